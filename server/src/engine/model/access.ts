@@ -1,0 +1,72 @@
+import { lastIndexWhere } from '../text/search';
+import { EMPTY_MAPPING, mapping, sequence } from './build';
+import type { Path, PathStep } from './path';
+import type { Mapping, Value } from './value';
+
+export function child(value: Value | undefined, step: PathStep): Value | undefined {
+  if (typeof step === 'number') return value?.kind === 'sequence' ? value.values[step] : undefined;
+  if (value?.kind !== 'mapping') return undefined;
+  const { keys } = value;
+  const index = keys.length <= 16 ? keys.indexOf(step) : lastIndexWhere(keys.length, (at) => keys[at]! <= step);
+  return index >= 0 && keys[index] === step ? value.values[index] : undefined;
+}
+
+export function get(value: Value | undefined, ...path: Path): Value | undefined {
+  let current = value;
+  for (const step of path) current = child(current, step);
+  return current;
+}
+
+export function getString(value: Value | undefined, ...path: Path): string | undefined {
+  const found = get(value, ...path);
+  return found?.kind === 'string' ? found.value : undefined;
+}
+
+export function getNumber(value: Value | undefined, ...path: Path): number | undefined {
+  const found = get(value, ...path);
+  return found?.kind === 'number' ? Number(found.text) : undefined;
+}
+
+export function getMapping(value: Value | undefined, ...path: Path): Mapping | undefined {
+  const found = get(value, ...path);
+  return found?.kind === 'mapping' ? found : undefined;
+}
+
+/** Empty where the path does not lead to a sequence. */
+export function getItems(value: Value | undefined, ...path: Path): readonly Value[] {
+  const found = get(value, ...path);
+  return found?.kind === 'sequence' ? found.values : [];
+}
+
+/** Empty where the path does not lead to a mapping. */
+export function getEntries(value: Value | undefined, ...path: Path): [string, Value][] {
+  const found = getMapping(value, ...path);
+  return found ? found.keys.map((key, index) => [key, found.values[index]!]) : [];
+}
+
+/** `base` with these keys replaced; `undefined` removes one. */
+export function withFields(base: Mapping | undefined, fields: Readonly<Record<string, Value | undefined>>): Mapping {
+  return mapping([...getEntries(base), ...Object.entries(fields)]);
+}
+
+/** `root` with the value at `path` replaced, or removed for `undefined`. Missing mappings on the way are made. */
+export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapping {
+  if (value === undefined && get(root, ...path) === undefined) return root;
+  const replace = (current: Value | undefined, depth: number): Value | undefined => {
+    const step = path[depth];
+    if (step === undefined) return value;
+    const next = replace(child(current, step), depth + 1);
+    if (typeof step === 'string') return mapping([...getEntries(current), [step, next]]);
+    return sequence(getItems(current).toSpliced(step, 1, ...(next ? [next] : [])));
+  };
+  return getMapping(replace(root, 0)) ?? EMPTY_MAPPING;
+}
+
+/** Maps the children of a mapping or sequence; `undefined` drops one. A scalar is returned as it is. */
+export function mapChildren(value: Value, change: (child: Value, step: PathStep) => Value | undefined): Value {
+  if (value.kind !== 'mapping' && value.kind !== 'sequence') return value;
+  const changed = value.values.map((item, index) => change(item, value.kind === 'mapping' ? value.keys[index]! : index));
+  if (changed.every((item, index) => item === value.values[index])) return value;
+  if (value.kind === 'sequence') return sequence(changed.filter((item) => item !== undefined));
+  return mapping(value.keys.map((key, index) => [key, changed[index]]));
+}

@@ -1,0 +1,45 @@
+import type { Location } from '../text/location';
+import type { Path } from './path';
+import type { Mapping } from './value';
+
+export type SourceKind = 'manifest' | 'go' | 'helm' | 'kustomize';
+export type Certainty = 'exact' | 'estimate' | 'at-least';
+
+/** Where the parts of an object were written. Values know nothing of this. */
+export interface Origin {
+  /** The whole object: its YAML document, root Go type, or template. */
+  readonly extent: Location;
+  /** The short range that findings about the whole object sit on. */
+  readonly headline: Location;
+  /**
+   * Short ranges that produced the value at `path`, or its nearest ancestor that has any. The most direct one
+   * is first: an alias comes before its anchor. Empty where nothing is known.
+   */
+  locate(path: Path): readonly Location[];
+}
+
+/** A Kubernetes object, whatever it was read or generated from. */
+export interface SourceObject {
+  readonly value: Mapping;
+  readonly source: SourceKind;
+  readonly origin: Origin;
+  /** How far `value` is what will be applied. */
+  readonly certainty: Certainty;
+  /** Why it is not exact, and what to do about that. */
+  readonly caveat?: string;
+  /** Its text does not parse now: `value` is the last good one. */
+  readonly stale: boolean;
+  /** Codes named by `kubefit:ignore` comments in it. */
+  readonly silenced: readonly string[];
+}
+
+/** Input that could not be measured. */
+export interface SourceProblem {
+  readonly location: Location;
+  readonly message: string;
+}
+
+/** The codes of a `kubefit:ignore CODE…` comment; none for any other comment. */
+export function silencedCodes(comment: string): string[] {
+  return /kubefit:ignore((?:[ \t,]+[a-z][a-z0-9-]*)+)/.exec(comment)?.[1]?.match(/[a-z0-9-]+/g) ?? [];
+}

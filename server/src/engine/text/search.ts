@@ -1,0 +1,11 @@
+/** The last index in `0..count-1` for which `holds` is true, or -1. It must be true for a prefix of them. */
+export function lastIndexWhere(count: number, holds: (index: number) => boolean): number {
+  let low = 0;
+  let high = count;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (holds(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}

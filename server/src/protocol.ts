@@ -1,0 +1,138 @@
+/** What the server and the extension say to each other beyond standard LSP. docs/language-server.md describes it. */
+
+export type ApplyMode = 'client-side' | 'server-side' | 'create';
+export type Certainty = 'exact' | 'estimate' | 'at-least';
+
+export interface LimitUse {
+  name: string;
+  bytes: number;
+  used: number;
+}
+
+export interface ModeSizes {
+  outcome: string;
+  /** The limit it fails, else the nearest. */
+  limit: LimitUse;
+  requestBytes: number;
+  storedBytes: number;
+  certainty: Certainty;
+}
+
+/** What a meter shows: the worst of the modes that the object is applied in. */
+export interface Meter {
+  level: 'ok' | 'warning' | 'error';
+  mode: ApplyMode;
+  limit: LimitUse;
+  /** Of `limit.used`. */
+  certainty: Certainty;
+}
+
+/** Lines start at 1. */
+export interface ObjectSizes {
+  file: string;
+  line: number;
+  endLine: number;
+  apiVersion: string;
+  kind: string;
+  name: string;
+  namespace?: string;
+  source: string;
+  certainty: Certainty;
+  /** Why the figures are not exact. */
+  caveat?: string;
+  jsonBytes: number;
+  annotationBytes: number;
+  apply: ApplyMode[];
+  /** Where the apply mode came from, as a phrase: "the default", "paths in .kubefit.yaml". */
+  applySource: string;
+  modes: Record<ApplyMode, ModeSizes>;
+  meter: Meter;
+  repeatedBytes: number;
+  duplicateGroups: number;
+  stale: boolean;
+  /** The figures are of what a controller will write into the object, such as an Application's status. */
+  forecast?: boolean;
+}
+
+export interface ReleaseSizes {
+  chart: string;
+  secretBytes: number;
+  outcome: string;
+  limit: LimitUse;
+  level: Meter['level'];
+}
+
+/** Notification, after each analysed version of an open document. */
+export const SIZES = 'kubefit/sizes';
+export interface SizesParams {
+  uri: string;
+  version: number;
+  objects: ObjectSizes[];
+  /** For a `Chart.yaml`. */
+  releases?: ReleaseSizes[];
+  /** Why a Kubernetes file, or part of it, has no figures. */
+  unmeasured?: string;
+}
+
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Place {
+  uri: string;
+  range: { start: Position; end: Position };
+}
+
+/** An object of a file, by its index in `SizesParams.objects`. */
+export interface ObjectReference {
+  uri: string;
+  index: number;
+}
+
+/** Request: the objects of a file, each with its heaviest fields. */
+export const OUTLINE = 'kubefit/outline';
+export interface OutlineParams {
+  uri: string;
+}
+export interface OutlineObject {
+  kind: string;
+  name: string;
+  meter: Meter;
+  place: Place;
+  fields: { field: string; typeName?: string; bytes: number; copies: number; place?: Place }[];
+}
+
+/** Request, with standard work-done progress and cancellation: every object under the workspace folders. */
+export const WORKSPACE = 'kubefit/workspace';
+export interface WorkspaceResult {
+  objects: (ObjectSizes & ObjectReference)[];
+  releases: (ReleaseSizes & { uri: string })[];
+  problems: { place: Place; message: string }[];
+}
+
+/** Notification without parameters: files changed, so the last `WorkspaceResult` is outdated. */
+export const WORKSPACE_CHANGED = 'kubefit/workspaceChanged';
+
+/** Request with an `ObjectReference`: a self-contained treemap page, or null where the object is gone. */
+export const TREEMAP = 'kubefit/treemap';
+export interface TreemapResult {
+  title: string;
+  html: string;
+}
+
+/** Request: where a value of an object was written, or null. */
+export const LOCATE = 'kubefit/locate';
+export interface LocateParams extends ObjectReference {
+  path: (string | number)[];
+}
+
+/** Notification from the client, without parameters: the user has come to trust the workspace. */
+export const TRUST_GRANTED = 'kubefit/trustGranted';
+
+export interface InitializationOptions {
+  /** Whether helm, kustomize and kubectl may be run on the workspace's files. False where absent. */
+  trusted?: boolean;
+  /** The URI of the folder with one page per diagnostic code. The server's own copy where absent. */
+  rulesUri?: string;
+}
