@@ -1,0 +1,45 @@
+// Runs before `npm ci` has, so it imports only what Node has.
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Runs a program in the project's folder, with its output on ours, and returns its exit status. */
+export function run(program, args, options = {}) {
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options });
+  if (error) console.error(`${program}: ${error.message}`);
+  return status ?? 1;
+}
+
+export function runOrExit(program, args, options) {
+  const status = run(program, args, options);
+  if (status !== 0) process.exit(status);
+}
+
+export function installDependencies() {
+  if (existsSync(join(root, 'node_modules', 'esbuild'))) return;
+  console.error('Installing dependencies with npm ci.');
+  runOrExit('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' });
+}
+
+export function build() {
+  runOrExit(process.execPath, ['esbuild.mjs']);
+}
+
+/** The first of these programs that is on PATH. */
+export function findOnPath(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  return names.flatMap((name) => folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending)))).find(isExecutable);
+}
+
+function isExecutable(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

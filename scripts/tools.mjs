@@ -1,0 +1,72 @@
+// The real programs that the tests are judged by: where each is, and how to install it.
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { findOnPath, root, run } from './project.mjs';
+
+const toolsFolder = resolve(process.env.KUBEFIT_TOOLS || join(root, '.tools'));
+
+/** Written last, so that an interrupted install is not taken for a whole one. */
+const INSTALLED = '.installed';
+
+/** Sizes depend on versions, so these never come from PATH. A new version goes into a new folder. */
+function condaTool(folder, packages, programs) {
+  const prefix = join(toolsFolder, folder);
+  return {
+    programs: Object.keys(programs),
+    find: (name) => (existsSync(join(prefix, INSTALLED)) ? join(prefix, programs[name]) : undefined),
+    remedy: `\`npm run tools\` installs ${packages.join(' ')} from conda-forge, given micromamba, mamba or conda`,
+    install() {
+      const conda = findOnPath('micromamba', 'mamba', 'conda');
+      if (!conda) return;
+      console.error(`Installing ${packages.join(' ')} into ${prefix}`);
+      rmSync(prefix, { recursive: true, force: true });
+      mkdirSync(toolsFolder, { recursive: true });
+      const status = run(conda, ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...packages]);
+      if (status === 0) writeFileSync(join(prefix, INSTALLED), '');
+    },
+  };
+}
+
+const chromium = {
+  programs: ['chromium'],
+  find: () => process.env.KUBEFIT_CHROMIUM || findOnPath('chromium', 'chromium-browser', 'google-chrome'),
+  remedy: 'install Chromium, or name it in KUBEFIT_CHROMIUM; `npm run tools` does it with apt-get when run as root',
+  install() {
+    if (process.getuid?.() !== 0 || !findOnPath('apt-get')) return;
+    console.error('Installing chromium with apt-get');
+    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, stdio: ['ignore', 'ignore', 'inherit'] };
+    run('apt-get', ['update'], options);
+    run('apt-get', ['install', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation'], options);
+  },
+};
+
+const go = { programs: ['go'], find: () => findOnPath('go'), remedy: 'install Go and put it on PATH', install() {} };
+
+const tools = [
+  condaTool('kubernetes-1.34.3', ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'etcd'], {
+    'kube-apiserver': 'bin/kube-apiserver',
+    kubectl: 'bin/kubectl',
+    etcd: 'bin/etcd',
+    etcdctl: 'bin/etcdctl',
+  }),
+  condaTool('helm-4.2.0', ['kubernetes-helm=4.2.0'], { helm4: 'bin/helm' }),
+  condaTool('helm-3.15.1', ['kubernetes-helm=3.15.1'], { helm3: 'bin/helm' }),
+  condaTool('kustomize', ['kustomize'], { kustomize: 'bin/kustomize' }),
+  condaTool('code-server-4.114.0', ['code-server=4.114.0'], { 'code-server': 'bin/code-server' }),
+  chromium,
+  go,
+];
+
+/** `path` is undefined where the program is missing, and `remedy` says how to get it. */
+export function findProgram(name) {
+  const tool = tools.find(({ programs }) => programs.includes(name));
+  if (!tool) throw new Error(`scripts/tools.mjs knows no program "${name}"`);
+  return { path: tool.find(name), remedy: tool.remedy };
+}
+
+/** Installs what is missing, where it can. Returns a line for each tool that is still missing. */
+export function installTools() {
+  const isMissing = (tool) => !tool.find(tool.programs[0]);
+  for (const tool of tools.filter(isMissing)) tool.install();
+  return tools.filter(isMissing).map((tool) => `${tool.programs.join(', ')}: ${tool.remedy}`);
+}
