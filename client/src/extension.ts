@@ -1,0 +1,78 @@
+import { Uri, commands, window, workspace, type ExtensionContext } from 'vscode';
+import type { ObjectReference } from '../../server/src/protocol';
+import { Commands } from './commands';
+import { onFirstKubernetesDocument } from './documents';
+import { pickField } from './meter/picker';
+import { StatusMeter } from './meter/status';
+import { Server } from './server';
+import { OpenSizes } from './sizes';
+import { TreemapPanel } from './treemap';
+import type { Row } from './workspace/rows';
+import { WorkspaceView } from './workspace/view';
+
+const NO_OBJECT = 'Open a Kubernetes manifest, a Go API type, a chart or a kustomization first.';
+
+let runningServer: Server | undefined;
+
+export function activate({ extensionUri, subscriptions }: ExtensionContext): void {
+  const server = (runningServer = new Server(extensionUri));
+  const sizes = new OpenSizes(server);
+  const view = new WorkspaceView(server);
+  const treemap = new TreemapPanel(server);
+  const firstObjects = server.onSizes(({ objects, releases }) => {
+    if (objects.length === 0 && !releases?.length) return;
+    firstObjects.dispose();
+    void view.offer();
+  });
+
+  const handlers: Record<keyof typeof Commands, (argument: never) => unknown> = {
+    goToField: () => goToField(server, sizes),
+    showTreemap: (target: TreemapTarget) => showTreemap(treemap, sizes, target),
+    showWorkspace: () => view.show(),
+    scanWorkspace: () => view.rescan(),
+    cancelScan: () => view.cancel(),
+    openRow: (row: Row) => view.open(row),
+    openExample: () => openExample(extensionUri),
+    restartServer: () => server.restart(),
+    showLog: () => server.log.show(true),
+  };
+
+  subscriptions.push(
+    sizes,
+    view,
+    treemap,
+    firstObjects,
+    new StatusMeter(server, sizes),
+    ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(Commands[name as keyof typeof Commands], handler as () => unknown)),
+    workspace.onDidGrantWorkspaceTrust(() => server.grantTrust()),
+    onFirstKubernetesDocument(() => void server.start()),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await runningServer?.stop();
+}
+
+async function goToField(server: Server, sizes: OpenSizes): Promise<void> {
+  const editor = window.activeTextEditor;
+  const file = editor && sizes.of(editor.document.uri);
+  if (!file) return void window.showInformationMessage(NO_OBJECT);
+  await pickField(server, file.uri, sizes.objectAtCursor(editor)?.index ?? 0);
+}
+
+/** A row of the workspace view, a link in a tooltip, the editor's menu, or the command palette. */
+type TreemapTarget = Row | ObjectReference | Uri | undefined;
+
+async function showTreemap(treemap: TreemapPanel, sizes: OpenSizes, target: TreemapTarget): Promise<void> {
+  if (target && 'object' in target) return treemap.show(target.object, target.object);
+  if (target && 'index' in target) return treemap.show(target, sizes.of(Uri.parse(target.uri))?.objects[target.index]);
+  const object = window.activeTextEditor && sizes.objectAtCursor(window.activeTextEditor);
+  if (!object) return void window.showInformationMessage(NO_OBJECT);
+  await treemap.show(object, object);
+}
+
+/** As an unsaved copy, so that trying fixes on it changes nothing in the installed extension. */
+async function openExample(extensionUri: Uri): Promise<void> {
+  const bytes = await workspace.fs.readFile(Uri.joinPath(extensionUri, 'examples', 'ferries-crd.yaml'));
+  await window.showTextDocument(await workspace.openTextDocument({ language: 'yaml', content: new TextDecoder().decode(bytes) }));
+}

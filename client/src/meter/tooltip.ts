@@ -1,0 +1,79 @@
+import { MarkdownString } from 'vscode';
+import { formatBytes, formatCount, formatList, formatPercent, formatSize } from '../../../server/src/engine/text/format';
+import type { ApplyMode, ModeSizes, ReleaseSizes } from '../../../server/src/protocol';
+import { Commands } from '../commands';
+import { bytesLabel, limitName, objectLabel } from '../labels';
+import type { FileObject } from '../sizes';
+
+// Whatever may hold the user's text goes in through `appendText`, which escapes it.
+
+const MODES: ApplyMode[] = ['client-side', 'server-side', 'create'];
+
+const ROWS: [string, (sizes: ModeSizes) => string][] = [
+  ['Outcome', outcomeLabel],
+  ['Nearest limit', ({ limit }) => `${formatPercent(limit.used, limit.bytes)} of ${limitName(limit)}`],
+  ['Room', ({ limit: { used, bytes } }) => `${formatCount(Math.abs(bytes - used))} B ${used > bytes ? 'over' : 'left'}`],
+  ['Request', ({ requestBytes }) => `${formatCount(requestBytes)} B`],
+  ['Stored', ({ storedBytes, certainty }) => bytesLabel(storedBytes, certainty)],
+];
+
+export function plainTooltip(text: string): MarkdownString {
+  return new MarkdownString().appendText(text);
+}
+
+export function objectTooltip(object: FileObject, unmeasured?: string): MarkdownString {
+  const tooltip = titled(objectLabel(object));
+  tooltip.appendMarkdown(modeTable(object));
+  for (const note of [...notesOn(object), ...(unmeasured ? [unmeasured] : [])]) appendParagraph(tooltip, note);
+  const reference = encodeURIComponent(JSON.stringify([{ uri: object.uri, index: object.index }])).replaceAll('(', '%28').replaceAll(')', '%29');
+  tooltip.isTrusted = { enabledCommands: [Commands.showTreemap, Commands.showWorkspace] };
+  return tooltip.appendMarkdown(`[Treemap](command:${Commands.showTreemap}?${reference}) · [Whole workspace](command:${Commands.showWorkspace})`);
+}
+
+export function releaseTooltip({ chart, secretBytes, limit }: ReleaseSizes): MarkdownString {
+  const room = `${formatBytes(Math.abs(limit.bytes - limit.used))} ${limit.used > limit.bytes ? 'over' : 'under'}`;
+  const tooltip = titled(`Helm release of ${chart}`);
+  appendParagraph(tooltip, `Helm stores it in one Secret of about ${formatBytes(secretBytes)}: ${room} the limit of ${formatCount(limit.bytes)}.`);
+  appendParagraph(tooltip, 'The chart is rendered again on save.');
+  return tooltip;
+}
+
+function titled(title: string): MarkdownString {
+  return new MarkdownString('**', true).appendText(title.replace(/\s+/g, ' ').trim()).appendMarkdown('**\n\n');
+}
+
+/** Word by word, since `appendText` turns spaces into ones that do not wrap. */
+function appendParagraph(tooltip: MarkdownString, text: string): void {
+  for (const word of text.split(/\s+/)) tooltip.appendText(word).appendMarkdown(' ');
+  tooltip.appendMarkdown('\n\n');
+}
+
+function modeTable({ modes, apply }: FileObject): string {
+  const rows = [
+    ['', ...MODES.map((mode) => (apply.includes(mode) ? `$(arrow-right) ${mode}` : mode))],
+    [':--', ...MODES.map(() => '--:')],
+    ...ROWS.map(([title, cell]) => [title, ...MODES.map((mode) => cell(modes[mode]))]),
+  ];
+  // A hover's table has no padding of its own.
+  const line = (cells: string[], row: number): string => `|${cells.join(row === 1 ? '|' : '|&emsp;')}|\n`;
+  return `${rows.map(line).join('')}\n`;
+}
+
+function outcomeLabel({ outcome }: ModeSizes): string {
+  if (outcome === 'ok') return '$(pass) fits';
+  return `$(${outcome === 'unknown' ? 'question' : 'error'}) ${outcome.replaceAll('-', ' ')}`;
+}
+
+function notesOn(object: FileObject): string[] {
+  const { duplicateGroups: groups, repeatedBytes, jsonBytes, certainty } = object;
+  const repeats = ` ${formatSize(repeatedBytes)} of it repeats, in ${groups} ${groups === 1 ? 'group' : 'groups'} of duplicates.`;
+  const notes = [
+    `Apply mode: ${formatList(object.apply)} (${object.applySource}).`,
+    `JSON: ${bytesLabel(jsonBytes, certainty)}.${groups > 0 ? repeats : ''}`,
+    object.stale && 'Stale: the text does not parse now, so these are the last good figures.',
+    object.forecast && 'Forecast: the figures count what a controller will write into this object.',
+    object.caveat,
+    Object.values(object.modes).some((mode) => mode.certainty === 'estimate') && '≈ marks an estimate.',
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}

@@ -1,0 +1,76 @@
+import { ViewColumn, window, type Disposable, type WebviewPanel } from 'vscode';
+import type { LocateParams, ObjectReference, ObjectSizes, SizesParams } from '../../server/src/protocol';
+import { reveal } from './reveal';
+import type { Server } from './server';
+
+/** Drawing takes far longer than measuring, so it waits for a pause in typing. */
+const SETTLE_MS = 700;
+
+/** The webview that shows one object's treemap, and follows edits to that object. */
+export class TreemapPanel implements Disposable {
+  private panel: WebviewPanel | undefined;
+  private shown: ObjectReference | undefined;
+  /** Indexes shift as objects are added above it; this finds it again. */
+  private identity: string | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private readonly listener: Disposable;
+
+  constructor(private readonly server: Server) {
+    this.listener = server.onSizes((sizes) => this.follow(sizes));
+  }
+
+  async show(reference: ObjectReference, object: ObjectSizes | undefined): Promise<void> {
+    const page = await this.server.treemap(reference);
+    if (!page) return void window.showWarningMessage('That object is no longer in its file.');
+    this.shown = { uri: reference.uri, index: reference.index };
+    this.identity = object && identityOf(object);
+    this.panel ??= this.createPanel();
+    this.panel.title = page.title;
+    this.panel.webview.html = page.html;
+    this.panel.reveal();
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.listener.dispose();
+    this.panel?.dispose();
+  }
+
+  private createPanel(): WebviewPanel {
+    const panel = window.createWebviewPanel('kubefit.treemap', 'Treemap', ViewColumn.Beside, { enableScripts: true, localResourceRoots: [] });
+    panel.webview.onDidReceiveMessage(({ path }: Pick<LocateParams, 'path'>) => this.revealSource(path).catch((error: Error) => this.server.log.error(error)));
+    panel.onDidDispose(() => (this.panel = this.shown = undefined));
+    return panel;
+  }
+
+  private async revealSource(path: LocateParams['path']): Promise<void> {
+    const place = this.shown && (await this.server.locate(this.shown, path));
+    if (!place) return void window.showInformationMessage('That field was not written in any file of yours.');
+    // Beside the map rather than over it, and the keyboard stays in the map.
+    const viewColumn = this.panel?.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
+    await reveal(place, { viewColumn, preserveFocus: true });
+  }
+
+  private follow({ uri, objects }: SizesParams): void {
+    const { shown } = this;
+    if (shown?.uri !== uri) return;
+    const isShown = (object: ObjectSizes | undefined): boolean => object !== undefined && identityOf(object) === this.identity;
+    const index = isShown(objects[shown.index]) ? shown.index : objects.findIndex(isShown);
+    // Where no object has its name, it is being renamed, and keeps its place.
+    if (index >= 0) shown.index = index;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.redraw(shown).catch((error: Error) => this.server.log.error(error)), SETTLE_MS);
+  }
+
+  private async redraw(reference: ObjectReference): Promise<void> {
+    const page = this.shown === reference ? await this.server.treemap(reference) : undefined;
+    if (!this.panel || this.shown !== reference) return;
+    if (!page) return void this.panel.dispose();
+    this.panel.title = page.title;
+    this.panel.webview.html = page.html;
+  }
+}
+
+function identityOf({ kind, namespace, name }: ObjectSizes): string {
+  return JSON.stringify([kind, namespace, name]);
+}
