@@ -1,0 +1,198 @@
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { json } from 'node:stream/consumers';
+import type { Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, vi } from 'vitest';
+import type * as VSCode from 'vscode';
+import { installExtension, launchEditor } from './editor-launch.mjs';
+import { projectPath } from './tools';
+
+export interface EditorOptions {
+  /** Fills the workspace before the editor starts, with `editor.write` or under `editor.folder`. */
+  prepare?: (editor: Editor) => unknown;
+  /** A .code-workspace file in the folder, to open in its place. */
+  workspaceFile?: string;
+  /** Returns a package to install. Without it the extension runs from the checkout. */
+  vsix?: () => string;
+  /** Starts in Restricted Mode. */
+  restricted?: boolean;
+  settings?: Record<string, unknown>;
+  /** For the editor, and so for the language server: PATH, GOMODCACHE. */
+  env?: () => Record<string, string>;
+}
+
+const PATIENCE = { timeout: 60_000, interval: 100 };
+
+/** `await eventually(() => editor.meter()).toMatch(/etcd/)` */
+export const eventually = <Result>(read: () => Result | Promise<Result>) => expect.poll(read, PATIENCE);
+
+/** One real VS Code for the tests of the calling suite, which must need `editor`. Starting it is the costly part. */
+export function useEditor(options: EditorOptions = {}): Editor {
+  const editor = new Editor();
+  beforeAll(() => editor.start(options));
+  afterAll(() => editor.stop());
+  return editor;
+}
+
+/** Paths are relative to the workspace folder, a temporary one. Lines and columns start at 1. */
+export class Editor {
+  page!: Page;
+  folder = '';
+  private profile = '';
+  private close?: () => Promise<unknown>;
+
+  async start({ prepare, workspaceFile, vsix, restricted, settings, env }: EditorOptions) {
+    this.profile = realpathSync(mkdtempSync(join(tmpdir(), 'kubefit-editor-')));
+    this.folder = join(this.profile, 'project');
+    mkdirSync(this.folder);
+    await prepare?.(this);
+    cpSync(projectPath('test/support/editor-driver'), join(this.profile, 'extensions/driver'), { recursive: true });
+    if (vsix) installExtension(this.profile, vsix());
+    ({ page: this.page, stop: this.close } = await launchEditor({
+      profile: this.profile,
+      workspace: this.path(workspaceFile ?? '.'),
+      payload: vsix ? [] : [['extensionDevelopmentPath', resolve(projectPath())]],
+      restricted,
+      settings,
+      env: { ...env?.(), KUBEFIT_DRIVER_SOCKET: this.socket },
+    }));
+    await vi.waitUntil(() => existsSync(this.socket), { ...PATIENCE, timeout: 180_000 });
+  }
+
+  async stop() {
+    await this.close?.();
+    if (this.profile) rmSync(this.profile, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  path(file: string) {
+    return resolve(this.folder, file);
+  }
+
+  /** To disk, behind the editor's back. */
+  write(file: string, content: string | Buffer) {
+    mkdirSync(dirname(this.path(file)), { recursive: true });
+    writeFileSync(this.path(file), content);
+  }
+
+  /** Runs a function in the extension host. It is sent as text, so it sees only its arguments; both ways go as JSON. */
+  async evaluate<Result, Argument>(action: (vscode: typeof VSCode, argument: Argument) => Result, argument?: Argument): Promise<Awaited<Result>> {
+    const call = request({ socketPath: this.socket, method: 'POST', agent: false }).end(JSON.stringify({ source: String(action), argument }));
+    const [response] = await once(call, 'response');
+    const { result, error } = (await json(response)) as { result: Awaited<Result>; error?: string };
+    if (error) throw new Error(error);
+    return result;
+  }
+
+  async command(id: string, ...args: unknown[]) {
+    await this.evaluate(async (vscode, { id, args }) => void (await vscode.commands.executeCommand(id, ...args)), { id, args });
+  }
+
+  /** Opens a file with the keyboard in it. The cursor goes to the start, or just after the first `after`. */
+  async open(file: string, after = '') {
+    await this.evaluate(
+      async (vscode, { path, after }) => {
+        const document = await vscode.workspace.openTextDocument(path);
+        const offset = document.getText().indexOf(after);
+        if (offset < 0) throw new Error(`${path} does not contain ${after}`);
+        const cursor = document.positionAt(offset + after.length);
+        await vscode.window.showTextDocument(document, { viewColumn: 1, selection: new vscode.Range(cursor, cursor) });
+      },
+      { path: this.path(file), after },
+    );
+    await vi.waitFor(async () => {
+      await this.command('workbench.action.focusActiveEditorGroup');
+      await this.page.locator('.editor-instance .monaco-editor.focused').first().waitFor({ timeout: 2000 });
+    }, PATIENCE);
+  }
+
+  /** With real key presses, so the editor indents and closes brackets as it would for a user. */
+  async type(text: string) {
+    await this.page.keyboard.type(text);
+    // A round trip to the page, which the edits are ahead of.
+    await this.command('noop');
+  }
+
+  /** Of the active editor, saved or not. */
+  text() {
+    return this.evaluate((vscode) => vscode.window.activeTextEditor?.document.getText());
+  }
+
+  cursor() {
+    return this.evaluate((vscode) => {
+      const { document, selection } = vscode.window.activeTextEditor!;
+      return { file: vscode.workspace.asRelativePath(document.uri), line: selection.start.line + 1, text: document.lineAt(selection.start).text };
+    });
+  }
+
+  get meterItem() {
+    return this.page.locator('[id="kubefit.kubefit.meter"]');
+  }
+
+  /** Such as `304,363 B · 117% of annotation limit`. Empty while the meter is hidden. */
+  async meter() {
+    return (await this.meterItem.allInnerTexts()).join('').trim();
+  }
+
+  /** The bytes on the meter, once it shows any. */
+  async meterBytes() {
+    const figure = await vi.waitUntil(async () => /[\d,]+(?= B)/.exec(await this.meter())?.[0], PATIENCE);
+    return Number(figure.replaceAll(',', ''));
+  }
+
+  /** kubefit's entries in the Problems list. */
+  diagnostics(file: string) {
+    return this.evaluate(
+      (vscode, path) =>
+        vscode.languages
+          .getDiagnostics(vscode.Uri.file(path))
+          .filter(({ source }) => source === 'kubefit')
+          .map(({ code, message, severity, range }) => ({
+            code: String(typeof code === 'object' ? code.value : code),
+            link: typeof code === 'object' ? code.target.fsPath : undefined,
+            severity: vscode.DiagnosticSeverity[severity].toLowerCase(),
+            line: range.start.line + 1,
+            message,
+          })),
+      this.path(file),
+    );
+  }
+
+  async codes(file: string) {
+    return (await this.diagnostics(file)).map(({ code }) => code);
+  }
+
+  /** Opens the light bulb at the cursor, and chooses the first action whose title matches. */
+  async quickFix(title: string | RegExp) {
+    const rows = this.page.locator('.action-widget .monaco-list-row');
+    const wanted = rows.filter({ hasText: title }).first();
+    await vi.waitFor(async () => {
+      await this.command('hideCodeActionWidget');
+      await this.page.keyboard.press('Control+.');
+      await wanted.waitFor({ timeout: 5000 }).catch(async () => {
+        throw new Error(`No action matches ${title} among: ${(await rows.allInnerTexts()).join(' | ')}`);
+      });
+    }, PATIENCE);
+    // An overlay takes clicks, so the keyboard chooses.
+    while (!(await wanted.getAttribute('class'))?.includes('focused')) await this.page.keyboard.press('ArrowDown');
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Closes every editor, and drops what is unsaved. */
+  async reset() {
+    await this.page.keyboard.press('Escape');
+    await this.evaluate(async (vscode) => {
+      for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+        await vscode.window.showTextDocument(document);
+        await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+      }
+      await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+    });
+  }
+
+  private get socket() {
+    return join(this.profile, 'driver.sock');
+  }
+}
