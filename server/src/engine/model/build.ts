@@ -76,7 +76,7 @@ export function booleanValue(value: boolean): BooleanValue {
 
 /** JavaScript prints a finite number as Go's JSON encoder does. */
 export function numberValue(value: number | bigint): NumberValue {
-  const text = String(value);
+  const text = Object.is(value, -0) ? '-0' : String(value);
   const hash = hashText(text, 5);
   return findInterned(hash, text, isNumber) ?? intern({ kind: 'number', bytes: text.length, escapes: 0, hash, text });
 }

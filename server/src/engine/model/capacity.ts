@@ -1,0 +1,6 @@
+/** What kubefit itself will read. Past one of these it refuses at once; docs/limits.md gives the reasons. */
+export const MAX_FILE_BYTES = 64 * 1024 * 1024;
+export const MAX_NESTING = 500;
+export const MAX_EXPANDED_BYTES = 256 * 1024 * 1024;
+export const MAX_DOCUMENTS = 100_000;
+export const MAX_NODES = 1_500_000;

@@ -1,0 +1,85 @@
+import { mapping, sequence, sortedMapping } from '../model/build';
+import type { Mapping, Value } from '../model/value';
+import type { Key } from './scalars';
+import type { Scanner } from './scanner';
+import type { CollectionStyle, SyntaxEntry, SyntaxNode } from './syntax';
+
+/** A collection that is being read. */
+export interface Frame {
+  readonly style: CollectionStyle;
+  readonly start: number;
+  readonly indent: number;
+}
+
+/** Reading in two steps lets an edit resume at any entry, and stop at the first one it left alone. */
+export interface Grammar {
+  /** Reads the entry that starts here. */
+  readEntry(scanner: Scanner, frame: Frame): SyntaxEntry;
+  /** Moves from the end of an entry to the start of the next; false at the end of the collection. */
+  advance(scanner: Scanner, frame: Frame): boolean;
+}
+
+/** What stands in front of an entry's value, in the scanner's offsets. */
+export interface Head {
+  readonly start: number;
+  readonly keyEnd: number;
+  readonly end: number;
+  readonly key?: Key;
+}
+
+/** To be called when `node` has just been read. */
+export function entryOf(scanner: Scanner, frame: Frame, head: Head, node: SyntaxNode): SyntaxEntry {
+  const merges = head.key?.merges ?? false;
+  if (merges) checkMerge(scanner, node, head.start);
+  return {
+    start: head.start - frame.start,
+    keyLength: head.keyEnd - head.start,
+    headLength: head.end - head.start,
+    key: head.key?.name,
+    merges,
+    valueOffset: scanner.lastEnd - node.length - head.start,
+    node,
+  };
+}
+
+function checkMerge(scanner: Scanner, node: SyntaxNode, start: number): void {
+  const isList = node.value.kind === 'sequence' && !node.alias;
+  if (isList) scanner.anchors.visits--;
+  const sources = isList ? node.entries.map((entry) => entry.node) : [node];
+  if (sources.some((source) => source.value.kind !== 'mapping')) scanner.refuse('"<<" merges a mapping, or a list of mappings, and this is neither.', start);
+}
+
+function mappingOf(entries: readonly SyntaxEntry[]): Mapping {
+  // Generators write their keys in order, which saves sorting them.
+  if (entries.every((entry, index) => !entry.merges && (index === 0 || entries[index - 1]!.key! < entry.key!))) {
+    return sortedMapping(entries.map((entry) => entry.key!), entries.map((entry) => entry.node.value));
+  }
+  const pairs: [string, Value][] = [];
+  for (const { key, merges, node } of entries) {
+    if (!merges) pairs.push([key!, node.value]);
+    else for (const source of mergeSources(node.value)) source.keys.forEach((name, index) => pairs.push([name, source.values[index]!]));
+  }
+  return mapping(pairs);
+}
+
+/** Weakest first: of the mappings in a list, the first one wins. */
+function mergeSources(value: Value): Mapping[] {
+  return (value.kind === 'sequence' ? value.values.toReversed() : [value]).filter((source) => source.kind === 'mapping');
+}
+
+export function collectionNode(frame: Frame, entries: readonly SyntaxEntry[], length: number): SyntaxNode {
+  const isSequence = frame.style === 'block-sequence' || frame.style === 'flow-sequence';
+  const value = isSequence ? sequence(entries.map((entry) => entry.node.value)) : mappingOf(entries);
+  return { style: frame.style, value, length, entries, indent: frame.indent };
+}
+
+/** Reads from a collection's first entry, if it has one, to its end. */
+export function readCollection(scanner: Scanner, grammar: Grammar, frame: Frame, hasEntries: boolean): SyntaxNode {
+  scanner.enterCollection();
+  scanner.countNode();
+  const entries: SyntaxEntry[] = [];
+  for (let more = hasEntries; more; more = grammar.advance(scanner, frame)) entries.push(grammar.readEntry(scanner, frame));
+  scanner.depth--;
+  // The copy has no spare room, which a grown array keeps for 16 more entries.
+  return collectionNode(frame, entries.slice(), scanner.lastEnd - frame.start);
+}

@@ -1,0 +1,108 @@
+import { TextBuffer } from '../text/buffer';
+import type { TextEdit } from '../text/edit';
+import type { Span } from '../text/location';
+import { lastIndexWhere } from '../text/search';
+import { reread, type Change } from './reread';
+import { SNIFF_LENGTH, mayBeJson, splitDocuments, type Piece } from './split';
+import { Refusal } from './syntax';
+import { readYamlTree, type Tree } from './tree';
+
+/** `start` and `end` are offsets in the file; all others are from `start`. */
+export interface YamlDocument extends Span {
+  /** With a `refusal`, the last good tree, if there was one. */
+  readonly tree?: Tree;
+  readonly refusal?: { readonly offset: number; readonly message: string };
+  /** With a `refusal`: how the text has changed since `tree` was read. */
+  readonly change?: Change;
+}
+
+/** The one change that has the effect of both. */
+function combine(earlier: Change | undefined, later: Change): Change {
+  if (!earlier) return later;
+  const end = Math.max(earlier.newEnd, later.oldEnd);
+  return { start: Math.min(earlier.start, later.start), oldEnd: end - earlier.newEnd + earlier.oldEnd, newEnd: end - later.oldEnd + later.newEnd };
+}
+
+function attempt(read: () => Tree | undefined): Tree | Refusal | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+function documentOf({ start, end }: Span, result: Tree | Refusal, lastGood?: Tree, change?: Change): YamlDocument {
+  if (!(result instanceof Refusal)) return { start, end, tree: result };
+  return { start, end, tree: lastGood, change: lastGood && change, refusal: { offset: result.offset, message: result.message } };
+}
+
+function readPiece(text: string, piece: Piece): Tree | Refusal {
+  return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end)))!;
+}
+
+function moved(document: YamlDocument, by: number): YamlDocument {
+  return by === 0 ? document : { ...document, start: document.start + by, end: document.end + by };
+}
+
+/** A YAML or JSON file as kubectl reads it. Immutable: an edit gives a new one that shares all it can. */
+export class YamlFile {
+  private constructor(
+    readonly text: TextBuffer,
+    readonly documents: readonly YamlDocument[],
+  ) {}
+
+  static read(text: string): YamlFile {
+    return new YamlFile(TextBuffer.of(text), splitDocuments(text).map((piece) => documentOf(piece, readPiece(text, piece))));
+  }
+
+  edit(edit: TextEdit): YamlFile {
+    const text = this.text.edit(edit);
+    return new YamlFile(text, this.editOneDocument(edit, text) ?? this.splitAgain(edit, text.toString()));
+  }
+
+  /** The index of the document that `offset` is in or after, or -1. */
+  documentIndexAt(offset: number): number {
+    return lastIndexWhere(this.documents.length, (index) => this.documents[index]!.start <= offset);
+  }
+
+  /** Undefined where the edit may have changed how the file divides into documents. */
+  private editOneDocument(edit: TextEdit, text: TextBuffer): YamlDocument[] | undefined {
+    const index = this.documentIndexAt(edit.start);
+    const old = this.documents[index];
+    const endsFile = old?.end === this.text.length && !old.tree?.isJson;
+    if (!old?.tree || edit.start <= old.start || (edit.end >= old.end && !endsFile)) return undefined;
+    const growth = text.length - this.text.length;
+    const span = { start: old.start, end: old.end + growth };
+    const touchesSeparator = `\n${text.slice(Math.max(old.start, edit.start - 3), Math.min(span.end, edit.start + edit.text.length + 3))}`.includes('\n---');
+    const isJsonFile = mayBeJson(text.slice(0, SNIFF_LENGTH));
+    if (isJsonFile !== old.tree.isJson || isJsonFile !== mayBeJson(this.text.slice(0, SNIFF_LENGTH))) return undefined;
+    if (isJsonFile ? old.refusal : touchesSeparator || this.text.slice(old.start, old.start + 3) === '---') return undefined;
+
+    const change = combine(old.change, { start: edit.start - old.start, oldEnd: edit.end - old.start, newEnd: edit.start + edit.text.length - old.start });
+    const slice = (start: number, end: number): string => text.slice(old.start + start, old.start + end);
+    const { tree } = old;
+    let result = attempt(() => reread(tree, change, { length: span.end - span.start, slice }));
+    if (isJsonFile && (!result || result instanceof Refusal)) return undefined;
+    result ??= attempt(() => readYamlTree(text.slice(span.start, span.end)))!;
+    const edited = documentOf(span, result, tree, change);
+    return this.documents.map((document, at) => (at === index ? edited : moved(document, at > index ? growth : 0)));
+  }
+
+  private splitAgain(edit: TextEdit, text: string): YamlDocument[] {
+    const growth = text.length - this.text.length;
+    const wasPlainYaml = !mayBeJson(this.text.slice(0, SNIFF_LENGTH));
+    return splitDocuments(text).map((piece) => {
+      const isAfter = piece.start >= edit.end + growth && piece.start > edit.start;
+      const shift = isAfter ? growth : 0;
+      const found = this.documents[this.documentIndexAt(piece.start - shift)];
+      const old = found?.start === piece.start - shift && (isAfter || piece.start <= edit.start) ? found : undefined;
+      const isUntouched = old && old.end + shift === piece.end && (isAfter || piece.end <= edit.start);
+      if (isUntouched && wasPlainYaml && !piece.result && !old.refusal) return moved(old, shift);
+      if (!old) return documentOf(piece, readPiece(text, piece));
+      const same = isAfter ? 0 : Math.min(edit.start, old.end, piece.end) - old.start;
+      const change = combine(old.change, { start: same, oldEnd: old.end - old.start, newEnd: piece.end - piece.start });
+      return documentOf(piece, readPiece(text, piece), old.tree?.isJson || !piece.result ? old.tree : undefined, change);
+    });
+  }
+}

@@ -1,0 +1,121 @@
+/** Scalars and keys as syntax nodes. */
+import { keyValue, stringValue } from '../model/build';
+import { readBlockScalar } from './block-scalar';
+import { ASTERISK, BAR, COLON, DOUBLE_QUOTE, GREATER, SINGLE_QUOTE, endsToken, isBlank } from './characters';
+import { propertyEnd, readAlias, readProperty, startsProperty, withProperties, type Pending } from './properties';
+import { resolvePlain, resolveTagged, toKey, toValue, type Resolved } from './resolve';
+import { plainLineEnd, quotedLineEnd, readPlain, readQuoted, startsPlain } from './scalar-text';
+import type { Scanner } from './scanner';
+import { NO_ENTRIES, type ScalarStyle, type SyntaxNode } from './syntax';
+
+const MAX_KEY_LENGTH = 1024;
+
+export interface Key {
+  readonly name: string;
+  readonly merges: boolean;
+}
+
+/** The meaning of anchored scalars, for aliases that are used as keys: there `1.0` and `1` differ. */
+const anchoredMeanings = new WeakMap<SyntaxNode, Resolved>();
+
+function styleAt(scanner: Scanner): ScalarStyle {
+  const code = scanner.at(scanner.pos);
+  if (code === DOUBLE_QUOTE) return 'double-quoted';
+  if (code === SINGLE_QUOTE) return 'single-quoted';
+  if (scanner.flowDepth === 0 && (code === BAR || code === GREATER)) return code === BAR ? 'literal' : 'folded';
+  if (!startsPlain(scanner, scanner.pos)) scanner.refuse(`A value cannot start with "${scanner.text[scanner.pos]}" here. Quote it if it is text.`);
+  return 'plain';
+}
+
+function readText(scanner: Scanner, style: ScalarStyle, indent: number): string {
+  if (style === 'plain') return readPlain(scanner, indent);
+  return style === 'literal' || style === 'folded' ? readBlockScalar(scanner, indent) : readQuoted(scanner);
+}
+
+function meaningOf(scanner: Scanner, text: string, style: ScalarStyle, tag: string | undefined, start: number): Resolved {
+  if (tag === undefined) return style === 'plain' ? resolvePlain(text) : text;
+  const resolved = resolveTagged(text, tag);
+  return resolved === undefined ? scanner.refuse(`This value is not what its ${tag} tag says.`, start) : resolved;
+}
+
+function scalarNode(scanner: Scanner, meaning: Resolved, style: ScalarStyle, start: number, indent: number, pending: Pending | undefined): SyntaxNode {
+  const value = toValue(meaning) ?? scanner.refuse('JSON has no infinity or NaN, so kubectl refuses this value. Quote it if it is text.', start);
+  const node = withProperties(scanner, { style, value, length: scanner.lastEnd - start, entries: NO_ENTRIES, indent }, pending);
+  if (pending?.anchor !== undefined && typeof meaning !== 'string') anchoredMeanings.set(node, meaning);
+  return node;
+}
+
+/** A value that is left out, right after what was last read. */
+export function blankNode(scanner: Scanner, indent: number, pending?: Pending): SyntaxNode {
+  scanner.countNode();
+  return scalarNode(scanner, meaningOf(scanner, '', 'plain', pending?.tag, scanner.lastEnd), 'plain', scanner.lastEnd, indent, pending);
+}
+
+export function readScalarOrAlias(scanner: Scanner, indent: number, pending: Pending | undefined): SyntaxNode {
+  if (scanner.at(scanner.pos) === ASTERISK) return readAlias(scanner, indent, pending);
+  const start = scanner.pos;
+  const style = styleAt(scanner);
+  const text = readText(scanner, style, indent);
+  scanner.countNode();
+  return scalarNode(scanner, meaningOf(scanner, text, style, pending?.tag, start), style, start, indent, pending);
+}
+
+function skipBlanks(scanner: Scanner, from: number): number {
+  let at = from;
+  while (isBlank(scanner.at(at))) at++;
+  return at;
+}
+
+/** Looks ahead for `key:` on this line, and gives the colon's offset or -1. */
+export function findKeyColon(scanner: Scanner): number {
+  const limit = scanner.pos + MAX_KEY_LENGTH;
+  let at = scanner.pos;
+  while (startsProperty(scanner.at(at)) && at <= limit) at = skipBlanks(scanner, propertyEnd(scanner.text, at));
+  const code = scanner.at(at);
+  if (code === ASTERISK) at = propertyEnd(scanner.text, at);
+  else if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) at = quotedLineEnd(scanner, at, limit);
+  else if (startsPlain(scanner, at)) at = plainLineEnd(scanner, at);
+  if (at <= scanner.pos) return -1;
+  at = skipBlanks(scanner, at);
+  return at <= limit && scanner.at(at) === COLON && (scanner.flowDepth > 0 || endsToken(scanner.at(at + 1))) ? at : -1;
+}
+
+function keyOf(scanner: Scanner, meaning: Resolved | undefined, start: number, merges: boolean): Key {
+  const name = meaning === undefined ? undefined : toKey(meaning);
+  if (name === undefined) scanner.refuse('A key must be text, a number or a boolean; this one is null, too large, a list or a mapping. Quote it if it is text.', start);
+  // A merge key is not decoded, so kubectl does not count it.
+  if (merges) scanner.anchors.visits--;
+  return { name: keyValue(name).value, merges };
+}
+
+/** The key that a node stands for, after `?` or alone in braces. */
+export function nodeAsKey(scanner: Scanner, node: SyntaxNode, start: number): Key {
+  const { value } = node;
+  const merges = node.style === 'plain' && !node.properties?.tag && value.kind === 'string' && value.value === '<<';
+  if (value.kind !== 'number') return keyOf(scanner, 'value' in value ? value.value : undefined, start, merges);
+  const written = scanner.text.slice(scanner.lastEnd - node.length, scanner.lastEnd);
+  return keyOf(scanner, anchoredMeanings.get(node.alias?.target ?? node) ?? resolvePlain(node.style === 'plain' ? written : value.text), start, false);
+}
+
+/** Reads the key in front of the colon that `findKeyColon` found. */
+export function readKey(scanner: Scanner, colon: number, indent: number): Key {
+  const start = scanner.pos;
+  let pending: Pending | undefined;
+  while (startsProperty(scanner.at(scanner.pos))) {
+    pending = readProperty(scanner, pending);
+    scanner.pos = skipBlanks(scanner, scanner.pos);
+  }
+  if (scanner.pos === colon) return nodeAsKey(scanner, blankNode(scanner, indent, pending), start);
+  if (scanner.at(scanner.pos) === ASTERISK) return nodeAsKey(scanner, readAlias(scanner, indent, pending), start);
+  const textStart = scanner.pos;
+  const style = styleAt(scanner);
+  const text = readText(scanner, style, indent);
+  const meaning = meaningOf(scanner, text, style, pending?.tag, start);
+  scanner.countNode();
+  if (pending?.anchor !== undefined) {
+    const value = toValue(meaning) ?? stringValue(text);
+    anchoredMeanings.set(withProperties(scanner, { style, value, length: scanner.lastEnd - textStart, entries: NO_ENTRIES, indent }, pending), meaning);
+  }
+  const merges = text === '<<' && (pending?.tag === undefined ? style === 'plain' : pending.tag === '!!merge' || pending.tag === '!');
+  return keyOf(scanner, meaning, start, merges);
+}

@@ -1,0 +1,131 @@
+import { MAX_NESTING, MAX_NODES } from '../model/capacity';
+import { silencedCodes } from '../model/source';
+import { detach } from '../text/detach';
+import { formatCount } from '../text/format';
+import { Anchors } from './anchors';
+import { CARRIAGE_RETURN, END, HASH, LINE_FEED, SPACE, TAB, endsToken, isBreak } from './characters';
+import { Refusal } from './syntax';
+
+export interface Silencer {
+  readonly offset: number;
+  readonly codes: readonly string[];
+}
+
+const UNUSUAL_BREAK = /[\r\u0085\u2028\u2029]/;
+
+/** A position in one document's text, and what the grammar needs to know about it. */
+export class Scanner {
+  pos = 0;
+  lineStart = 0;
+  /** Where the last thing that was read ends; `pos` may be further on. */
+  lastEnd = 0;
+  /** Whether a block key or dash may start here: only first on a line, or after a dash. */
+  keyAllowed = true;
+  flowDepth = 0;
+  depth = 0;
+  nodeCount = 0;
+  metAlias = false;
+  readonly anchors = new Anchors();
+  readonly silencers: Silencer[] = [];
+  private readonly onlyLineFeeds: boolean;
+
+  constructor(readonly text: string) {
+    this.onlyLineFeeds = !UNUSUAL_BREAK.test(text);
+  }
+
+  get column(): number {
+    return this.pos - this.lineStart;
+  }
+
+  at(offset: number): number {
+    return offset < this.text.length ? this.text.charCodeAt(offset) : END;
+  }
+
+  refuse(message: string, offset: number = this.pos): never {
+    throw new Refusal(offset, message);
+  }
+
+  /** Whether `code` stands here on its own, as a dash or colon must. */
+  atIndicator(code: number): boolean {
+    return this.at(this.pos) === code && endsToken(this.at(this.pos + 1));
+  }
+
+  atDocumentEnd(): boolean {
+    const { pos, text } = this;
+    if (pos >= text.length) return true;
+    return pos === this.lineStart && (text.startsWith('...', pos) || text.startsWith('---', pos)) && endsToken(this.at(pos + 3));
+  }
+
+  /** Steps over a one-character indicator. */
+  consume(): void {
+    this.lastEnd = ++this.pos;
+  }
+
+  lineEnd(from: number): number {
+    if (this.onlyLineFeeds) {
+      const found = this.text.indexOf('\n', from);
+      return found < 0 ? this.text.length : found;
+    }
+    let end = from;
+    while (end < this.text.length && !isBreak(this.text.charCodeAt(end))) end++;
+    return end;
+  }
+
+  /** Steps over the line break here, and returns what it means inside a scalar. */
+  takeBreak(): string {
+    const code = this.at(this.pos++);
+    if (code === CARRIAGE_RETURN) {
+      // kubectl drops one CR before each LF, and its YAML reader another.
+      if (this.at(this.pos) === LINE_FEED) this.pos++;
+      else if (this.text.startsWith('\r\n', this.pos)) this.pos += 2;
+    }
+    this.lineStart = this.pos;
+    return code > 0xff ? String.fromCharCode(code) : '\n';
+  }
+
+  skipSpaces(limit: number = this.text.length): void {
+    const { text } = this;
+    const end = Math.min(limit, text.length);
+    let { pos } = this;
+    while (pos < end && text.charCodeAt(pos) === SPACE) pos++;
+    this.pos = pos;
+  }
+
+  skipComment(): void {
+    const end = this.lineEnd(this.pos);
+    const codes = silencedCodes(this.text.slice(this.pos, end));
+    if (codes.length > 0) this.silencers.push({ offset: this.pos, codes: codes.map(detach) });
+    this.pos = end;
+  }
+
+  skipToToken(): void {
+    for (;;) {
+      this.skipSpaces();
+      const code = this.at(this.pos);
+      if (code === TAB) {
+        if (this.flowDepth === 0 && this.keyAllowed) this.refuse('A tab is used for indentation; YAML takes only spaces.');
+        this.pos++;
+      } else if (code === HASH) {
+        this.skipComment();
+      } else if (isBreak(code)) {
+        this.takeBreak();
+        if (this.flowDepth === 0) this.keyAllowed = true;
+      } else {
+        return;
+      }
+    }
+  }
+
+  enterCollection(): void {
+    if (++this.depth > MAX_NESTING) this.refuse(`This is nested more than ${MAX_NESTING} levels deep, which is more than kubefit reads.`);
+  }
+
+  countNode(): void {
+    if (++this.nodeCount > 2 * MAX_NODES) this.refuse(`This document has more than ${formatCount(MAX_NODES)} fields, which is more than kubefit reads.`);
+    if (!this.anchors.count(1, 0)) this.refuseAliasing();
+  }
+
+  refuseAliasing(): never {
+    this.refuse('Too much of this document comes from aliases: kubectl says "document contains excessive aliasing".');
+  }
+}

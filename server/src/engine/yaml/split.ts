@@ -1,0 +1,70 @@
+/** kubectl cuts a file at every line that starts with `---` before any YAML is read. */
+import { MAX_DOCUMENTS } from '../model/capacity';
+import { formatCount } from '../text/format';
+import type { Span } from '../text/location';
+import { readJsonNode, skipJsonSpace } from './json';
+import { Scanner } from './scanner';
+import { Refusal } from './syntax';
+import type { Tree } from './tree';
+
+export interface Piece extends Span {
+  /** Present where splitting had to read the piece. A refusal's offset is from the start of the piece. */
+  readonly result?: Tree | Refusal;
+}
+
+const TOO_MANY = `This file has more than ${formatCount(MAX_DOCUMENTS)} documents, which is more than kubefit reads.`;
+
+function nextSeparator(text: string, lineStart: number): number {
+  if (text.startsWith('---', lineStart)) return lineStart;
+  return text.indexOf('\n---', lineStart) + 1 || text.length;
+}
+
+function splitYaml(text: string, from: number): Piece[] {
+  const pieces: Piece[] = [];
+  let start = from;
+  let holdsSeparator = false;
+  for (let at = nextSeparator(text, from); at < text.length; ) {
+    if (pieces.length >= MAX_DOCUMENTS) return [...pieces, { start, end: text.length, result: new Refusal(0, TOO_MANY) }];
+    const next = text.indexOf('\n', at) + 1 || text.length;
+    const rest = text.slice(at + 3, next);
+    // kubectl leaves a separator in the document where nothing came before it. Only `---#` then makes a difference.
+    const staysInDocument: boolean = at === start && !holdsSeparator;
+    if (at > start) pieces.push({ start, end: at });
+    if (/^\s*[^\s#]/.test(rest)) pieces.push({ start: at, end: next, result: new Refusal(0, 'kubectl takes only a comment after "---". Start the document on the next line.') });
+    start = staysInDocument && rest.startsWith('#') ? at : next;
+    holdsSeparator = staysInDocument;
+    at = nextSeparator(text, next);
+  }
+  return start < text.length ? [...pieces, { start, end: text.length }] : pieces;
+}
+
+function splitJson(text: string): Piece[] {
+  const pieces: Piece[] = [];
+  const scanner = new Scanner(text);
+  for (let end = 0; ; end = scanner.pos) {
+    skipJsonSpace(scanner);
+    const start = scanner.pos;
+    if (start === text.length) return pieces;
+    try {
+      if (pieces.length >= MAX_DOCUMENTS) scanner.refuse(TOO_MANY);
+      const root = readJsonNode(scanner);
+      pieces.push({ start, end: scanner.pos, result: { root, rootStart: 0, isJson: true, hasAliases: false, silencers: [] } });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // Once two values have been read as JSON, kubectl no longer falls back on YAML.
+      if (pieces.length > 1) return [...pieces, { start, end: text.length, result: new Refusal(error.offset - start, error.message) }];
+      return [...pieces, ...splitYaml(text, end + /^[^\S\n]*\n?/.exec(text.slice(end))![0].length)];
+    }
+  }
+}
+
+/** kubectl looks this far for a `{` to choose between JSON and YAML. */
+export const SNIFF_LENGTH = 4096;
+
+export function mayBeJson(head: string): boolean {
+  return head.slice(0, SNIFF_LENGTH).trimStart().startsWith('{');
+}
+
+export function splitDocuments(text: string): Piece[] {
+  return mayBeJson(text) ? splitJson(text) : splitYaml(text, 0);
+}

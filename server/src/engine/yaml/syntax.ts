@@ -1,0 +1,65 @@
+import type { Value } from '../model/value';
+
+/**
+ * Where and how values were written. Every offset is relative to the enclosing node or entry, so an edit
+ * leaves all nodes outside its own ancestors as they are.
+ */
+export interface SyntaxNode {
+  readonly style: Style;
+  readonly value: Value;
+  /** From its first character (after any anchor or tag) to its last. 0 for a value that is left blank. */
+  readonly length: number;
+  /** In written order, repeated keys included. Empty for scalars and aliases. */
+  readonly entries: readonly SyntaxEntry[];
+  /** The column of a block collection's keys or dashes; else that of the enclosing block, -1 at the top. */
+  readonly indent: number;
+  readonly properties?: Properties;
+  readonly alias?: Alias;
+}
+
+export type ScalarStyle = 'plain' | 'single-quoted' | 'double-quoted' | 'literal' | 'folded';
+/** `flow-pair` is the one-entry mapping in `[key: value]`. */
+export type CollectionStyle = 'block-mapping' | 'block-sequence' | 'flow-mapping' | 'flow-sequence' | 'flow-pair';
+export type Style = ScalarStyle | CollectionStyle | 'alias';
+
+export interface SyntaxEntry {
+  /** Of its key, dash or (in a flow sequence) value, from the start of the collection. */
+  readonly start: number;
+  /** The length of its key or dash. */
+  readonly keyLength: number;
+  /** The length up to and with its colon or dash. */
+  readonly headLength: number;
+  /** As kubectl spells it in JSON. Absent in a sequence. */
+  readonly key: string | undefined;
+  /** A `<<` key, whose value is merged into the mapping. */
+  readonly merges: boolean;
+  /** Of `node`, from `start`. */
+  readonly valueOffset: number;
+  readonly node: SyntaxNode;
+}
+
+export interface Properties {
+  readonly anchor?: string;
+  readonly tag?: string;
+  /** How far before the node the first of them starts. */
+  readonly lead: number;
+}
+
+export interface Alias {
+  readonly name: string;
+  readonly target: SyntaxNode;
+  /** From the start of the document. */
+  readonly targetStart: number;
+}
+
+export const NO_ENTRIES: readonly SyntaxEntry[] = [];
+
+/** Text that kubectl does not take. The message never quotes that text, which may be a secret. */
+export class Refusal extends Error {
+  constructor(
+    readonly offset: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}

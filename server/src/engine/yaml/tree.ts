@@ -1,0 +1,51 @@
+/** One document's text to its syntax tree. */
+import { MAX_EXPANDED_BYTES } from '../model/capacity';
+import { formatSize } from '../text/format';
+import { readBlockNode, refuseLeftover } from './block';
+import { COLON } from './characters';
+import { Scanner, type Silencer } from './scanner';
+import { Refusal, type SyntaxNode } from './syntax';
+
+/** Offsets are from the start of the document. */
+export interface Tree {
+  readonly root: SyntaxNode;
+  readonly rootStart: number;
+  readonly isJson: boolean;
+  readonly hasAliases: boolean;
+  readonly silencers: readonly Silencer[];
+}
+
+// eslint-disable-next-line no-control-regex -- these are the characters that YAML forbids
+const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufeff\ufffe\uffff]/;
+
+export function refuseForbidden(text: string, offset: number): void {
+  const at = text.search(FORBIDDEN);
+  if (at < 0) return;
+  const code = text.charCodeAt(at).toString(16).toUpperCase().padStart(4, '0');
+  throw new Refusal(offset + at, `YAML does not allow the invisible character U+${code}.`);
+}
+
+/** kubectl ends every line of a document with a line feed, the last one too. */
+export function withFinalBreak(text: string): string {
+  return text.endsWith('\n') ? text : text + '\n';
+}
+
+/** kubectl ignores whatever follows a document's top value, once the next token shows that it has ended. */
+export function finishDocument(scanner: Scanner): void {
+  scanner.skipToToken();
+  if (scanner.atIndicator(COLON)) refuseLeftover(scanner);
+}
+
+/** Throws a `Refusal`. */
+export function readYamlTree(text: string): Tree {
+  refuseForbidden(text, 0);
+  const scanner = new Scanner(withFinalBreak(text));
+  scanner.skipToToken();
+  if (scanner.column === 0 && text.startsWith('%', scanner.pos)) scanner.refuse('kubectl does not take directives such as %YAML.');
+  if (scanner.atDocumentEnd() && text.startsWith('...', scanner.pos)) scanner.refuse('"..." ends a document, and none has started.');
+  const root = readBlockNode(scanner, -1, false);
+  const rootStart = scanner.lastEnd - root.length;
+  finishDocument(scanner);
+  if (root.value.bytes > MAX_EXPANDED_BYTES) scanner.refuse(`This document expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`, rootStart);
+  return { root, rootStart, isJson: false, hasAliases: scanner.metAlias, silencers: scanner.silencers };
+}
