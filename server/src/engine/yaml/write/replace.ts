@@ -1,0 +1,63 @@
+/** Writing a value in the place of a node. */
+import type { Value } from '../../model/value';
+import type { TextEdit } from '../../text/edit';
+import type { Placed } from '../navigate';
+import type { SyntaxNode } from '../syntax';
+import { blockScalarMayEndAt, lineEndAt, matchAt } from './lines';
+import { hasEntries, printAfterHead, printFlow, printString, printYaml, type PrintOptions } from './print';
+import { doubleQuoted, inlineString, truncated } from './scalar';
+import { spacingOf } from './splice';
+
+/** A node and the collection that it is in. */
+export interface Site extends Placed {
+  readonly parent?: Site;
+}
+
+export function isInFlow({ parent }: Site): boolean {
+  return parent?.node.style.startsWith('flow') ?? false;
+}
+
+function isBlockScalar({ style }: SyntaxNode): boolean {
+  return style === 'literal' || style === 'folded';
+}
+
+/** The end of the colon or dash in front of a node. */
+export function headEnd({ start, entry }: Placed): number {
+  return entry ? start - entry.valueOffset + entry.headLength : start;
+}
+
+function replaceString(text: string, site: Site, before: string, after: string, options: PrintOptions): string {
+  const { node, start } = site;
+  const written = text.slice(start, start + node.length);
+  const shortened = before.startsWith(after) ? truncated(written, node.style, after) : undefined;
+  if (shortened !== undefined) return shortened;
+  if (isInFlow(site)) return options.isJson ? doubleQuoted(after) : inlineString(after, true, node.style);
+  if (!isBlockScalar(node)) return printString(after, node.indent + options.step, options, node.style);
+  const comment = /^\S+([ \t]+#.*)?/.exec(written)![1] ?? '';
+  const column = Math.max(node.indent + 1, /\n( *)\S/.exec(written)?.[1]!.length ?? 0);
+  return printString(after, column, options, node.style).replace(/$/m, () => comment);
+}
+
+/** `anchor` is written in front of the value; a tag is dropped. */
+export function replaceNode(text: string, site: Site, value: Value, anchor: string | undefined, layout: PrintOptions): TextEdit {
+  const { node, start, parent } = site;
+  const end = start + node.length;
+  const options = { ...layout, blockScalars: !isInFlow(site) && blockScalarMayEndAt(text, end, parent?.node.indent ?? -1) };
+  if (node.value.kind === 'string' && value.kind === 'string' && !node.alias && !node.properties?.tag) {
+    return { start, end, text: replaceString(text, site, node.value.value, value.value, options) };
+  }
+  const from = start - (node.properties?.lead ?? 0);
+  const model = node.alias?.target;
+  if (!parent && !options.isJson) return { start: from, end, text: printYaml(value, options).slice(0, -options.lineBreak.length) };
+  if (!parent || isInFlow(site)) {
+    const spacing = parent ? spacingOf(text, parent, options.isJson) : { margin: '', step: '  ', space: ' ' };
+    const printed = printFlow(value, spacing, anchor === undefined ? options : { ...options, anchorOf: undefined }, model);
+    const colon = site.entry?.key !== undefined && site.entry.headLength === site.entry.keyLength ? ':' : '';
+    return { start: from, end, text: colon + (from === end ? ' ' : '') + (anchor === undefined ? '' : `&${anchor} `) + printed };
+  }
+  const head = headEnd(site);
+  const comment = lineEndAt(text, head) < start || isBlockScalar(node) ? (/[ \t]+#.*/.exec(matchAt(/.*/y, text, head))?.[0] ?? '') : '';
+  const printed = printAfterHead(value, { column: parent.node.indent, afterDash: parent.node.style === 'block-sequence', anchor }, options, model);
+  const opensBlock = !hasEntries(value) || /^(?: &\S+)?\r?\n/.test(printed);
+  return { start: head, end, text: opensBlock ? printed.replace(/$/m, () => comment) : printed };
+}

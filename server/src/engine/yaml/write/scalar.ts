@@ -1,0 +1,62 @@
+/** Text for scalars, which kubectl's YAML 1.1 reads back unchanged. */
+import type { Value } from '../../model/value';
+import { resolvePlain } from '../resolve';
+import type { Style } from '../syntax';
+
+// eslint-disable-next-line no-control-regex -- YAML takes these only as escapes
+const NEEDS_ESCAPE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+const NOT_PLAIN = /^[\s\-?:,[\]{}#&*!|>'"%@`]|^\.\.\.|[\s:]$|: | #|[\t\n]/;
+/** Text to kubectl, but a date, a base-60 number or a merge to other readers. */
+const AMBIGUOUS = /^(?:\d{4}-\d\d?-\d\d?|[-+]?\d[\d_]*:\d|<<$|=$)/;
+
+export function doubleQuoted(text: string): string {
+  return JSON.stringify(text).replace(NEEDS_ESCAPE, (character) => '\\u' + character.charCodeAt(0).toString(16).padStart(4, '0'));
+}
+
+function isPrintable(text: string): boolean {
+  return text.search(NEEDS_ESCAPE) < 0;
+}
+
+export function canBePlain(text: string, inFlow: boolean): boolean {
+  return !NOT_PLAIN.test(text) && isPrintable(text) && !AMBIGUOUS.test(text) && !(inFlow && /[,?:[\]{}]/.test(text)) && resolvePlain(text) === text;
+}
+
+/** On one line, in the `preferred` style where that can hold it. */
+export function inlineString(text: string, inFlow: boolean, preferred: Style = 'plain'): string {
+  if (preferred === 'double-quoted' || text.includes('\n') || !isPrintable(text)) return doubleQuoted(text);
+  if (preferred !== 'single-quoted' && canBePlain(text, inFlow)) return text;
+  return preferred === 'single-quoted' || /["\\]/.test(text) ? `'${text.replaceAll("'", "''")}'` : doubleQuoted(text);
+}
+
+/** For null, booleans and numbers. */
+export function wordOf(value: Value): string {
+  return value.kind === 'number' ? value.text : value.kind === 'boolean' ? String(value.value) : 'null';
+}
+
+/** The header and the unindented lines of a `|` or `>` scalar. Undefined where the text would need more than the plainest header. */
+export function blockScalar(text: string, style: 'literal' | 'folded'): { header: string; lines: string[] } | undefined {
+  if (!isPrintable(text) || /^\s|^$|\n\n$|\n[ \t]+\n?$/.test(text)) return undefined;
+  const lines = text.replace(/\n$/, '').split('\n');
+  return { header: (style === 'folded' && lines.length === 1 ? '>' : '|') + (text.endsWith('\n') ? '' : '-'), lines };
+}
+
+const UNITS: Partial<Record<Style, RegExp>> = {
+  plain: /\S/g,
+  'single-quoted': /''|\S/g,
+  'double-quoted': /\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[^])|\S/g,
+};
+
+/** `written` cut down to its beginning `kept`, so that the lines that stay are folded and escaped as they were. */
+export function truncated(written: string, style: Style, kept: string): string | undefined {
+  const units = UNITS[style];
+  if (!units || !/^[!-~]$/.test(kept.slice(-1)) || /[^\t\n -~]/.test(kept)) return undefined;
+  if (style === 'plain' && !canBePlain(kept.replaceAll('\n', ' '), false)) return undefined;
+  const quote = style === 'plain' ? '' : written[0]!;
+  const body = written.slice(quote.length);
+  let left = kept.replace(/\s/g, '').length;
+  for (const { 0: unit, index } of body.matchAll(units)) {
+    if (/^\\(?:[\snt]|u00(?:0[9aA]|20)|x(?:0[9aA]|20))$/.test(unit)) continue;
+    if (--left === 0) return quote + body.slice(0, index + unit.length) + quote;
+  }
+  return undefined;
+}
