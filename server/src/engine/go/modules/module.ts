@@ -1,0 +1,63 @@
+import { BuildList, type Whereabouts } from './build-list';
+import { Package } from './package';
+import type { Sources } from './sources';
+
+export interface Unresolved {
+  /** What is missing, and what to do about it. */
+  readonly advice: string;
+}
+
+/** The packages that one module builds with. */
+export class Module {
+  readonly buildList: BuildList;
+  private readonly packages = new Map<string, Package>();
+  private readonly whereabouts = new Map<string, Whereabouts>();
+  /** By folder, the folders whose types looked into it. */
+  private readonly importers = new Map<string, Set<string>>();
+
+  constructor(
+    private readonly sources: Sources,
+    readonly folder: string,
+  ) {
+    this.buildList = new BuildList(sources.environment, folder);
+  }
+
+  packageAt(folder: string, isFetched = false, importPath?: string): Package {
+    let found = this.packages.get(folder);
+    if (!found) this.packages.set(folder, (found = new Package(folder, this.sources.inFolder(folder, isFetched), isFetched, importPath)));
+    return found;
+  }
+
+  locate(importPath: string): Whereabouts {
+    let found = this.whereabouts.get(importPath);
+    if (!found) this.whereabouts.set(importPath, (found = this.buildList.locate(importPath)));
+    return found;
+  }
+
+  import(importPath: string, importer: Package): Package | Unresolved {
+    const place = this.locate(importPath);
+    const folder = 'folder' in place ? place.folder : place.expectedIn;
+    if (folder) this.importers.set(folder, (this.importers.get(folder) ?? new Set<string>()).add(importer.folder));
+    return 'folder' in place ? this.packageAt(place.folder, place.isFetched, importPath) : place;
+  }
+
+  /** Drops the package in `folder` and all that was worked out from it. */
+  changed(folder: string): void {
+    const importers = this.importers.get(folder) ?? [];
+    this.importers.delete(folder);
+    this.packages.delete(folder);
+    for (const importer of importers) this.changed(importer);
+  }
+
+  /** Nobody watches the module cache, so a missing package is looked for again. Returns whether one came. */
+  takeInDownloads(): boolean {
+    let hasNews = false;
+    for (const [importPath, place] of this.whereabouts) {
+      if ('folder' in place || !place.expectedIn || !this.sources.environment.list(place.expectedIn)?.files.some((name) => name.endsWith('.go'))) continue;
+      this.whereabouts.delete(importPath);
+      this.changed(place.expectedIn);
+      hasNews = true;
+    }
+    return hasNews;
+  }
+}

@@ -1,0 +1,108 @@
+import { memoize } from '../../model/memoize';
+import type { Finding } from '../finding';
+import type { CrdOptions } from '../generator/options';
+import type { Release } from '../generator/release';
+import { findMarker } from '../markers/read';
+import type { Module } from '../modules/module';
+import { Names } from '../modules/names';
+import { locateIn, type NamedType, type Package } from '../modules/package';
+import type { Span } from '../../text/location';
+import { schemaNode, type SchemaNode } from './node';
+import { Renderer } from './render';
+import { TypeBuilder } from './type-builder';
+
+export interface TypeSchema {
+  readonly node: SchemaNode;
+  readonly findings: ReadonlySet<Finding>;
+  /** The types further out at which a cycle through this one was cut. */
+  readonly cutAt: ReadonlySet<NamedType>;
+  /** It holds a cycle of several types, and so depends on where that was entered. */
+  readonly isTangled: boolean;
+  /** How many named types deep it goes. */
+  readonly height: number;
+}
+
+/** One root type's way down. */
+interface Descent {
+  readonly open: Set<NamedType>;
+  readonly tangled: Map<NamedType, TypeSchema>;
+}
+
+const MAX_NESTING = 100;
+
+export function fileFindings({ files }: Package): Finding[] {
+  return files.flatMap((file): Finding[] => {
+    if (!file.problem) return [];
+    return [{ kind: file.isStale ? 'stale' : 'unresolved', location: file.locateProblem(file.problem), message: `This Go file does not parse: ${file.problem.message}` }];
+  });
+}
+
+/** The schemas of one module's types under one set of options. They last as long as their packages are unchanged. */
+export class Schemas {
+  readonly names: Names;
+  readonly renderer: Renderer;
+  private readonly built = new WeakMap<NamedType, TypeSchema>();
+  readonly fileFindings = memoize(fileFindings);
+  private readonly defaultsToOptional = memoize((inPackage: Package): boolean => findMarker(inPackage.markers(this.release), 'Optional') !== undefined);
+
+  constructor(
+    readonly module: Module,
+    readonly release: Release,
+    readonly options: CrdOptions,
+  ) {
+    this.names = new Names(module);
+    this.renderer = new Renderer(release, options.maxDescLen);
+  }
+
+  /** The generator does not count a root as entered, so a root that holds itself does so once more. */
+  ofRoot(root: NamedType): TypeSchema {
+    return this.build(root, { open: new Set(), tangled: new Map() });
+  }
+
+  private nested(type: NamedType, descent: Descent): TypeSchema {
+    const known = this.built.get(type) ?? descent.tangled.get(type);
+    if (known) return known;
+    descent.open.add(type);
+    const schema = this.build(type, descent);
+    descent.open.delete(type);
+    (schema.isTangled ? descent.tangled : this.built).set(type, schema);
+    return schema;
+  }
+
+  private build(type: NamedType, descent: Descent): TypeSchema {
+    const findings = new Set(this.fileFindings(type.package));
+    const cutAt = new Set<NamedType>();
+    let isTangled = false;
+    let height = 0;
+    const report = (kind: Finding['kind'], span: Span, message: string): void => void findings.add({ kind, location: locateIn(type, span), message });
+    const tooDeep = (usedAt: Span): SchemaNode => {
+      isTangled = true;
+      report('unresolved', usedAt, `types are nested more than ${MAX_NESTING} deep`);
+      return schemaNode();
+    };
+    const schemaOf = (used: NamedType, usedAt: Span): SchemaNode => {
+      if (descent.open.has(used)) {
+        if (used !== type) cutAt.add(used);
+        isTangled ||= used !== type;
+        return schemaNode();
+      }
+      if (descent.open.size >= MAX_NESTING) return tooDeep(usedAt);
+      const inner = this.nested(used, descent);
+      if (inner.height >= MAX_NESTING) return tooDeep(usedAt);
+      isTangled ||= inner.isTangled;
+      height = Math.max(height, inner.height + 1);
+      // What is wrong in a dependency is shown on the field that brings it in.
+      const isBorder = used.package.isFetched && !type.package.isFetched;
+      for (const finding of inner.findings) findings.add(isBorder ? { ...finding, location: locateIn(type, usedAt) } : finding);
+      for (const outer of inner.cutAt) {
+        if (!descent.open.has(outer)) report('doubt', usedAt, `${used.declaration.name} and ${outer.declaration.name} hold each other, and controller-gen cuts that cycle at a different place from run to run`);
+        else if (outer !== type) cutAt.add(outer);
+      }
+      return inner.node;
+    };
+    const { names, release, options } = this;
+    const node = new TypeBuilder(type, { names, release, options, defaultsToOptional: this.defaultsToOptional(type.package), schemaOf, report }).build();
+    node.type = type;
+    return { node, findings, cutAt, isTangled, height };
+  }
+}
