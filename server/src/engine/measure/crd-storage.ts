@@ -1,0 +1,42 @@
+/** A CRD in etcd, to the byte. */
+import { child, getItems, getMapping, getString, setIn, withFields } from '../model/access';
+import { NULL, TRUE, record, sequence, stringValue } from '../model/build';
+import { identityOf, isLegacyCrd } from '../model/identity';
+import { fromPlain } from '../model/plain';
+import type { Mapping } from '../model/value';
+import { defaultedSpec, storedSpec, upgradeLegacySpec } from './crd-spec';
+import { settledConditions } from './crd-status';
+import { GRANULAR, ownedFieldsBytes, withFieldTopologies, type Topology } from './field-set';
+import type { Submission } from './request';
+import { MANAGED_FIELDS_FRAME, managerEntryBytes, storedMetadata, type Manager, type Storage } from './server-metadata';
+
+const KEY_PREFIX = '/registry/apiextensions.k8s.io/customresourcedefinitions/';
+const API_SERVER: Manager = { name: 'kube-apiserver', operation: 'Update', subresource: 'status' };
+
+const present = (fields: Record<string, Topology> = {}): Topology => ({ ...withFieldTopologies(fields), alwaysPresent: true });
+const CRD_TOPOLOGY = withFieldTopologies({
+  spec: present({ names: present() }),
+  status: present({ acceptedNames: present(), conditions: { ...GRANULAR, itemKeys: ['type'], alwaysPresent: true } }),
+});
+
+export function crdStorage({ object, lastApplied }: Submission, manager: Manager): Storage {
+  const { apiVersion, name } = identityOf(object);
+  const written = getMapping(object, 'spec');
+  const spec = defaultedSpec(isLegacyCrd(object) ? upgradeLegacySpec(written) : written);
+  const metadata = storedMetadata(object);
+  const frame = record({ kind: child(object, 'kind'), apiVersion: stringValue('apiextensions.k8s.io/v1beta1'), metadata, spec: storedSpec(spec) });
+  const storageVersions = getItems(spec, 'versions').filter((version) => child(version, 'storage') === TRUE);
+  const storedVersions = sequence(storageVersions.slice(0, 1).map((version) => stringValue(getString(version, 'name') ?? '')));
+  const bytesWith = (status: Mapping): number => withFields(frame, { status: withFields(status, { storedVersions }) }).bytes + (lastApplied?.escapedBytes ?? 0) + '\n'.length;
+
+  // An apply owns what was written; a create also owns the defaults.
+  const owned = manager.operation === 'Apply' ? setIn(object, ['status'], undefined) : record({ metadata, spec });
+  const ownEntry = managerEntryBytes(manager, apiVersion, ownedFieldsBytes(owned, CRD_TOPOLOGY, manager.operation));
+  const status = record({ conditions: fromPlain(settledConditions(object)), acceptedNames: child(spec, 'names') });
+  const statusEntry = managerEntryBytes(API_SERVER, 'apiextensions.k8s.io/v1', ownedFieldsBytes(record({ status }), CRD_TOPOLOGY, 'Update'));
+  return {
+    keyLength: KEY_PREFIX.length + name.length,
+    created: { bare: bytesWith(record({ conditions: NULL, acceptedNames: fromPlain({ plural: '', kind: '' }) })), managedFields: MANAGED_FIELDS_FRAME + ownEntry },
+    settled: { bare: bytesWith(status), managedFields: MANAGED_FIELDS_FRAME + ownEntry + statusEntry },
+  };
+}

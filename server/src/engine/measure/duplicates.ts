@@ -1,0 +1,73 @@
+/** Repeated subtrees. Equal values are one object, so this visits each distinct one once. */
+import { memoize } from '../model/memoize';
+import type { Path, PathStep } from '../model/path';
+import { isCollection, type Collection } from '../model/value';
+
+export const MIN_DUPLICATE_BYTES = 1024;
+
+export interface DuplicateGroup {
+  readonly value: Collection;
+  /** Its occurrences in the whole object, those inside other repeats included. */
+  readonly count: number;
+}
+
+interface Distinct {
+  readonly value: Collection;
+  readonly holders: { readonly holder: Distinct; readonly step: PathStep }[];
+  count: number;
+}
+
+export function wastedBytes({ value, count }: DuplicateGroup): number {
+  return (count - 1) * value.bytes;
+}
+
+function comparePaths(a: Path, b: Path): number {
+  const index = a.findIndex((step, at) => step !== b[at]);
+  return index < 0 || index >= b.length ? a.length - b.length : a[index]! < b[index]! ? -1 : 1;
+}
+
+export class Duplicates {
+  /** The bytes of every subtree that a walk from the top meets again, and does not enter. */
+  readonly repeatedBytes: number = 0;
+  /** Most wasted bytes first. */
+  readonly groups: readonly DuplicateGroup[];
+  private readonly distinct = new Map<Collection, Distinct>();
+
+  constructor(root: Collection) {
+    const holdersLast: Distinct[] = [];
+    const enter = (value: Collection): Distinct => {
+      const node: Distinct = { value, holders: [], count: value === root ? 1 : 0 };
+      this.distinct.set(value, node);
+      for (let index = 0; index < value.values.length; index++) {
+        const inner = value.values[index]!;
+        if (inner.bytes < MIN_DUPLICATE_BYTES || !isCollection(inner)) continue;
+        (this.distinct.get(inner) ?? enter(inner)).holders.push({ holder: node, step: value.kind === 'mapping' ? value.keys[index]! : index });
+      }
+      holdersLast.push(node);
+      return node;
+    };
+    enter(root);
+    for (const node of holdersLast.toReversed()) for (const { holder } of node.holders) node.count += holder.count;
+    const repeated = holdersLast.filter(({ holders }) => holders.length > 1);
+    this.repeatedBytes = repeated.reduce((sum, { value, holders }) => sum + (holders.length - 1) * value.bytes, 0);
+    this.groups = repeated.sort((a, b) => wastedBytes(b) - wastedBytes(a));
+  }
+
+  /** 1 for what is not repeated, or is too small to be tracked. */
+  countOf(value: object): number {
+    return this.distinct.get(value as Collection)?.count ?? 1;
+  }
+
+  pathsOf(value: object, most: number = Infinity): Path[] {
+    const paths: Path[] = [];
+    const climb = (node: Distinct, below: Path): void => {
+      if (node.holders.length === 0) paths.push(below);
+      for (const { holder, step } of node.holders) if (paths.length < most) climb(holder, [step, ...below]);
+    };
+    const node = this.distinct.get(value as Collection);
+    if (node) climb(node, []);
+    return paths.sort(comparePaths);
+  }
+}
+
+export const duplicatesOf = memoize((root: Collection): Duplicates => new Duplicates(root));

@@ -1,0 +1,113 @@
+/** The size of the `fieldsV1` tree in which `managedFields` names everything that a manager owns. */
+import { child, get, getItems, getMapping, getString } from '../model/access';
+import { keyValue, mapping } from '../model/build';
+import { memoize } from '../model/memoize';
+import type { Mapping, Value } from '../model/value';
+
+/** How the server tracks a value. */
+export interface Topology {
+  /** Owned as a whole, without naming what is inside. Lists are, unless they have `itemKeys`. */
+  readonly atomic?: boolean;
+  /** The fields that identify a list's items; empty for a set of scalars. */
+  readonly itemKeys?: readonly string[];
+  /** There even in an empty object, so that a create does not own it, only what is in it. */
+  readonly alwaysPresent?: boolean;
+  /** Of a field, or (without a key) of a list's items. */
+  inner(key?: string): Topology;
+}
+
+export type Operation = 'Apply' | 'Update';
+
+export const GRANULAR: Topology = { inner: () => GRANULAR };
+export const ATOMIC: Topology = { ...GRANULAR, atomic: true };
+
+export function withFieldTopologies(fields: Readonly<Record<string, Topology>>, others: () => Topology = () => GRANULAR): Topology {
+  const byKey = new Map(Object.entries(fields));
+  return { inner: (key) => byKey.get(key ?? '') ?? others() };
+}
+
+const keyedBy = (...itemKeys: string[]): Topology => ({ itemKeys, inner: () => BUILT_IN });
+const LISTS_BY_NAME = ['containers', 'initContainers', 'ephemeralContainers', 'env', 'volumes', 'imagePullSecrets', 'secrets', 'webhooks'];
+
+/** Kubernetes' own kinds, by field name: close enough for an estimate, and exact for `metadata`. */
+export const BUILT_IN: Topology = withFieldTopologies(
+  {
+    ...Object.fromEntries(LISTS_BY_NAME.map((name) => [name, keyedBy('name')])),
+    volumeMounts: keyedBy('mountPath'),
+    ports: keyedBy('containerPort', 'port', 'protocol'),
+    finalizers: keyedBy(),
+    ownerReferences: { itemKeys: ['uid'], inner: () => ATOMIC },
+    selector: ATOMIC,
+    nodeSelector: ATOMIC,
+  },
+  () => BUILT_IN,
+);
+
+/** A custom resource's, from its CRD. */
+export const topologyOfSchema = memoize((schema: Mapping): Topology => {
+  const listType = getString(schema, 'x-kubernetes-list-type');
+  const mapKeys = getItems(schema, 'x-kubernetes-list-map-keys').map((key) => getString(key) ?? '');
+  return {
+    atomic: getString(schema, 'x-kubernetes-map-type') === 'atomic',
+    itemKeys: listType === 'map' || listType === 'set' ? mapKeys : undefined,
+    inner(key) {
+      const inner = key === undefined ? getMapping(schema, 'items') : (getMapping(schema, 'properties', key) ?? getMapping(schema, 'additionalProperties'));
+      return inner ? topologyOfSchema(inner) : GRANULAR;
+    },
+  };
+});
+
+const LEAF = '{}'.length;
+const SELF = '".":{}'.length;
+const PREFIX_AND_COLON = 'f::'.length;
+
+/** The JSON object that has members of these sizes. */
+export function objectBytes(members: readonly number[]): number {
+  return members.length === 0 ? LEAF : members.reduce((sum, member) => sum + member + 1, 1);
+}
+
+export function fieldBytes(key: string, inner: number): number {
+  return keyValue(key).bytes + PREFIX_AND_COLON + inner;
+}
+
+function itemBytes(item: Value, topology: Topology, operation: Operation): number {
+  const keys = topology.itemKeys!;
+  const identity = keys.length === 0 ? item : mapping(keys.map((key) => [key, child(item, key)]));
+  const inner = keys.length === 0 ? LEAF : fieldSetBytes(item, topology.inner(), operation);
+  // An item is owned itself under either operation; an update has counted that already.
+  const self = operation === 'Apply' && inner > LEAF ? SELF + 1 : 0;
+  return identity.bytes + identity.escapes + '""'.length + PREFIX_AND_COLON + inner + self;
+}
+
+function measurer(operation: Operation): (topology: Topology) => (value: Value) => number {
+  return memoize((topology: Topology) =>
+    memoize((value: Value): number => {
+      let members: number[] = [];
+      if (value.kind === 'mapping') members = value.keys.map((key, index) => fieldBytes(key, fieldSetBytes(value.values[index]!, topology.inner(key), operation)));
+      else if (value.kind === 'sequence' && topology.itemKeys) members = value.values.map((item) => itemBytes(item, topology, operation));
+      return objectBytes(operation === 'Update' && members.length > 0 && !topology.alwaysPresent ? [SELF, ...members] : members);
+    }),
+  );
+}
+
+const MEASURERS = { Apply: measurer('Apply'), Update: measurer('Update') };
+
+export function fieldSetBytes(value: Value, topology: Topology, operation: Operation): number {
+  return topology.atomic || !('values' in value) ? LEAF : MEASURERS[operation](topology)(value);
+}
+
+const TRACKED_METADATA = ['annotations', 'finalizers', 'generateName', 'labels', 'ownerReferences'];
+const UNTRACKED = new Set(['apiVersion', 'kind', 'metadata']);
+
+/** For a whole object, whose type, name and server-written metadata belong to no one. */
+export function ownedFieldsBytes(object: Mapping, topology: Topology, operation: Operation): number {
+  const metadata = TRACKED_METADATA.flatMap((key) => {
+    const value = get(object, 'metadata', key);
+    if (!value) return [];
+    const bytes = fieldSetBytes(value, key === 'annotations' || key === 'labels' ? GRANULAR : BUILT_IN.inner(key), operation);
+    // An empty list of keyed items names nothing.
+    return value.kind === 'sequence' && bytes === LEAF ? [] : [fieldBytes(key, bytes)];
+  });
+  const others = object.keys.filter((key) => !UNTRACKED.has(key)).map((key) => fieldBytes(key, fieldSetBytes(child(object, key)!, topology.inner(key), operation)));
+  return objectBytes(metadata.length > 0 ? [fieldBytes('metadata', objectBytes(metadata)), ...others] : others);
+}

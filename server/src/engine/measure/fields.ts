@@ -1,0 +1,99 @@
+/** An object as its author thinks of it: for a CRD the fields that `kubectl explain` shows, else its plain keys. */
+import { child, getEntries, getMapping } from '../model/access';
+import { knownTypeOf } from '../model/known-types';
+import { memoize } from '../model/memoize';
+import { formatPath, startsWith, type Path } from '../model/path';
+import { elementOf, schemasOf } from '../model/schema';
+import type { Mapping, Value } from '../model/value';
+
+export interface Field {
+  readonly path: Path;
+  readonly value: Value;
+  /** The steps of its name: property names in a schema, else the same as `path`. */
+  readonly names: Path;
+  /** Set where `value` is a schema. */
+  readonly schema?: Mapping;
+  /** Set in a schema of a CRD that has several. */
+  readonly version?: string;
+}
+
+/** `spec.template`, `v2 spec.template`, `data["board.json"]` */
+export function nameOf({ names, schema, version }: Field): string {
+  const name = names.length > 0 ? formatPath(names) : schema ? 'schema' : 'the object';
+  return version === undefined ? name : `${version} ${name}`;
+}
+
+export function typeNameOf({ schema }: Field): string | undefined {
+  return schema && knownTypeOf(schema)?.name;
+}
+
+/** `spec.template (PodTemplateSpec)` */
+export function titleOf(field: Field): string {
+  const typeName = typeNameOf(field);
+  return typeName === undefined ? nameOf(field) : `${nameOf(field)} (${typeName})`;
+}
+
+const schemaFields = memoize((object: Mapping): Field[] => {
+  const schemas = schemasOf(object);
+  return schemas.map(({ path, schema, version }) => ({ path, value: schema, names: [], schema, version: schemas.length > 1 ? version : undefined }));
+});
+
+function plainField(parent: Path, step: string | number, value: Value): Field {
+  return { path: [...parent, step], value, names: [...parent, step] };
+}
+
+function heaviestFirst(fields: Field[]): Field[] {
+  return fields.sort((a, b) => b.value.bytes - a.value.bytes);
+}
+
+/** Those of at least `minBytes`, heaviest first. */
+export function fieldsIn(field: Field, minBytes = 0): Field[] {
+  const { value, path, schema } = field;
+  if (schema) {
+    const element = elementOf(schema);
+    const heavy = getEntries(element.schema, 'properties').filter(([, inner]) => inner.bytes >= minBytes);
+    return heaviestFirst(heavy.map(([name, inner]) => ({ ...field, path: [...path, ...element.path, 'properties', name], value: inner, names: [...field.names, name], schema: getMapping(inner) })));
+  }
+  if (value.kind !== 'mapping' && value.kind !== 'sequence') return [];
+  return heaviestFirst(value.values.flatMap((inner, index) => (inner.bytes < minBytes ? [] : [plainField(path, value.kind === 'mapping' ? value.keys[index]! : index, inner)])));
+}
+
+/** For a CRD, its schemas take the place of its `spec`. */
+export function topFields(object: Mapping, minBytes = 0): Field[] {
+  const plain = fieldsIn({ path: [], value: object, names: [] }, minBytes);
+  const schemas = schemaFields(object);
+  return schemas.length === 0 ? plain : heaviestFirst([...schemas.filter(({ value }) => value.bytes >= minBytes), ...plain.filter(({ path }) => path[0] !== 'spec')]);
+}
+
+/** The field that `path` is, or in a schema the innermost one that it lies in. */
+export function fieldAt(object: Mapping, path: Path): Field {
+  const root = schemaFields(object).find((candidate) => startsWith(path, candidate.path));
+  if (!root) return { path, names: path, value: path.reduce((value: Value, step) => child(value, step) ?? value, object) };
+  let field = root;
+  for (;;) {
+    const element = elementOf(field.schema!);
+    const holder = [...field.path, ...element.path, 'properties'];
+    const name = path[holder.length];
+    const schema = typeof name === 'string' && startsWith(path, holder) ? getMapping(element.schema, 'properties', name) : undefined;
+    if (!schema) return field;
+    field = { ...field, path: [...holder, name!], value: schema, names: [...field.names, name!], schema };
+  }
+}
+
+const HEAVIEST_COUNT = 8;
+const SMALLEST_SHARE = 0.01;
+const TELLING_SHARE = 0.15;
+
+/** A few fields that do not overlap, each as deep as still tells where the bytes are: down to a known type, or to where they scatter. */
+export const heaviestFields = memoize((object: Mapping): Field[] => {
+  const minBytes = object.bytes * SMALLEST_SHARE;
+  const found: Field[] = [];
+  const visit = (field: Field): void => {
+    const inner = typeNameOf(field) === undefined ? fieldsIn(field, minBytes) : [];
+    const isWrapper = field.names.length <= 1 && inner.length > 0;
+    if (isWrapper || (inner[0]?.value.bytes ?? 0) >= field.value.bytes * TELLING_SHARE) inner.forEach(visit);
+    else found.push(field);
+  };
+  topFields(object, minBytes).forEach(visit);
+  return heaviestFirst(found).slice(0, HEAVIEST_COUNT);
+});

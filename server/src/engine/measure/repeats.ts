@@ -1,0 +1,108 @@
+/** Repetition as an author would name it: fields of one structure, whether or not their descriptions match, and versions that almost do. */
+import { child, get } from '../model/access';
+import { memoize } from '../model/memoize';
+import { startsWith, type Path } from '../model/path';
+import { elementOf, schemasOf, withoutDescriptions } from '../model/schema';
+import type { Mapping, Value } from '../model/value';
+import { MIN_DUPLICATE_BYTES, duplicatesOf } from './duplicates';
+import { fieldAt, fieldsIn, topFields, type Field } from './fields';
+import { storedSchema } from './stored-schema';
+
+export interface Repeat {
+  /** Capped at `MAX_COPIES`; `count` is not. */
+  readonly copies: readonly Field[];
+  readonly count: number;
+  /** Of the largest copy. */
+  readonly bytes: number;
+  /** Of all copies but that one. */
+  readonly wastedBytes: number;
+  /** Whether descriptions differ below the top of the copies. */
+  readonly differsInText: boolean;
+}
+
+const MAX_COPIES = 100;
+const MAX_REPEATS = 10;
+/** Smaller fields are left out of the ranking, which bounds the walk. */
+const SMALLEST_SHARE = 0.002;
+
+function repeatOf(copies: Field[], contentOf: (field: Field) => Value): Repeat {
+  const sizes = copies.map(({ value }) => value.bytes);
+  const bytes = Math.max(...sizes);
+  const differsInText = new Set(copies.map(contentOf)).size > 1;
+  return { copies: copies.slice(0, MAX_COPIES), count: copies.length, bytes, wastedBytes: sizes.reduce((sum, size) => sum + size, 0) - bytes, differsInText };
+}
+
+/** A field's own description and list wrapper belong to the place where a type is used, not to the type. */
+function propertiesOf(schema: Mapping): Value | undefined {
+  return child(elementOf(schema).schema, 'properties');
+}
+
+function schemaRepeats(object: Mapping): Repeat[] {
+  const minBytes = Math.max(MIN_DUPLICATE_BYTES, object.bytes * SMALLEST_SHARE);
+  const byStructure = new Map<Value, Field[]>();
+  const visit = (field: Field): void => {
+    const structure = field.schema && propertiesOf(withoutDescriptions(field.schema));
+    if (!structure) return;
+    const copies = byStructure.get(structure);
+    if (copies) copies.push(field);
+    else byStructure.set(structure, [field]);
+    fieldsIn(field, minBytes).forEach(visit);
+  };
+  topFields(object, minBytes).forEach(visit);
+  return [...byStructure.values()].filter((copies) => copies.length > 1).map((copies) => repeatOf(copies, (field) => propertiesOf(field.schema!)!));
+}
+
+function plainRepeats(object: Mapping): Repeat[] {
+  const duplicates = duplicatesOf(object);
+  return duplicates.groups.slice(0, MAX_COPIES).map(({ value, count }) => {
+    const copies = duplicates.pathsOf(value, MAX_COPIES).map((path) => fieldAt(object, path));
+    return { copies, count, bytes: value.bytes, wastedBytes: (count - 1) * value.bytes, differsInText: false };
+  });
+}
+
+/** Most wasted bytes first, without those that say little more than that a larger one repeats. */
+export const repeatsOf = memoize((object: Mapping): Repeat[] => {
+  const all = schemasOf(object).length > 0 ? schemaRepeats(object) : plainRepeats(object);
+  const kept: Repeat[] = [];
+  for (const repeat of all.sort((a, b) => b.wastedBytes - a.wastedBytes)) {
+    const isInside = (outer: Repeat): boolean => repeat.count <= outer.count && repeat.copies.every(({ path }) => outer.copies.some((copy) => startsWith(path, copy.path)));
+    if (!kept.some(isInside)) kept.push(repeat);
+    if (kept.length === MAX_REPEATS) break;
+  }
+  return kept;
+});
+
+export interface NearVersions {
+  readonly versions: readonly string[];
+  /** Paths in the object where a later version differs from the first. */
+  readonly differences: readonly Path[];
+  readonly differOnlyInText: boolean;
+  /** What etcd would no longer store, were they identical. */
+  readonly savedBytes: number;
+}
+
+const FEW_DIFFERENCES = 20;
+
+function collectDifferences(a: Value | undefined, b: Value | undefined, path: Path, found: Path[]): void {
+  if (a === b || found.length > FEW_DIFFERENCES) return;
+  if (a?.kind !== 'mapping' || b?.kind !== 'mapping') found.push(path);
+  else for (const key of new Set([...a.keys, ...b.keys])) collectDifferences(child(a, key), child(b, key), [...path, key], found);
+}
+
+/** Versions that would be stored once but for their descriptions, or a few other places. */
+export const nearVersionsOf = memoize((object: Mapping): NearVersions | undefined => {
+  const [first, ...later] = schemasOf(object).map((entry) => ({ ...entry, schema: storedSchema(entry.schema)! }));
+  if (!first || later.every(({ schema }) => schema === first.schema)) return undefined;
+  const differences: Path[] = [];
+  for (const { schema, path } of later) collectDifferences(first.schema, schema, path, differences);
+  const differOnlyInText = later.every(({ schema }) => withoutDescriptions(schema) === withoutDescriptions(first.schema));
+  const savedBytes = later.reduce((sum, { schema }) => sum + schema.bytes, 0);
+  const isMostlyShared = differences.length <= FEW_DIFFERENCES && 2 * differingBytes(object, first.path, differences) < savedBytes;
+  if (!differOnlyInText && !isMostlyShared) return undefined;
+  return { versions: [first, ...later].map(({ version }) => version ?? ''), differences, differOnlyInText, savedBytes };
+});
+
+function differingBytes(object: Mapping, firstSchema: Path, differences: readonly Path[]): number {
+  const bytesAt = (path: Path): number => get(object, ...path)?.bytes ?? 0;
+  return differences.reduce((sum, path) => sum + Math.max(bytesAt(path), bytesAt([...firstSchema, ...path.slice(firstSchema.length)])), 0);
+}
