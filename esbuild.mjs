@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
+import { embeddedForEsbuild } from './scripts/embedded.mjs';
+import { thirdPartyNotices } from './scripts/notices.mjs';
+import { root } from './scripts/project.mjs';
 
 const bundles = [
   { entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
@@ -10,7 +13,7 @@ const bundles = [
 
 // In a CommonJS bundle, a module that is only reached by `await import()` is evaluated on first use.
 const common = {
-  absWorkingDir: fileURLToPath(new URL('.', import.meta.url)),
+  absWorkingDir: root,
   bundle: true,
   platform: 'node',
   format: 'cjs',
@@ -21,11 +24,16 @@ const common = {
   minifySyntax: true,
   lineLimit: 200,
   sourcemap: process.argv.includes('--sourcemap'),
+  plugins: [embeddedForEsbuild],
+  metafile: true,
   logLevel: 'warning',
 };
 
 try {
-  await Promise.all(bundles.filter((bundle) => existsSync(bundle.entryPoints[0])).map((bundle) => build({ ...common, ...bundle })));
+  const results = await Promise.all(bundles.filter((bundle) => existsSync(bundle.entryPoints[0])).map((bundle) => build({ ...common, ...bundle })));
+  // The treemap's script is a bundle within these, so its package is not among their inputs.
+  const inputs = [...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), 'node_modules/d3-hierarchy'];
+  writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(inputs));
 } catch (error) {
   // esbuild has printed its own errors.
   if (!error.errors) throw error;

@@ -1,7 +1,9 @@
 import { defineConfig } from 'vitest/config';
+import { embeddedForVite } from './scripts/embedded.mjs';
 import { leftOutReporter } from './test/support/tools-reporter.mjs';
 
 export default defineConfig({
+  plugins: [embeddedForVite],
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/tools-build.ts',
