@@ -18,6 +18,7 @@ const FIRST_WITH = {
   cutsAtWords: 1700,
   seesAliases: 1700,
   followsOneAlias: 1702,
+  lengthsOnIntOrString: 1702,
   marksPointersOnce: 2000,
   namedScalarsShowTheirType: 2000,
   firstEnumWins: 2100,

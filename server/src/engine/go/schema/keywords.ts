@@ -43,6 +43,10 @@ function bounds(keyword: string): Effect {
   };
 }
 
+function boundsLength(keyword: string): Effect {
+  return (node, value, context) => (context.release.has('lengthsOnIntOrString') || typeOf(node) === 'string' ? sets(keyword, ['string'])(node, value, context) : 'it needs type string');
+}
+
 function append(node: SchemaNode, keyword: string, item: Value): void {
   setKeyword(node, keyword, sequence([...getItems(node.keywords.get(keyword)), item]));
 }
@@ -93,8 +97,8 @@ const EFFECTS: Readonly<Record<string, Effect>> = {
   MultipleOf: bounds('multipleOf'),
   ExclusiveMaximum: sets('exclusiveMaximum', NUMERIC),
   ExclusiveMinimum: sets('exclusiveMinimum', NUMERIC),
-  MaxLength: sets('maxLength', ['string']),
-  MinLength: sets('minLength', ['string']),
+  MaxLength: boundsLength('maxLength'),
+  MinLength: boundsLength('minLength'),
   Pattern: sets('pattern', ['string']),
   MaxItems: sets('maxItems', ['array']),
   MinItems: sets('minItems', ['array']),

@@ -9,9 +9,10 @@ import { DOCUMENTATION, schemaNode, type SchemaNode } from './node';
 const COMPARED = new Set(['format', 'pattern', 'nullable', 'uniqueItems', 'exclusiveMaximum', 'exclusiveMinimum', 'x-kubernetes-embedded-resource', 'x-kubernetes-int-or-string']);
 
 /** These do not conflict with themselves, as where a struct and one that it inlines have one property of one type. */
-const SHARED = new Set(['default', 'x-kubernetes-list-type']);
+const SHARED = ['default', 'x-kubernetes-list-type'];
 
 const authorOf = (node: SchemaNode, keyword: string): SchemaNode => node.authors?.get(keyword) ?? node;
+const authorsOf = (node: SchemaNode): Map<string, SchemaNode> => new Map(SHARED.map((keyword) => [keyword, authorOf(node, keyword)]));
 
 export function sortedSet(names: readonly Value[]): Value {
   const text = (name: Value): string => (name.kind === 'string' ? name.value : toJson(name));
@@ -44,8 +45,7 @@ function reconcile(keyword: string, earlier: Value, later: Value, release: Relea
 }
 
 function copyOf(node: SchemaNode, parts: SchemaNode[]): SchemaNode {
-  const authors = new Map([...SHARED].map((keyword) => [keyword, authorOf(node, keyword)]));
-  return { ...node, keywords: new Map(node.keywords), parts, authors };
+  return { ...node, keywords: new Map(node.keywords), parts, authors: authorsOf(node) };
 }
 
 /** Inlining one struct twice at each of many levels asks for more steps than could ever be taken. */
@@ -62,11 +62,11 @@ class Merger {
   add(into: SchemaNode, part: SchemaNode): void {
     if (++this.steps > MAX_STEPS) throw new TooTangled();
     for (const inner of part.parts) this.add(into, inner);
-    const [earlier, later] = [schemaNode(), schemaNode()];
+    const [earlier, later] = [into, part].map((node) => ({ ...schemaNode(), authors: authorsOf(node) })) as [SchemaNode, SchemaNode];
     for (const [keyword, value] of part.keywords) {
       if (DOCUMENTATION.includes(keyword)) continue;
       const present = into.keywords.get(keyword);
-      if (SHARED.has(keyword)) {
+      if (SHARED.includes(keyword)) {
         if (present && authorOf(into, keyword) === authorOf(part, keyword)) continue;
         into.authors!.set(keyword, authorOf(part, keyword));
       }

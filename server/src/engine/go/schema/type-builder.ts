@@ -60,14 +60,19 @@ export class TypeBuilder {
   /** A type that writes its own JSON has only what its markers say, if they give it a type. */
   private marshaled(markers: readonly Marker[]): SchemaNode | undefined {
     const { names, release } = this.around;
-    const writesJson = names.hasMethod(this.type, 'MarshalJSON');
-    const isMarshaled = writesJson
-      ? markers.some(({ meaning, onItems }) => !onItems && (meaning === 'Type' || meaning === 'constantsEnum'))
-      : release.has('textMarshalersAreStrings') && names.hasMethod(this.type, 'MarshalText');
+    const isTyped = markers.some(({ meaning, onItems }) => !onItems && (meaning === 'Type' || meaning === 'constantsEnum'));
+    const writesJson = names.hasMethod(this.type, 'MarshalJSON') || (isTyped && this.embedsUnloadedType());
+    const isMarshaled = writesJson ? isTyped : release.has('textMarshalersAreStrings') && names.hasMethod(this.type, 'MarshalText');
     if (!isMarshaled) return undefined;
     const own = plainNode(writesJson ? {} : { type: 'string' });
     this.mark({ own }, markers);
     return typeOf(own) === '' ? undefined : own;
+  }
+
+  /** The generator loads no package for a field without a json tag, and credits such an embedded type with every method. */
+  private embedsUnloadedType(): boolean {
+    const { expression } = this.around.names.underlying(this.type.declaration.type, this.type);
+    return expression.kind === 'struct' && expression.fields.some(({ name, jsonTag, type }) => name === '' && jsonTag === undefined && type.kind === 'name' && type.qualifier !== undefined);
   }
 
   private markersOf(declared: Declared, target: Target): readonly Marker[] {
