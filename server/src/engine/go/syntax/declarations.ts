@@ -4,7 +4,7 @@ import type { Span } from '../../text/location';
 import { lastIndexWhere } from '../../text/search';
 import { descriptionOf, markersIn, readLead, type Lead, type MarkerComment } from './comments';
 import { tagValue, unquote } from './literals';
-import { findComments } from './sections';
+import { blankComments, findComments } from './sections';
 
 // Every offset here counts from the start of the section, so a declaration outlives edits above it.
 
@@ -55,6 +55,13 @@ export interface Declarations {
   readonly errorAt?: number;
 }
 
+/** The name inside any pointers, slices and maps, and the keywords that lead to its schema. */
+export function innermostName(type: TypeExpression): { name?: TypeName; steps: string[] } {
+  if (!('element' in type)) return { name: type.kind === 'name' ? type : undefined, steps: [] };
+  const { name, steps } = innermostName(type.element);
+  return { name, steps: type.kind === 'pointer' ? steps : [type.kind === 'map' ? 'additionalProperties' : 'items', ...steps] };
+}
+
 const MAX_TYPE_DEPTH = 64;
 const spanOf = (node: SyntaxNode): Span => ({ start: node.from, end: node.to });
 
@@ -74,11 +81,7 @@ class SectionReader {
 
   constructor(private readonly text: string) {
     this.comments = findComments(text);
-    const pieces = this.comments.map(({ start, end }, index) => {
-      const comment = text.slice(start, end);
-      return text.slice(this.comments[index - 1]?.end ?? 0, start) + (comment.includes('\n') ? '\n' : '').padEnd(comment.length);
-    });
-    this.code = pieces.join('') + text.slice(this.comments.at(-1)?.end ?? 0);
+    this.code = blankComments(text, this.comments);
   }
 
   read(): Declarations {

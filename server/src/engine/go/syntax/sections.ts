@@ -1,3 +1,4 @@
+import { applyEdits } from '../../text/edit';
 import type { Span } from '../../text/location';
 
 /** One top-level declaration with the comments above it. The last section of a file has comments only. */
@@ -100,4 +101,9 @@ export function findComments(text: string): Span[] {
     at = Math.max(at + 1, isQuote(character) ? skipQuoted(text, at) : end);
   }
   return comments;
+}
+
+/** The same text at the same offsets, with white space for its comments. */
+export function blankComments(text: string, comments: readonly Span[] = findComments(text)): string {
+  return applyEdits(text, comments.map((span) => ({ ...span, text: (text.slice(span.start, span.end).includes('\n') ? '\n' : '').padEnd(span.end - span.start) })));
 }

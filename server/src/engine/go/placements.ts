@@ -1,0 +1,105 @@
+/** Where Go fields and types end up in a CRD. */
+import { memoize } from '../model/memoize';
+import type { Path } from '../model/path';
+import type { Crd, CrdVersion } from './crd';
+import { COMPACTIFY_MARKER } from './markers/catalog';
+import type { NamedType } from './modules/package';
+import type { Field, SchemaNode } from './schema/node';
+import type { MarkerComment } from './syntax/comments';
+
+/** One expansion of a field. */
+export interface Placement {
+  readonly field: Field;
+  readonly version: CrdVersion;
+  /** Of its schema; for an inlined struct, of each property that it brings. */
+  readonly paths: readonly Path[];
+  readonly isInline: boolean;
+}
+
+/** Types that each hold the next one twice expand without bound, and their values are shared, so nothing else stops a walk. */
+const MAX_VISITS = 200_000;
+
+const rootPath = (index: number): Path => ['spec', 'versions', index, 'schema', 'openAPIV3Schema'];
+
+/** A node and all that is merged into it. */
+const layersOf = memoize((node: SchemaNode): SchemaNode[] => [node, ...new Set(node.parts.flatMap(layersOf))]);
+
+function walk(versions: readonly CrdVersion[], visit: (node: SchemaNode, path: Path, version: CrdVersion) => boolean): void {
+  let visits = 0;
+  versions.forEach((version, index) => {
+    const enter = (node: SchemaNode, path: Path): void => {
+      if (++visits > MAX_VISITS || !visit(node, path, version)) return;
+      const { properties = [], items, values } = version.schemas.renderer.merged(node);
+      for (const [name, property] of properties) enter(property, [...path, 'properties', name]);
+      if (items) enter(items, [...path, 'items']);
+      if (values) enter(values, [...path, 'additionalProperties']);
+    };
+    enter(version.node, rootPath(index));
+  });
+}
+
+const survey = memoize((versions: readonly CrdVersion[]): { placements: Placement[]; types: Set<NamedType> } => {
+  const placements: Placement[] = [];
+  const types = new Set<NamedType>();
+  walk(versions, (node, path, version) => {
+    if (node.field?.owner.package.isFetched) return false;
+    for (const layer of layersOf(node)) {
+      if (layer.type) types.add(layer.type);
+      if (!layer.field || layer.field.owner.package.isFetched) continue;
+      const isInline = layer !== node;
+      const paths = isInline ? [...(version.schemas.renderer.merged(layer).properties?.keys() ?? [])].map((name) => [...path, 'properties', name]) : [path];
+      placements.push({ field: layer.field, version, paths, isInline });
+    }
+    return true;
+  });
+  return { placements, types };
+});
+
+/** Of the user's own fields. */
+export function placementsOf({ versions }: Crd): readonly Placement[] {
+  return survey(versions).placements;
+}
+
+/** The user's own types in a CRD, and those of dependencies that they name. */
+export function typesOf({ versions }: Crd): ReadonlySet<NamedType> {
+  return survey(versions).types;
+}
+
+/** The schemas that a type is expanded in, dependencies included. */
+export function expansionsOf({ versions }: Crd, type: NamedType): Path[] {
+  const paths: Path[] = [];
+  walk(versions, (node, path) => {
+    if (layersOf(node).some((layer) => layer.type === type)) paths.push(path);
+    return true;
+  });
+  return paths;
+}
+
+/** The fields that lead to a path of the CRD, from the root inward, and the version that it is in. */
+export function fieldsAlong({ versions }: Crd, path: Path): { version?: CrdVersion; fields: Field[] } {
+  const index = path[1] === 'versions' && typeof path[2] === 'number' ? path[2] : -1;
+  const version = versions[index];
+  const fields: Field[] = [];
+  let node = path[3] === 'schema' ? version?.node : undefined;
+  for (let at = rootPath(index).length; node && at < path.length; at++) {
+    const { properties, items, values } = version!.schemas.renderer.merged(node);
+    const step = path[at];
+    const next: SchemaNode | undefined = step === 'properties' ? properties?.get(String(path[++at])) : step === 'items' ? items : step === 'additionalProperties' ? values : undefined;
+    // A property of a dependency's struct came in by the field that inlines it.
+    const brings = (layer: SchemaNode): boolean => layer !== node && version!.schemas.renderer.merged(layer).properties?.has(String(path[at])) === true;
+    if (next?.field) fields.push(...layersOf(node).flatMap((layer) => (layer.field && brings(layer) ? [layer.field] : [])), next.field);
+    node = next;
+  }
+  return { version, fields };
+}
+
+const COMPACTIFY = new RegExp(`^${COMPACTIFY_MARKER}(:?=true)?$`);
+
+export function compactifyMarkerOf({ declaration }: Field): MarkerComment | undefined {
+  return declaration.markers.find(({ text }) => COMPACTIFY.test(text));
+}
+
+/** The schemas that compactify markers ask for. */
+export function compactifyPaths(crd: Crd): Path[] {
+  return placementsOf(crd).flatMap(({ field, paths }) => (compactifyMarkerOf(field) ? paths : []));
+}
