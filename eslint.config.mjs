@@ -43,5 +43,5 @@ export default tseslint.config(
   restrict(['server/src/host/**'], noEditor, noYaml, ban(upward('lsp', 'cli', 'client'), 'The host serves lsp and cli, and imports neither.')),
   restrict(['server/src/cli/**'], noEditor, noYaml, ban(folders('client'), 'The command line does not import the extension.')),
   restrict(['server/src/lsp/**'], noYaml, ban('^vscode$', 'The server runs in any editor.'), ban(upward('cli', 'client'), 'The server imports neither cli nor client.')),
-  restrict(['client/src/**'], ban('server/src/(?!protocol$)', 'The extension shares only protocol.ts with the server.')),
+  restrict(['client/src/**'], ban('server/src/(?!(protocol|engine/text/format)$)', 'The extension shares only protocol.ts and number formats with the server.')),
 );

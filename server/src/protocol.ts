@@ -50,6 +50,8 @@ export interface ObjectSizes {
   repeatedBytes: number;
   duplicateGroups: number;
   stale: boolean;
+  /** The lines of the notified document that belong to it, where that is not `line..endLine`: Go helper types, a kustomization's entries. */
+  spans?: { line: number; endLine: number }[];
   /** The figures are of what a controller will write into the object, such as an Application's status. */
   forecast?: boolean;
 }
@@ -88,6 +90,8 @@ export interface Place {
 export interface ObjectReference {
   uri: string;
   index: number;
+  /** As a `WorkspaceResult` gives it: the index is among that scan's objects of the file, which need not be open. */
+  from?: 'scan';
 }
 
 /** Request: the objects of a file, each with its heaviest fields. */
@@ -131,7 +135,7 @@ export interface LocateParams extends ObjectReference {
 export const TRUST_GRANTED = 'kubefit/trustGranted';
 
 export interface InitializationOptions {
-  /** Whether helm, kustomize and kubectl may be run on the workspace's files. False where absent. */
+  /** Whether helm, kustomize and kubectl may be run on the workspace's files. True where absent. */
   trusted?: boolean;
   /** The URI of the folder with one page per diagnostic code. The server's own copy where absent. */
   rulesUri?: string;

@@ -26,3 +26,17 @@ export function editBetween(before: string, after: string): TextEdit {
   while (tail < shortest - head && before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)) tail++;
   return { start: head, end: before.length - tail, text: after.slice(head, after.length - tail) };
 }
+
+/** `start..oldEnd` of an earlier text is now `start..newEnd`. */
+export interface Change {
+  readonly start: number;
+  readonly oldEnd: number;
+  readonly newEnd: number;
+}
+
+/** The one change that has the effect of both. */
+export function combine(earlier: Change | undefined, later: Change): Change {
+  if (!earlier) return later;
+  const end = Math.max(earlier.newEnd, later.oldEnd);
+  return { start: Math.min(earlier.start, later.start), oldEnd: end - earlier.newEnd + earlier.oldEnd, newEnd: end - later.oldEnd + later.newEnd };
+}

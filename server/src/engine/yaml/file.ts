@@ -1,10 +1,11 @@
 import { TextBuffer } from '../text/buffer';
-import type { TextEdit } from '../text/edit';
+import { combine, type Change, type TextEdit } from '../text/edit';
 import type { Span } from '../text/location';
 import { lastIndexWhere } from '../text/search';
-import { reread, type Change } from './reread';
+import { reread } from './reread';
 import { SNIFF_LENGTH, mayBeJson, splitDocuments, type Piece } from './split';
-import { Refusal } from './syntax';
+import { readInSteps } from './steps';
+import { Refusal, attempt } from './syntax';
 import { readYamlTree, type Tree } from './tree';
 
 /** `start` and `end` are offsets in the file; all others are from `start`. */
@@ -16,29 +17,13 @@ export interface YamlDocument extends Span {
   readonly change?: Change;
 }
 
-/** The one change that has the effect of both. */
-function combine(earlier: Change | undefined, later: Change): Change {
-  if (!earlier) return later;
-  const end = Math.max(earlier.newEnd, later.oldEnd);
-  return { start: Math.min(earlier.start, later.start), oldEnd: end - earlier.newEnd + earlier.oldEnd, newEnd: end - later.oldEnd + later.newEnd };
-}
-
-function attempt(read: () => Tree | undefined): Tree | Refusal | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
-}
-
 function documentOf({ start, end }: Span, result: Tree | Refusal, lastGood?: Tree, change?: Change): YamlDocument {
   if (!(result instanceof Refusal)) return { start, end, tree: result };
   return { start, end, tree: lastGood, change: lastGood && change, refusal: { offset: result.offset, message: result.message } };
 }
 
 function readPiece(text: string, piece: Piece): Tree | Refusal {
-  return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end)))!;
+  return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end)));
 }
 
 function moved(document: YamlDocument, by: number): YamlDocument {
@@ -54,6 +39,17 @@ export class YamlFile {
 
   static read(text: string): YamlFile {
     return new YamlFile(TextBuffer.of(text), splitDocuments(text).map((piece) => documentOf(piece, readPiece(text, piece))));
+  }
+
+  /** `read`, in steps short enough for a caller to do other work between them. */
+  static *readInSteps(text: string): Generator<void, YamlFile> {
+    const documents: YamlDocument[] = [];
+    for (const piece of splitDocuments(text)) {
+      const tree = piece.result ?? (yield* readInSteps(text.slice(piece.start, piece.end)));
+      documents.push(documentOf(piece, tree ?? readPiece(text, piece)));
+      yield;
+    }
+    return new YamlFile(TextBuffer.of(text), documents);
   }
 
   edit(edit: TextEdit): YamlFile {
@@ -84,7 +80,7 @@ export class YamlFile {
     const { tree } = old;
     let result = attempt(() => reread(tree, change, { length: span.end - span.start, slice }));
     if (isJsonFile && (!result || result instanceof Refusal)) return undefined;
-    result ??= attempt(() => readYamlTree(text.slice(span.start, span.end)))!;
+    result ??= attempt(() => readYamlTree(text.slice(span.start, span.end)));
     const edited = documentOf(span, result, tree, change);
     return this.documents.map((document, at) => (at === index ? edited : moved(document, at > index ? growth : 0)));
   }

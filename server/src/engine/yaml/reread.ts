@@ -2,6 +2,7 @@
  * Reads a changed document from the last entry before the change to the first unchanged entry after it. The parser
  * is put back in the state it had at that entry, so the tree, or the refusal, is the one a whole reading gives.
  */
+import type { Change } from '../text/edit';
 import { lastIndexWhere } from '../text/search';
 import { BLOCK } from './block';
 import { collectionNode, type Frame, type Grammar } from './collections';
@@ -10,13 +11,6 @@ import { JSON_GRAMMAR } from './json';
 import { Scanner } from './scanner';
 import { Refusal, type CollectionStyle, type SyntaxEntry, type SyntaxNode } from './syntax';
 import { finishDocument, refuseForbidden, withFinalBreak, type Tree } from './tree';
-
-/** `start..oldEnd` of the text that a tree was read from is now `start..newEnd`. */
-export interface Change {
-  readonly start: number;
-  readonly oldEnd: number;
-  readonly newEnd: number;
-}
 
 export interface DocumentText {
   readonly length: number;
@@ -121,7 +115,7 @@ function rereadWindow(tree: Tree, change: Change, levels: readonly Level[], rere
     ...scanner.silencers.map(({ offset, codes }) => ({ offset: offset + base, codes })),
     ...tree.silencers.filter(({ offset }) => offset >= keptFrom).map(({ offset, codes }) => ({ offset: offset + growth, codes })),
   ];
-  return { ...tree, root, silencers };
+  return { ...tree, root, silencers, nodesRead: scanner.nodeCount };
 }
 
 /** Undefined where only a whole reading will do. Throws a `Refusal`, with an offset from the start of the document. */

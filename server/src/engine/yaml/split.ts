@@ -48,7 +48,7 @@ function splitJson(text: string): Piece[] {
     try {
       if (pieces.length >= MAX_DOCUMENTS) scanner.refuse(TOO_MANY);
       const root = readJsonNode(scanner);
-      pieces.push({ start, end: scanner.pos, result: { root, rootStart: 0, isJson: true, hasAliases: false, silencers: [] } });
+      pieces.push({ start, end: scanner.pos, result: { root, rootStart: 0, isJson: true, hasAliases: false, silencers: [], nodesRead: scanner.nodeCount } });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // Once two values have been read as JSON, kubectl no longer falls back on YAML.

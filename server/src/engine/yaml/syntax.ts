@@ -63,3 +63,12 @@ export class Refusal extends Error {
     super(message);
   }
 }
+
+export function attempt<T>(read: () => T): T | Refusal {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}

@@ -13,6 +13,8 @@ export interface Tree {
   readonly isJson: boolean;
   readonly hasAliases: boolean;
   readonly silencers: readonly Silencer[];
+  /** The keys and values that the last reading went through. */
+  readonly nodesRead: number;
 }
 
 // eslint-disable-next-line no-control-regex -- these are the characters that YAML forbids
@@ -47,5 +49,5 @@ export function readYamlTree(text: string): Tree {
   const rootStart = scanner.lastEnd - root.length;
   finishDocument(scanner);
   if (root.value.bytes > MAX_EXPANDED_BYTES) scanner.refuse(`This document expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`, rootStart);
-  return { root, rootStart, isJson: false, hasAliases: scanner.metAlias, silencers: scanner.silencers };
+  return { root, rootStart, isJson: false, hasAliases: scanner.metAlias, silencers: scanner.silencers, nodesRead: scanner.nodeCount };
 }

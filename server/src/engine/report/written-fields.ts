@@ -1,0 +1,41 @@
+/** Where the fields of a manifest stand in its text. Offsets are in the file. */
+import { fieldAt, type Field } from '../measure/fields';
+import type { Path } from '../model/path';
+import type { Span } from '../text/location';
+import { headOf, pathAt, placeEntry, type Placed } from '../yaml/navigate';
+import { currentOffset, type ManifestObject } from '../yaml/objects';
+import { heavyBytes } from './field-facts';
+
+export interface WrittenField {
+  readonly field: Field;
+  /** After its colon or dash. */
+  readonly headEnd: number;
+}
+
+/** The heavy fields whose key or dash is in `span`. */
+export function writtenFields({ value, document, placed }: ManifestObject, span: Span): WrittenField[] {
+  const minBytes = heavyBytes(value);
+  const found: WrittenField[] = [];
+  const visit = (parent: Placed, path: Path): void =>
+    parent.node.entries.forEach((entry, index) => {
+      if (entry.node.value.bytes < minBytes || entry.merges) return;
+      const inner = placeEntry(parent, entry);
+      const headEnd = currentOffset(document, parent.start + entry.start + entry.headLength);
+      if (headEnd > span.end || currentOffset(document, inner.start + inner.node.length) < span.start) return;
+      const innerPath = [...path, entry.key ?? index];
+      const field = headEnd >= span.start ? fieldAt(value, innerPath) : undefined;
+      // In a schema, `properties` and `items` only repeat the size of the field that they belong to.
+      if (field?.path.length === innerPath.length && field.value === entry.node.value) found.push({ field, headEnd });
+      visit(inner, innerPath);
+    });
+  visit(placed, []);
+  return found;
+}
+
+/** The field whose key, or a keyword of whose schema, is at `offset`. Nothing while the text does not parse. */
+export function fieldWithKeyAt({ value, document, placed, stale }: ManifestObject, offset: number): { field: Field; key: Span } | undefined {
+  const { path, placed: reached } = pathAt(placed, offset - document.start);
+  const head = headOf(reached);
+  const key = { start: document.start + head.start, end: document.start + head.end };
+  return stale || path.length === 0 || offset > key.end ? undefined : { field: fieldAt(value, path), key };
+}

@@ -1,0 +1,31 @@
+import type { Finding } from './finding';
+import type { Report } from './judge';
+import type { Meter } from './subject';
+
+/** The Secret in which Helm would store a release of a chart. */
+export interface Release {
+  /** The chart's folder. */
+  readonly chart: string;
+  readonly secretBytes: number;
+  readonly outcome: 'ok' | 'release-too-large' | 'unknown';
+  readonly limit: { readonly name: string; readonly bytes: number; readonly used: number };
+  readonly level: Meter['level'];
+}
+
+/** All that is known about some files. */
+export interface Analysis {
+  readonly reports: readonly Report[];
+  /** Those that belong to no one object. */
+  readonly findings: readonly Finding[];
+  readonly releases: readonly Release[];
+}
+
+export const NOTHING: Analysis = { reports: [], findings: [], releases: [] };
+
+export function mergeAnalyses(analyses: readonly Analysis[]): Analysis {
+  return { reports: analyses.flatMap(({ reports }) => reports), findings: analyses.flatMap(({ findings }) => findings), releases: analyses.flatMap(({ releases }) => releases) };
+}
+
+export function allFindings({ reports, findings }: Analysis): Finding[] {
+  return [...findings, ...reports.flatMap((report) => report.findings)];
+}
