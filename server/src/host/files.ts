@@ -1,0 +1,107 @@
+import { readFileSync, statSync, type Stats } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { MAX_FILE_BYTES } from '../engine/model/capacity';
+import { TextBuffer } from '../engine/text/buffer';
+import { decodeText } from '../engine/text/decode';
+import { formatSize } from '../engine/text/format';
+import { YamlFile } from '../engine/yaml/file';
+import { InputError } from './errors';
+import { OpenFile } from './open-file';
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** `path` from `folder`, with forward slashes, as globs and ignore files want it. */
+export function relativePosix(folder: string, path: string): string {
+  return relative(folder, path).split(sep).join('/');
+}
+
+/** `folder` and every folder above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+}
+
+/** The same, but no further than the top of a git repository. */
+export function foldersInRepository(folder: string): string[] {
+  const folders = foldersUpFrom(folder);
+  const top = folders.findIndex((candidate) => statOf(join(candidate, '.git')));
+  return top < 0 ? folders : folders.slice(0, top + 1);
+}
+
+export function isManifestPath(path: string): boolean {
+  return /\.(ya?ml|json)$/i.test(path);
+}
+
+export function refuseOversize(bytes: number): void {
+  if (bytes > MAX_FILE_BYTES) throw new InputError(`it has ${formatSize(bytes)}, and kubefit reads at most ${formatSize(MAX_FILE_BYTES)}`);
+}
+
+/** The disk, under the editor's unsaved text. Paths are absolute. */
+export class Files {
+  readonly open = new Map<string, OpenFile>();
+
+  setOpen(path: string, text: string): OpenFile {
+    this.close(path);
+    const file = new OpenFile(text);
+    this.open.set(path, file);
+    return file;
+  }
+
+  close(path: string): void {
+    this.open.get(path)?.close();
+    this.open.delete(path);
+  }
+
+  /** Changes whenever the text does; undefined where there is no such file. For caches. */
+  stamp(path: string): string | undefined {
+    const open = this.open.get(path);
+    if (open) return `open ${open.revision}`;
+    const stats = statOf(path);
+    return stats?.isFile() ? `${stats.mtimeMs} ${stats.size} ${stats.ino}` : undefined;
+  }
+
+  /** Throws where it cannot be read; `reasonOf` words that. */
+  read(path: string): string {
+    const open = this.open.get(path);
+    refuseOversize(open?.text.length ?? statSync(path).size);
+    return open?.text.toString() ?? decodeText(readFileSync(path)).text;
+  }
+
+  /** Undefined where there is no such file. */
+  readIfPresent(path: string): string | undefined {
+    return this.stamp(path) === undefined ? undefined : this.read(path);
+  }
+
+  buffer(path: string): TextBuffer {
+    return this.open.get(path)?.text ?? TextBuffer.of(this.read(path));
+  }
+
+  /** An open file keeps its reading; any other is read anew. */
+  yaml(path: string): YamlFile {
+    return this.open.get(path)?.yaml() ?? YamlFile.read(this.read(path));
+  }
+}
+
+/** What was made of files, each kept for as long as its file stays the same. */
+export class FileCache<Result> {
+  private readonly entries = new Map<string, { readonly stamp: string; readonly result: Result }>();
+
+  constructor(
+    private readonly files: Files,
+    private readonly make: (path: string) => Result,
+  ) {}
+
+  /** Undefined where there is no such file. */
+  get(path: string): Result | undefined {
+    const stamp = this.files.stamp(path);
+    if (stamp === undefined) this.entries.delete(path);
+    else if (this.entries.get(path)?.stamp !== stamp) this.entries.set(path, { stamp, result: this.make(path) });
+    return this.entries.get(path)?.result;
+  }
+}

@@ -1,0 +1,3 @@
+import type { Plugin } from '../plugin';
+
+export const fixPlugin: Plugin = {};

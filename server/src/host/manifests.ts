@@ -1,0 +1,56 @@
+/** Plain YAML and JSON files. */
+import { getString } from '../engine/model/access';
+import { identityOf, isCrd } from '../engine/model/identity';
+import type { SourceObject } from '../engine/model/source';
+import { NOTHING, type Analysis } from '../engine/rules/analysis';
+import { unreadable } from '../engine/rules/finding';
+import type { Report } from '../engine/rules/judge';
+import { startOfFile } from '../engine/text/location';
+import { YamlFile } from '../engine/yaml/file';
+import { manifestOf, type ManifestObject } from '../engine/yaml/objects';
+import { reasonOf } from './errors';
+import { refuseOversize } from './files';
+import type { Project } from './project';
+import { Cancelled, type Task } from './task';
+
+export function isManifestObject(object: SourceObject): object is ManifestObject {
+  return 'document' in object;
+}
+
+/** Objects that are applied together, so that custom resources find their CRDs among them. */
+export async function judgeTogether(project: Project, objects: readonly SourceObject[], task: Task): Promise<Report[]> {
+  const crds = objects.map(({ value }) => value).filter(isCrd);
+  const definitions = new Map(crds.map((crd) => [`${getString(crd, 'spec', 'group')}/${getString(crd, 'spec', 'names', 'kind')}`, crd]));
+  const reports: Report[] = [];
+  for (const object of objects) {
+    const { group, kind } = identityOf(object.value);
+    reports.push(project.judge(object, { definition: definitions.get(`${group}/${kind}`) }));
+    await task.pause();
+  }
+  return reports;
+}
+
+async function readYaml(project: Project, file: string, isNamed: boolean, task: Task): Promise<YamlFile | undefined> {
+  const open = project.files.open.get(file);
+  if (open) {
+    refuseOversize(open.text.length);
+    return open.yamlWhenRead();
+  }
+  const text = project.files.read(file);
+  return isNamed || text.includes('apiVersion') ? task.run(YamlFile.readInSteps(text)) : undefined;
+}
+
+/** Other YAML gives nothing, unless it was named outright and does not parse. */
+export async function analyseManifest(project: Project, file: string, isNamed: boolean, task: Task): Promise<Analysis> {
+  let yaml: YamlFile | undefined;
+  try {
+    yaml = await readYaml(project, file, isNamed, task);
+  } catch (error) {
+    if (error instanceof Cancelled) throw error;
+    return { ...NOTHING, findings: [unreadable({ location: startOfFile(file), message: `This file cannot be read: ${reasonOf(error)}.` })] };
+  }
+  if (!yaml) return NOTHING;
+  const { objects, problems, isKubernetes } = manifestOf(file, yaml);
+  if (!isKubernetes && !(isNamed && yaml.documents.some(({ refusal }) => refusal))) return NOTHING;
+  return { reports: await judgeTogether(project, objects, task), findings: problems.map(unreadable), releases: [] };
+}

@@ -1,0 +1,34 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+const TIME_SLICE_MS = 8;
+
+export class Cancelled extends Error {}
+
+/** Long work calls `pause` often, so that a keystroke gets its turn and outdated work stops. */
+export class Task {
+  private sliceStart = performance.now();
+  private isCancelled = false;
+
+  constructor(readonly progress: (done: number, total: number, what: string) => void = () => {}) {}
+
+  cancel(): void {
+    this.isCancelled = true;
+  }
+
+  /** Costs next to nothing until a time slice is used up. Throws `Cancelled`. */
+  async pause(): Promise<void> {
+    if (performance.now() - this.sliceStart >= TIME_SLICE_MS) {
+      await nextTurn();
+      this.sliceStart = performance.now();
+    }
+    if (this.isCancelled) throw new Cancelled();
+  }
+
+  async run<Result>(steps: Generator<void, Result>): Promise<Result> {
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+      await this.pause();
+    }
+  }
+}
