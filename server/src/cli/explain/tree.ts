@@ -1,0 +1,27 @@
+import { fieldsIn, topFields, type Field } from '../../engine/measure/fields';
+import { formatPath, toPointer } from '../../engine/model/path';
+import type { Mapping } from '../../engine/model/value';
+import { factsOf, type FieldFacts } from '../../engine/report/field-facts';
+
+export interface FieldTree extends FieldFacts {
+  /** Its name below its parent. */
+  readonly label: string;
+  readonly pointer: string;
+  readonly fields: readonly FieldTree[];
+}
+
+const SMALLEST_SHARE = 0.02;
+const MOST_SIBLINGS = 8;
+
+/** The heavy fields. Without a `depth` it stops at known types, whose insides their user cannot change. */
+export function fieldTree(object: Mapping, depth: number | undefined): FieldTree[] {
+  const minBytes = object.bytes * SMALLEST_SHARE;
+  const grow = (fields: Field[], level: number): FieldTree[] =>
+    fields.slice(0, MOST_SIBLINGS).map((field) => {
+      const facts = factsOf(object, field);
+      const goesOn = depth === undefined ? facts.typeName === undefined : level < depth;
+      const label = level === 1 ? facts.name : formatPath(field.names.slice(-1));
+      return { label, ...facts, pointer: toPointer(field.path), fields: goesOn ? grow(fieldsIn(field, minBytes), level + 1) : [] };
+    });
+  return grow(topFields(object, minBytes), 1);
+}

@@ -1,0 +1,81 @@
+/** From the flags and paths that all commands take to a project and its analysis. */
+import { resolve } from 'node:path';
+import { matchesObject } from '../engine/config/settings';
+import { APPLY_MODES } from '../engine/measure/limits';
+import { MAX_FILE_BYTES } from '../engine/model/capacity';
+import type { Analysis } from '../engine/rules/analysis';
+import { decodeText } from '../engine/text/decode';
+import { formatSize } from '../engine/text/format';
+import { analysePaths } from '../host/analyse';
+import { InputError } from '../host/errors';
+import { PLUGINS } from '../host/plugins';
+import { Project, type ProjectOptions } from '../host/project';
+import { Task } from '../host/task';
+import type { Call, Flags } from './command';
+
+const SOURCES = ['manifest', 'go', 'helm', 'kustomize'] as const;
+export const STDIN = '-';
+
+export const COMMON_FLAGS: Flags = {
+  format: { value: 'FORMAT', help: 'text (the default) or json' },
+  apply: { value: 'MODES', help: 'client-side, server-side or create; several with commas' },
+  object: { value: 'KIND/NAME', help: 'only this object; * stands for any text' },
+  namespace: { value: 'NAME', help: 'for objects that name none' },
+  config: { value: 'FILE', help: 'instead of the nearest .kubefit.yaml' },
+};
+
+export const SOURCE_FLAGS: Flags = {
+  sources: { value: 'KINDS', help: `only these of ${SOURCES.join(', ')}` },
+  values: { value: 'FILE', help: 'values for charts; may be repeated' },
+  release: { value: 'NAME', help: 'the release name for charts' },
+  'crd-options': { value: 'OPTIONS', help: "controller-gen's, such as maxDescLen=0" },
+};
+
+export function projectOptionsOf(call: Call): ProjectOptions {
+  const config = call.text('config');
+  return {
+    folders: [process.cwd()],
+    trusted: true,
+    config: config === undefined ? undefined : resolve(config),
+    apply: call.choices('apply', APPLY_MODES),
+    namespace: call.text('namespace'),
+    sources: call.choices('sources', SOURCES),
+    valuesFiles: call.all('values').map((file) => resolve(file)),
+    releaseName: call.text('release'),
+    crdOptions: call.text('crd-options'),
+  };
+}
+
+async function readStandardInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > MAX_FILE_BYTES) throw new InputError(`Standard input has more than the ${formatSize(MAX_FILE_BYTES)} that kubefit reads.`);
+    chunks.push(chunk);
+  }
+  return decodeText(Buffer.concat(chunks)).text;
+}
+
+export interface Inputs {
+  readonly project: Project;
+  /** Absolute. Standard input is an open file named `-` in the working folder. */
+  readonly roots: readonly string[];
+}
+
+export async function inputsOf(call: Call, paths: readonly string[] = call.positionals): Promise<Inputs> {
+  const project = new Project(projectOptionsOf(call), PLUGINS);
+  if (paths.includes(STDIN)) project.files.setOpen(resolve(STDIN), await readStandardInput());
+  return { project, roots: (paths.length > 0 ? paths : ['.']).map((path) => resolve(path)) };
+}
+
+/** With `--object` applied. What could not be measured stays in, since it may be that object. */
+export async function analyse(call: Call, { project, roots }: Inputs): Promise<Analysis> {
+  const pattern = call.text('object');
+  const analysis = await analysePaths(project, roots, new Task());
+  if (pattern === undefined) return analysis;
+  const reports = analysis.reports.filter(({ object }) => matchesObject(pattern, object.value));
+  const findings = analysis.findings.filter(({ unmeasured }) => unmeasured);
+  if (reports.length === 0 && findings.length === 0) throw new InputError(`No object matches --object ${pattern}. It takes KIND/NAME, such as ConfigMap/dashboards.`);
+  return { reports, findings, releases: [] };
+}

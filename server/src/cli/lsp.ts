@@ -1,0 +1,15 @@
+import { EXIT, type Command } from './command';
+
+export const command: Command = {
+  usage: 'lsp --stdio',
+  description: 'Runs the language server, for any editor.',
+  flags: {
+    stdio: { help: 'talk over standard input and output, the only way there is' },
+    clientProcessId: { value: 'ID', help: 'end when this process does' },
+  },
+  async run() {
+    const { startServer } = await import('../lsp/server');
+    startServer();
+    return EXIT.fits;
+  },
+};

@@ -1,0 +1,76 @@
+import { version } from '../../../package.json';
+import { ConfigError } from '../engine/config/read';
+import { escapeTerminal } from '../engine/text/escape';
+import { InputError } from '../host/errors';
+import { Call, EXIT, helpOf, type Command, type ExitStatus } from './command';
+import { displayLocation, print, printError, table } from './terminal';
+
+interface Entry {
+  readonly summary: string;
+  load(): Promise<{ command: Command }>;
+}
+
+const COMMANDS = new Map<string, Entry>([
+  ['check', { summary: 'measure files and folders against the limits', load: () => import('./check/command') }],
+  ['explain', { summary: 'show where the bytes are', load: () => import('./explain/command') }],
+  ['fix', { summary: 'make objects fit, with the least loss', load: () => import('./fix/command') }],
+  ['init', { summary: 'propose .kubefit.yaml and a Makefile step', load: () => import('./init/command') }],
+  ['argocd forecast', { summary: 'the size that an Application will grow to', load: () => import('./argocd/forecast') }],
+  ['argocd churn', { summary: 'rules that stop needless refreshes', load: () => import('./argocd/churn') }],
+  ['argocd shards', { summary: 'how evenly controller shards fill', load: () => import('./argocd/shards') }],
+  ['lsp', { summary: 'run the language server', load: () => import('./lsp') }],
+]);
+
+function overview(): string {
+  return [
+    "kubefit measures Kubernetes objects against the cluster's size limits.",
+    '',
+    'Usage: kubefit COMMAND [PATH…] [flags]',
+    '',
+    ...table([...COMMANDS].map(([name, { summary }]) => [`  ${name}`, summary])),
+    '',
+    '"kubefit COMMAND --help" lists its flags; "kubefit --version" prints the version.',
+    'Exit status: 0 all fits; 1 something does not; 2 a wrong call, or input that could not be measured.',
+  ].join('\n');
+}
+
+async function run(args: readonly string[]): Promise<ExitStatus> {
+  const words = args[0] === 'help' ? args.slice(1) : args;
+  const wantsHelp = args[0] === 'help' || args.includes('--help') || args.includes('-h');
+  const name = words[0] === 'argocd' ? words.slice(0, 2) : words.slice(0, 1);
+  const entry = COMMANDS.get(name.join(' '));
+  if (entry) {
+    const { command } = await entry.load();
+    if (!wantsHelp) return command.run(new Call(words.slice(name.length), command.flags));
+    print(helpOf(command));
+  } else if (wantsHelp) {
+    print(overview());
+  } else if (['--version', '-v', 'version'].includes(args[0] ?? '')) {
+    print(version);
+  } else {
+    printError(args.length === 0 ? overview() : `kubefit: Unknown command "${escapeTerminal(name.join(' '))}".\n\n${overview()}`);
+    return EXIT.unmeasured;
+  }
+  return EXIT.fits;
+}
+
+function describe(error: unknown): string {
+  if (error instanceof ConfigError) return escapeTerminal(`${displayLocation(error.location)}: ${error.message}`);
+  if (error instanceof InputError) return error.message.split('\n').map(escapeTerminal).join('\n');
+  return `This is a bug in kubefit: ${error instanceof Error ? error.stack : String(error)}`;
+}
+
+// A reader that stops early, as `head` does, is no failure. Any other lost output is.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  printError(`kubefit: Cannot write the result: ${error.message}`);
+  process.exit(EXIT.unmeasured);
+});
+
+run(process.argv.slice(2)).then(
+  (status) => (process.exitCode = status),
+  (error: unknown) => {
+    printError(`kubefit: ${describe(error)}`);
+    process.exitCode = EXIT.unmeasured;
+  },
+);

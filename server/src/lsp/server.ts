@@ -1,0 +1,99 @@
+import { join } from 'node:path';
+import { DidChangeWatchedFilesNotification, TextDocumentSyncKind, createConnection, type Connection, type InitializeParams, type ServerCapabilities } from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import { version } from '../../../package.json';
+import { PLUGINS } from '../host/plugins';
+import { Project } from '../host/project';
+import { SIZES, TRUST_GRANTED, WORKSPACE_CHANGED, type InitializationOptions } from '../protocol';
+import { APPLY_ACTION_COMMAND, Actions } from './actions';
+import { Diagnostics } from './diagnostics';
+import { Documents } from './documents';
+import { answerRequests } from './requests';
+import { sizesOf } from './sizes';
+import { Views } from './views';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  hoverProvider: true,
+  inlayHintProvider: true,
+  definitionProvider: true,
+  codeActionProvider: { resolveProvider: true, codeActionKinds: ['quickfix', 'refactor.rewrite', 'refactor.extract', 'refactor.inline', 'source.fixAll.kubefit'] },
+  executeCommandProvider: { commands: [APPLY_ACTION_COMMAND] },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+/** Any file can be part of a chart or a generated ConfigMap. These folders change often, and never matter. */
+const IRRELEVANT_CHANGE = /\/(\.git|node_modules)\//;
+
+function pathsOf(folders: readonly { readonly uri: string }[]): string[] {
+  return folders.map(({ uri }) => URI.parse(uri)).filter(({ scheme }) => scheme === 'file').map(({ fsPath }) => fsPath);
+}
+
+function followDocuments(connection: Connection, documents: Documents, diagnostics: Diagnostics, actions: Actions): void {
+  connection.onDidOpenTextDocument(({ textDocument }) => documents.open(textDocument));
+  connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
+    actions.forget(uri);
+    documents.change(uri, version, contentChanges);
+  });
+  connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
+    const document = documents.get(uri);
+    actions.forget(uri);
+    documents.close(uri);
+    if (document) diagnostics.update(document, undefined);
+  });
+}
+
+function followDisk(connection: Connection, project: Project, { capabilities }: InitializeParams): void {
+  const changed = (): void => {
+    project.diskRevision++;
+    project.announceOutdated();
+    void connection.sendNotification(WORKSPACE_CHANGED);
+  };
+  connection.onDidSaveTextDocument(changed);
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    if (changes.some(({ uri }) => !IRRELEVANT_CHANGE.test(uri))) changed();
+  });
+  connection.onNotification(TRUST_GRANTED, () => {
+    project.options.trusted = true;
+    changed();
+  });
+  connection.onInitialized(() => {
+    if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
+    if (!capabilities.workspace?.workspaceFolders) return;
+    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+      project.options.folders = [...project.options.folders.filter((folder) => !pathsOf(removed).includes(folder)), ...pathsOf(added)];
+      changed();
+    });
+  });
+}
+
+function serve(connection: Connection, params: InitializeParams): void {
+  const { trusted = true, rulesUri }: InitializationOptions = params.initializationOptions ?? {};
+  const folders = pathsOf(params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []));
+  const project = new Project({ folders, trusted }, PLUGINS);
+  const analysedVersions = new WeakMap<object, number>();
+  const documents: Documents = new Documents(project, (document, snapshot) => {
+    diagnostics.update(document, snapshot.analysis);
+    void connection.sendNotification(SIZES, sizesOf(document, snapshot));
+    // An editor asks for hints again after a keystroke, but cannot know that another file has changed them.
+    const isFollowUp = analysedVersions.get(document) === document.version;
+    analysedVersions.set(document, document.version);
+    if (isFollowUp && params.capabilities.workspace?.inlayHint?.refreshSupport) void connection.languages.inlayHint.refresh();
+  });
+  const diagnostics = new Diagnostics(connection, documents, (rulesUri ?? URI.file(join(__dirname, '../docs/rules')).toString()).replace(/\/$/, ''));
+  const actions = new Actions(connection, project, documents, params.capabilities);
+  followDocuments(connection, documents, diagnostics, actions);
+  followDisk(connection, project, params);
+  answerRequests(connection, documents, actions);
+  new Views(connection, project, documents).listen();
+}
+
+export function startServer(): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  process.on('unhandledRejection', (error) => console.error(error));
+  connection.onInitialize((params) => {
+    serve(connection, params);
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'kubefit', version } };
+  });
+  connection.listen();
+}

@@ -1,0 +1,16 @@
+import { duplicatesOf } from '../engine/measure/duplicates';
+import { summarize } from '../engine/report/summary';
+import type { Report } from '../engine/rules/judge';
+import type { ObjectSizes, SizesParams } from '../protocol';
+import type { Document } from './documents';
+import type { Snapshot } from './feature';
+
+export function objectSizes(report: Report): ObjectSizes {
+  const { object, spans } = report;
+  return { ...summarize(report), duplicateGroups: duplicatesOf(object.value).groups.length, stale: object.stale, spans: spans && [...spans] };
+}
+
+export function sizesOf({ uri, version }: Document, { analysis }: Snapshot): SizesParams {
+  const releases = analysis.releases.length > 0 ? [...analysis.releases] : undefined;
+  return { uri, version, objects: analysis.reports.map(objectSizes), releases, unmeasured: analysis.findings.find(({ unmeasured }) => unmeasured)?.message };
+}
