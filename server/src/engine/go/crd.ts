@@ -1,6 +1,8 @@
 import { child, getItems, getMapping, getString, setIn } from '../model/access';
 import { EMPTY_MAPPING, TRUE, booleanValue, mapping, record, sequence, stringValue } from '../model/build';
+import { MAX_EXPANDED_BYTES } from '../model/capacity';
 import type { Mapping, Value } from '../model/value';
+import { formatSize } from '../text/format';
 import type { Finding } from './finding';
 import { pluralOf } from './generator/plural';
 import type { Release } from './generator/release';
@@ -10,7 +12,7 @@ import { locateIn, type NamedType, type Package } from './modules/package';
 import { withoutZeros } from './schema/keywords';
 import { META_PACKAGE } from './schema/known-types';
 import { TooTangled } from './schema/merge';
-import { isZero, type SchemaNode } from './schema/node';
+import { isZero, schemaNode, type SchemaNode } from './schema/node';
 import type { Schemas } from './schema/schemas';
 
 export const VERSION_ANNOTATION = 'controller-gen.kubebuilder.io/version';
@@ -125,19 +127,23 @@ function versionFindings(kind: string, all: readonly CrdVersion[], written: read
   ];
 }
 
+function whyUnwritable(node: SchemaNode, { renderer }: Schemas): string | undefined {
+  try {
+    return renderer.render(node).bytes > MAX_EXPANDED_BYTES ? `its schema expands to more than ${formatSize(MAX_EXPANDED_BYTES)}` : undefined;
+  } catch (error) {
+    if (error instanceof TooTangled) return 'its structs inline each other too often to be expanded';
+    throw error;
+  }
+}
+
 function versionOf(root: Root, findings: Finding[]): CrdVersion {
   const { type, schemas } = root;
   const markers = readMarkers(type.declaration.markers, 'type', schemas.release).known;
   const schema = schemas.ofRoot(type);
   findings.push(...[...schema.findings].filter(({ kind }) => kind !== 'unresolved' || !findMarker(markers, 'skipversion')));
-  try {
-    schemas.renderer.render(schema.node);
-    return { ...root, markers, node: schema.node };
-  } catch (error) {
-    if (!(error instanceof TooTangled)) throw error;
-    findings.push({ kind: 'unresolved', location: locateIn(type, type.declaration.nameSpan), message: 'its structs inline each other too often to be expanded' });
-    return { ...root, markers, node: { keywords: new Map(), parts: [] } };
-  }
+  const message = whyUnwritable(schema.node, schemas);
+  if (message) findings.push({ kind: 'unresolved', location: locateIn(type, type.declaration.nameSpan), message });
+  return { ...root, markers, node: message ? schemaNode() : schema.node };
 }
 
 /** Undefined where every version is skipped. */

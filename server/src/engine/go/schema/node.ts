@@ -53,7 +53,8 @@ export function typeOf(node: SchemaNode): string {
 
 /** The type that a node has once its parts are merged. */
 export function mergedTypeOf(node: SchemaNode): string {
-  return typeOf(node) || (node.parts.map(mergedTypeOf).find(Boolean) ?? '');
+  const [target, own] = node.parts;
+  return typeOf(node) || (target && own ? mergedTypeOf(target) || typeOf(own) : '');
 }
 
 /** These describe a value and do not constrain it: the nearest wins, and an inlined struct loses its own. */

@@ -18,8 +18,6 @@ export interface TypeSchema {
   readonly cutAt: ReadonlySet<NamedType>;
   /** It holds a cycle of several types, and so depends on where that was entered. */
   readonly isTangled: boolean;
-  /** How many named types deep it goes. */
-  readonly height: number;
 }
 
 /** One root type's way down. */
@@ -29,6 +27,11 @@ interface Descent {
 }
 
 const MAX_NESTING = 100;
+const MAX_HEIGHT = 2 * MAX_NESTING;
+
+const heightOf = memoize(({ properties, items, values, parts }: SchemaNode): number =>
+  [...(properties?.values() ?? []), ...parts, items, values].reduce((most: number, inner) => Math.max(most, inner ? 1 + heightOf(inner) : 0), 0),
+);
 
 export function fileFindings({ files }: Package): Finding[] {
   return files.flatMap((file): Finding[] => {
@@ -73,7 +76,6 @@ export class Schemas {
     const findings = new Set(this.fileFindings(type.package));
     const cutAt = new Set<NamedType>();
     let isTangled = false;
-    let height = 0;
     const report = (kind: Finding['kind'], span: Span, message: string): void => void findings.add({ kind, location: locateIn(type, span), message });
     const tooDeep = (usedAt: Span): SchemaNode => {
       isTangled = true;
@@ -88,9 +90,8 @@ export class Schemas {
       }
       if (descent.open.size >= MAX_NESTING) return tooDeep(usedAt);
       const inner = this.nested(used, descent);
-      if (inner.height >= MAX_NESTING) return tooDeep(usedAt);
+      if (heightOf(inner.node) >= MAX_HEIGHT) return tooDeep(usedAt);
       isTangled ||= inner.isTangled;
-      height = Math.max(height, inner.height + 1);
       // What is wrong in a dependency is shown on the field that brings it in.
       const isBorder = used.package.isFetched && !type.package.isFetched;
       for (const finding of inner.findings) findings.add(isBorder ? { ...finding, location: locateIn(type, usedAt) } : finding);
@@ -103,6 +104,6 @@ export class Schemas {
     const { names, release, options } = this;
     const node = new TypeBuilder(type, { names, release, options, defaultsToOptional: this.defaultsToOptional(type.package), schemaOf, report }).build();
     node.type = type;
-    return { node, findings, cutAt, isTangled, height };
+    return { node, findings, cutAt, isTangled };
   }
 }
