@@ -1,5 +1,6 @@
-/** Kubernetes types that CRDs embed, recognised by their field names, so that it works whatever generated the file. */
-import { child, getMapping } from './access';
+/** Kubernetes types that CRDs embed, recognised by their fields, so that it works whatever generated the file. */
+import { child, getMapping, getString } from './access';
+import { SHAPES, type Shape } from './known-shapes';
 import { memoize } from './memoize';
 import { elementOf } from './schema';
 import type { Mapping } from './value';
@@ -8,48 +9,55 @@ export interface KnownType {
   readonly name: string;
   /** Where `kubectl explain` documents it. */
   readonly explain: string;
+  readonly isMajor: boolean;
+  /** Its own fields. A schema may have others: those of a struct that inlines it. */
+  readonly fields: ReadonlySet<string>;
 }
 
-interface Shape extends KnownType {
-  /** Fields that it has had in every release. */
-  readonly fields: readonly string[];
+interface Candidate extends KnownType {
+  readonly required: readonly string[];
+  readonly cue: Shape['cue'];
 }
 
-function shape(name: string, explain: string, fields: string): Shape {
-  return { name, explain, fields: fields.split(' ') };
+function wrapper(name: string, explain: string): KnownType {
+  return { name, explain, isMajor: true, fields: new Set() };
 }
 
-/** The first match wins. */
-const SHAPES: readonly Shape[] = [
-  shape('PodSpec', 'pod.spec', 'containers initContainers volumes restartPolicy dnsPolicy hostPID'),
-  shape('EphemeralContainer', 'pod.spec.ephemeralContainers', 'targetContainerName image terminationMessagePath stdinOnce'),
-  shape('Container', 'pod.spec.containers', 'image env volumeMounts terminationMessagePath stdinOnce'),
-  shape('Volume', 'pod.spec.volumes', 'emptyDir hostPath configMap secret awsElasticBlockStore'),
-  shape('Affinity', 'pod.spec.affinity', 'nodeAffinity podAffinity podAntiAffinity'),
-  shape('JobSpec', 'job.spec', 'template backoffLimit completions parallelism manualSelector'),
-  shape('StatefulSetSpec', 'statefulset.spec', 'template serviceName volumeClaimTemplates podManagementPolicy revisionHistoryLimit'),
-  shape('DeploymentSpec', 'deployment.spec', 'template strategy paused progressDeadlineSeconds revisionHistoryLimit'),
-  shape('PersistentVolumeClaimSpec', 'persistentvolumeclaim.spec', 'accessModes storageClassName volumeMode volumeName'),
-  shape('ServiceSpec', 'service.spec', 'clusterIP externalName sessionAffinity publishNotReadyAddresses'),
-  shape('Probe', 'pod.spec.containers.livenessProbe', 'exec httpGet tcpSocket failureThreshold'),
-  shape('PodSecurityContext', 'pod.spec.securityContext', 'fsGroup supplementalGroups sysctls runAsUser'),
-  shape('SecurityContext', 'pod.spec.containers.securityContext', 'capabilities privileged readOnlyRootFilesystem runAsUser'),
-  shape('TopologySpreadConstraint', 'pod.spec.topologySpreadConstraints', 'maxSkew topologyKey whenUnsatisfiable'),
-];
-
-/** Types that are only `metadata` and a `spec` of another known type. */
+/** Types that are only `metadata` and a `spec` of another known type. Authors often write their own, so no field counts as Kubernetes' for being in one. */
 const WRAPPERS: Readonly<Record<string, KnownType>> = {
-  PodSpec: { name: 'PodTemplateSpec', explain: 'podtemplate.template' },
-  JobSpec: { name: 'JobTemplateSpec', explain: 'cronjob.spec.jobTemplate' },
-  PersistentVolumeClaimSpec: { name: 'PersistentVolumeClaim', explain: 'persistentvolumeclaim' },
+  PodSpec: wrapper('PodTemplateSpec', 'podtemplate.template'),
+  JobSpec: wrapper('JobTemplateSpec', 'cronjob.spec.jobTemplate'),
+  PersistentVolumeClaimSpec: wrapper('PersistentVolumeClaim', 'persistentvolumeclaim'),
 };
 const WRAPPER_FIELDS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
+/** Fewer fields than this say nothing about a type that has no descriptions. */
+const TELLING_FIELD_COUNT = 4;
 
-/** The type of this schema, or of the elements of this list or map. */
-export const knownTypeOf = memoize((schema: Mapping): KnownType | undefined => {
-  const properties = getMapping(elementOf(schema).schema, 'properties');
-  if (!properties) return undefined;
+const candidatesOf = memoize((shapes: readonly Shape[]): Candidate[] =>
+  shapes.map(({ fields, cue, ...rest }) => ({
+    ...rest,
+    required: fields.split('|')[0]!.match(/\w+/g)!,
+    fields: new Set(fields.match(/\w+/g)),
+    cue: [cue[0], new RegExp(cue[1], 'i')],
+  })),
+);
+
+function matches({ required, fields, cue, isMajor }: Candidate, properties: Mapping): boolean {
+  if (!required.every((field) => child(properties, field))) return false;
+  const text = getString(properties, cue[0], 'description');
+  if (text !== undefined) return cue[1].test(text.slice(0, 200).replaceAll('\n', ' '));
+  const strangers = properties.keys.filter((key) => !fields.has(key)).length;
+  return isMajor ? 4 * strangers <= properties.keys.length : strangers === 0 && required.length >= TELLING_FIELD_COUNT;
+}
+
+const typeWithProperties = memoize((properties: Mapping): KnownType | undefined => {
   const spec = getMapping(properties, 'spec');
   if (spec && properties.keys.every((key) => WRAPPER_FIELDS.has(key))) return WRAPPERS[knownTypeOf(spec)?.name ?? ''];
-  return SHAPES.find(({ fields }) => fields.every((field) => child(properties, field)));
+  return candidatesOf(SHAPES).find((candidate) => matches(candidate, properties));
 });
+
+/** The type of this schema, or of the elements of this list or map. */
+export function knownTypeOf(schema: Mapping): KnownType | undefined {
+  const properties = getMapping(elementOf(schema).schema, 'properties');
+  return properties && typeWithProperties(properties);
+}

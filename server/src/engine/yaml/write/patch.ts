@@ -7,7 +7,7 @@ import type { SyntaxEntry, SyntaxNode } from '../syntax';
 import type { Tree } from '../tree';
 import type { Layout } from './layout';
 import { hasEntries, type PrintOptions } from './print';
-import { replaceNode, type Site } from './replace';
+import { removeAnchor, replaceNode, type Site } from './replace';
 import { spliceBlock, spliceFlow, type Addition, type Splice } from './splice';
 
 /** An alias that had to be written out. It gets an anchor of its own once another needs the same value. */
@@ -53,6 +53,8 @@ class Patcher {
     private readonly text: string,
     private readonly hasAliases: boolean,
     layout: Layout,
+    /** No anchor is kept, and so no alias or merge. */
+    private readonly inlines: boolean,
   ) {
     this.options = { ...layout, blockScalars: true };
   }
@@ -63,8 +65,9 @@ class Patcher {
     const anchor = node.properties?.anchor;
     if (anchor !== undefined) this.bound.delete(anchor);
     if (node.alias) this.patchAlias(site, node.alias.name, wanted);
-    else if (!this.patchEntries(site, wanted) && (node.value !== wanted || node.entries.length > 0)) this.edits.push(replaceNode(this.text, site, wanted, anchor, this.options));
-    if (anchor !== undefined) this.bind(anchor, wanted);
+    else if (!this.patchEntries(site, wanted) && (node.value !== wanted || node.entries.length > 0)) this.edits.push(replaceNode(this.text, site, wanted, this.inlines ? undefined : anchor, this.options));
+    else if (anchor !== undefined && this.inlines) this.edits.push(removeAnchor(this.text, site, anchor));
+    if (anchor !== undefined && !this.inlines) this.bind(anchor, wanted);
   }
 
   private bind(name: string, value: Value): void {
@@ -91,7 +94,7 @@ class Patcher {
     const anchorOf = (value: Value): string | undefined => (used.has(value) ? used : used.set(value, this.anchorOf(value))).get(value);
     const print = (anchor?: string): TextEdit => replaceNode(this.text, site, wanted, anchor, { ...this.options, anchorOf });
     const index = this.edits.push(print()) - 1;
-    if (hasEntries(wanted) && anchorOf(wanted) === undefined) this.expansions.set(wanted, { name, anchorIt: (anchor) => (this.edits[index] = print(anchor)) });
+    if (!this.inlines && hasEntries(wanted) && anchorOf(wanted) === undefined) this.expansions.set(wanted, { name, anchorIt: (anchor) => (this.edits[index] = print(anchor)) });
   }
 
   /** False, with nothing done, where the node has to be written anew. */
@@ -160,8 +163,8 @@ class Patcher {
 }
 
 /** Offsets are from the start of the document, whose text is `text`. Unchecked: `rewrite` reads the result back. */
-export function patchTree(text: string, tree: Tree, root: Value, layout: Layout): TextEdit[] {
-  const patcher = new Patcher(text, tree.hasAliases, layout);
+export function patchTree(text: string, tree: Tree, root: Value, layout: Layout, inlines = false): TextEdit[] {
+  const patcher = new Patcher(text, tree.hasAliases || inlines, layout, inlines);
   patcher.patch(rootOf(tree), root);
   return patcher.edits;
 }

@@ -3,9 +3,9 @@ import type { Value } from '../../model/value';
 import type { TextEdit } from '../../text/edit';
 import type { Placed } from '../navigate';
 import type { SyntaxNode } from '../syntax';
-import { blockScalarMayEndAt, lineEndAt, matchAt } from './lines';
+import { blockScalarMayEndAt, lineEndAt, lineStartAt, matchAt, skipSpace } from './lines';
 import { hasEntries, printAfterHead, printFlow, printString, printYaml, type PrintOptions } from './print';
-import { doubleQuoted, inlineString, truncated } from './scalar';
+import { doubleQuoted, inlineString, withSameStart } from './scalar';
 import { spacingOf } from './splice';
 
 /** A node and the collection that it is in. */
@@ -29,8 +29,8 @@ export function headEnd({ start, entry }: Placed): number {
 function replaceString(text: string, site: Site, before: string, after: string, options: PrintOptions): string {
   const { node, start } = site;
   const written = text.slice(start, start + node.length);
-  const shortened = before.startsWith(after) ? truncated(written, node.style, after) : undefined;
-  if (shortened !== undefined) return shortened;
+  const reused = withSameStart(written, node.style, before, after);
+  if (reused !== undefined && !(isInFlow(site) && node.style === 'plain')) return reused;
   if (isInFlow(site)) return options.isJson ? doubleQuoted(after) : inlineString(after, true, node.style);
   if (!isBlockScalar(node)) return printString(after, node.indent + options.step, options, node.style);
   const comment = /^\S+([ \t]+#.*)?/.exec(written)![1] ?? '';
@@ -60,4 +60,14 @@ export function replaceNode(text: string, site: Site, value: Value, anchor: stri
   const printed = printAfterHead(value, { column: parent.node.indent, afterDash: parent.node.style === 'block-sequence', anchor }, options, model);
   const opensBlock = !hasEntries(value) || /^(?: &\S+)?\r?\n/.test(printed);
   return { start: head, end, text: opensBlock ? printed.replace(/$/m, () => comment) : printed };
+}
+
+/** What follows the anchor on its line moves up; after a dash, also what is on the next line. */
+export function removeAnchor(text: string, { node, start, parent }: Site, anchor: string): TextEdit {
+  const from = text.indexOf(`&${anchor}`, start - node.properties!.lead);
+  const end = from + 1 + anchor.length;
+  const next = skipSpace(text, end);
+  const joinsDash = parent?.node.style === 'block-sequence' && next === start && node.indent === from - lineStartAt(text, from);
+  if (joinsDash || (node.length > 0 && next < lineEndAt(text, end))) return { start: from, end: next, text: '' };
+  return { start: text[from - 1] === ' ' ? from - 1 : from, end, text: '' };
 }

@@ -1,12 +1,18 @@
 /** From a changed value back to text: only the lines that differ are touched, and the result is read back before it is given out. */
+import { NULL } from '../../model/build';
+import { MAX_FILE_BYTES } from '../../model/capacity';
 import type { Value } from '../../model/value';
 import { applyEdits, type TextEdit } from '../../text/edit';
+import { formatSize } from '../../text/format';
 import { YamlFile, type YamlDocument } from '../file';
 import { Refusal } from '../syntax';
 import { readYamlTree, type Tree } from '../tree';
 import { layoutOf, lineBreakOf, type Layout } from './layout';
 import { patchTree } from './patch';
 import { printYaml } from './print';
+
+/** Of JSON. With its indentation, the file must stay one that kubefit reads. */
+const MAX_INLINED_BYTES = MAX_FILE_BYTES / 4;
 
 /** The text cannot be changed safely. The message never quotes it. */
 export class RewriteError extends Error {}
@@ -62,4 +68,11 @@ export function rewriteText(text: string, root: Value, layout: Partial<Layout> =
   const lineBreak = lineBreakOf(text);
   const opening = text === '' || text.endsWith('\n') ? '' : lineBreak;
   return [{ start: text.length, end: text.length, text: opening + printYaml(root, { lineBreak, ...layout }) }];
+}
+
+/** Writes out every alias and merge of a document, and removes its anchors. Throws a `RewriteError`. */
+export function inlineAliases(file: YamlFile, document: YamlDocument): TextEdit[] {
+  const root = document.tree?.root.value ?? NULL;
+  if (root.bytes > MAX_INLINED_BYTES) throw new RewriteError(`Written out, this document would be more than ${formatSize(MAX_INLINED_BYTES)}.`);
+  return editDocument(file, document, root, (text, tree) => patchTree(text, tree, root, layoutOf(text, tree), true));
 }

@@ -1,5 +1,6 @@
 /** Text for scalars, which kubectl's YAML 1.1 reads back unchanged. */
 import type { Value } from '../../model/value';
+import { editBetween } from '../../text/edit';
 import { resolvePlain } from '../resolve';
 import type { Style } from '../syntax';
 
@@ -46,17 +47,26 @@ const UNITS: Partial<Record<Style, RegExp>> = {
   'double-quoted': /\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[^])|\S/g,
 };
 
-/** `written` cut down to its beginning `kept`, so that the lines that stay are folded and escaped as they were. */
-export function truncated(written: string, style: Style, kept: string): string | undefined {
+/** How much of `body`, the text between any quotes, says `kept`. That ends in a visible character. */
+function writtenLength(body: string, style: Style, kept: string): number | undefined {
   const units = UNITS[style];
-  if (!units || !/^[!-~]$/.test(kept.slice(-1)) || /[^\t\n -~]/.test(kept)) return undefined;
-  if (style === 'plain' && !canBePlain(kept.replaceAll('\n', ' '), false)) return undefined;
-  const quote = style === 'plain' ? '' : written[0]!;
-  const body = written.slice(quote.length);
   let left = kept.replace(/\s/g, '').length;
-  for (const { 0: unit, index } of body.matchAll(units)) {
-    if (/^\\(?:[\snt]|u00(?:0[9aA]|20)|x(?:0[9aA]|20))$/.test(unit)) continue;
-    if (--left === 0) return quote + body.slice(0, index + unit.length) + quote;
+  for (const { 0: unit, index } of units ? body.matchAll(units) : []) {
+    if (!/^\\(?:[\snt]|u00(?:0[9aA]|20)|x(?:0[9aA]|20))$/.test(unit) && --left === 0) return index + unit.length;
   }
   return undefined;
+}
+
+/**
+ * Text for `after` that starts as `written` does, for as long as it says the same as `before`, so that the lines that
+ * stay are folded and escaped as they were. Undefined where that is not simple.
+ */
+export function withSameStart(written: string, style: Style, before: string, after: string): string | undefined {
+  const kept = after.slice(0, editBetween(before, after).start).trimEnd();
+  const added = after.slice(kept.length);
+  if (kept === '' || /[^\t\n -~]/.test(kept) || /[^ -~]|['"\\]/.test(added)) return undefined;
+  if (style === 'plain' && !canBePlain(after.replaceAll('\n', ' '), false)) return undefined;
+  const quote = style === 'plain' ? '' : written[0]!;
+  const length = writtenLength(written.slice(quote.length), style, kept);
+  return length === undefined ? undefined : written.slice(0, quote.length + length) + added + quote;
 }

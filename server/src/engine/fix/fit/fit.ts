@@ -1,0 +1,94 @@
+/** Getting an object under its limit with the least loss to a reader of `kubectl explain`. docs/fixes.md has the rules. */
+import type { FitRecord } from '../../config/fix';
+import { setIn } from '../../model/access';
+import { isCrd } from '../../model/identity';
+import { schemasOf, withoutDescriptions } from '../../model/schema';
+import type { Mapping } from '../../model/value';
+import { formatBytes, formatCount, formatList } from '../../text/format';
+import { lastIndexWhere } from '../../text/search';
+import { compactableKeys, isConfigMap, withData } from '../json-data';
+import { Declined, type Change } from '../outcome';
+import { whyNoFit } from './advice';
+import { Drafts, NOTHING, SENTENCE, lossesAt } from './draft';
+import { Order, STEPS, type Cut } from './order';
+import { labelOfPlace, outlineOf } from './outline';
+import type { Target } from './target';
+
+export interface Fit extends Change {
+  /** Where the cut fell, for the next run. Absent where no description had to change. */
+  readonly record?: FitRecord;
+}
+
+/** A recorded cut that leaves more unused than this share of the object is worth a large diff to redo. */
+const MAX_UNUSED_SHARE = 0.04;
+/** Each place is held in memory, and aliases can make millions of them from a small file. */
+const MAX_CRD_BYTES = 48_000_000;
+
+/** The earliest cut after `from` that is enough. The very last one must be. */
+function search(order: Order, from: Cut, isEnough: (cut: Cut) => boolean): Cut {
+  const steps = STEPS.slice(STEPS.indexOf(from.step));
+  const step = steps.find((name) => name === STEPS.at(-1) || isEnough({ step: name, count: Infinity }))!;
+  const start = step === from.step ? from.count : 0;
+  const tooFew = lastIndexWhere(order.placesOf(step).length - start, (more) => more === 0 || !isEnough({ step, count: start + more }));
+  return { step, count: start + tooFew + 1 };
+}
+
+function recordedCut(order: Order, record: FitRecord | undefined): Cut | undefined {
+  const step = STEPS.find((name) => name === record?.step);
+  if (!step || !record) return undefined;
+  const index = order.placesOf(step).findIndex((place) => record.through.includes(String(place.path.at(-1) ?? '')) && labelOfPlace(place) === record.through);
+  return index < 0 ? undefined : { step, count: index + 1 };
+}
+
+function summarize(order: Order, cut: Cut): string {
+  const { extents } = lossesAt(order, cut);
+  const tell = (whose: string, isBorrowed: boolean): string => {
+    const places = order.places.filter(({ body, borrowed }) => body !== '' && (borrowed !== 'none') === isBorrowed);
+    const count = (extent: number): number => places.filter(({ index }) => extents[index] === extent).length;
+    const losses = [count(SENTENCE) > 0 && `${formatCount(count(SENTENCE))} were cut to their first sentence`, count(NOTHING) > 0 && `${formatCount(count(NOTHING))} were dropped`].filter((loss) => loss !== false);
+    if (places.length === 0) return '';
+    return losses.length === 0 ? `All ${formatCount(places.length)} descriptions ${whose} are whole.` : `Of ${formatCount(places.length)} descriptions ${whose}, ${formatList(losses)}.`;
+  };
+  const onlyRepeats = cut.step.startsWith('repeats') ? 'Each of those is still whole in one other place.' : '';
+  return [tell('of Kubernetes types', true), tell('of your own', false), onlyRepeats].filter(Boolean).join(' ');
+}
+
+function cutText(crd: Mapping, target: Target, record: FitRecord | undefined): Fit {
+  if (crd.bytes > MAX_CRD_BYTES) throw new Declined(`It is more than ${formatBytes(MAX_CRD_BYTES)} of JSON, which is more than kubefit fits. Compactify its heaviest fields first.`);
+  const order = new Order(crd, outlineOf(crd), record?.types);
+  const drafts = new Drafts(crd, order);
+  const excessAt = (cut: Cut): number => target.excess(drafts.at(cut));
+  const recorded = recordedCut(order, record);
+  const excess = recorded ? excessAt(recorded) : -Infinity;
+  const from: Cut = recorded && excess > 0 ? recorded : { step: STEPS[0], count: 0 };
+  const holds = recorded && excess <= 0 && -excess <= MAX_UNUSED_SHARE * drafts.at(recorded).bytes;
+  const cut = holds ? recorded : search(order, from, (candidate) => excessAt(candidate) <= 0);
+  const last = order.placesOf(cut.step)[cut.count - 1];
+  const types = record?.types ?? [...new Set(order.largeTypes.values())];
+  return { value: drafts.at(cut), summary: summarize(order, cut), record: last && { step: cut.step, through: labelOfPlace(last), types } };
+}
+
+/** For an object that cannot reach the aim: one that is within the limit stays as it is, one that can get within it loses all it can. */
+function settle(object: Mapping, bare: Mapping, target: Target, without: string): Fit {
+  const { hardExcess, name } = target;
+  if (!hardExcess || hardExcess(bare) > 0) throw new Declined(whyNoFit(object, bare, target, without));
+  const value = hardExcess(object) <= 0 ? object : bare;
+  return { value, summary: `It is only ${formatBytes(-hardExcess(value))} under ${name}${value === object ? ', and a fit cannot make the usual room' : `, ${without}`}.` };
+}
+
+function fitConfigMap(configMap: Mapping, target: Target): Fit {
+  const keys = compactableKeys(configMap);
+  const compacted = (count: number): Mapping => withData(configMap, keys.slice(0, count));
+  if (target.excess(compacted(keys.length)) > 0) return settle(configMap, compacted(keys.length), target, 'without any white space in its JSON');
+  const count = lastIndexWhere(keys.length, (fewer) => target.excess(compacted(fewer)) > 0) + 1;
+  return { value: compacted(count), summary: `Removed the white space between JSON tokens in ${formatList(keys.slice(0, count).map(({ key }) => key))}.` };
+}
+
+/** An object that meets the target already is left as it is. Throws `Declined`. */
+export function fit(object: Mapping, target: Target, record?: FitRecord): Fit {
+  if (target.excess(object) <= 0) return { value: object, summary: '' };
+  if (isConfigMap(object)) return fitConfigMap(object, target);
+  if (!isCrd(object)) return settle(object, object, target, 'it has no descriptions or JSON to shorten, and');
+  const bare = schemasOf(object).reduce((result, { path, schema }) => setIn(result, path, withoutDescriptions(schema)), object);
+  return target.excess(bare) > 0 ? settle(object, bare, target, 'without any descriptions') : cutText(object, target, record);
+}

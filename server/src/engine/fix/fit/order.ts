@@ -1,0 +1,106 @@
+/** The order in which text gives way. It depends on where a description is and on its neighbours, and on nothing far from it. */
+import { formatPath } from '../../model/path';
+import type { Mapping } from '../../model/value';
+import { firstSentence } from '../description';
+import { holderOf, isField, namesOf, type Place } from './outline';
+import { repeatsAmong, type Repeat } from './repeats';
+
+export const STEPS = ['embedded-to-sentence', 'embedded-to-nothing', 'embedded-pointers', 'repeats-to-sentence', 'repeats-to-nothing', 'own-to-sentence', 'own-to-nothing', 'all-pointers'] as const;
+export type StepName = (typeof STEPS)[number];
+
+/** The first `count` places of a step have given way, and all of the steps before it. */
+export interface Cut {
+  readonly step: StepName;
+  readonly count: number;
+}
+
+/** Embedded types smaller than this are not worth a line in the record. */
+const LARGE_TYPE_BYTES = 8192;
+
+function cached<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new Map<Key, Result>();
+  return (key) => results.get(key) ?? results.set(key, compute(key)).get(key)!;
+}
+
+/** A field of the author's that holds a Kubernetes type. */
+export function holdsEmbedded(place: Place): boolean {
+  return place.type !== undefined && (place.borrowed === 'none' || !holderOf(place)?.type);
+}
+
+export class Order {
+  readonly sentenceOf = cached(firstSentence);
+  readonly placesOf = cached((step: StepName) => this.arrange(step));
+  /** The fields that hold large embedded types, by name. */
+  readonly largeTypes: ReadonlyMap<Place, string>;
+  private readonly isLate: boolean[] = [];
+  private knownRepeats?: Map<Place, Repeat>;
+
+  /** A large embedded type that is not among the `earlier` ones gives way first, so that adding one disturbs the others least. */
+  constructor(
+    private readonly crd: Mapping,
+    readonly places: readonly Place[],
+    earlier?: readonly string[],
+  ) {
+    const large = places.filter((place) => place.schema.bytes >= LARGE_TYPE_BYTES && holdsEmbedded(place));
+    this.largeTypes = new Map(large.map((place) => [place, formatPath(namesOf(place))]));
+    const known = earlier && new Set(earlier);
+    // Where none of them is left, the API was rearranged, and nothing is a late addition.
+    const counts = known && (known.size === 0 || [...this.largeTypes.values()].some((name) => known.has(name)));
+    for (const { parent } of places) {
+      const name = parent && this.largeTypes.get(parent);
+      this.isLate.push(Boolean(counts && parent && (this.isLate[parent.index] || (name !== undefined && !known.has(name)))));
+    }
+  }
+
+  get repeats(): ReadonlyMap<Place, Repeat> {
+    return (this.knownRepeats ??= repeatsAmong(this.crd, this.withText(false)));
+  }
+
+  private withText(isBorrowed: boolean): Place[] {
+    return this.places.filter(({ body, borrowed }) => body !== '' && (borrowed !== 'none') === isBorrowed);
+  }
+
+  private arrange(step: StepName): Place[] {
+    const isLong = ({ body }: Place): boolean => this.sentenceOf(body) !== body;
+    switch (step) {
+      case 'embedded-to-sentence':
+        // `apiVersion` and `kind` open every page of the author's, and are left alone until the very end of the next step.
+        return this.deepestFirst(this.withText(true).filter((place) => place.depth > 1 && isLong(place)));
+      case 'embedded-to-nothing':
+        return this.costliestPagesFirst(this.withText(true));
+      case 'repeats-to-sentence':
+        return this.deepestFirst([...this.repeats.keys()].filter(isLong));
+      case 'repeats-to-nothing':
+        return this.costliestPagesFirst([...this.repeats.keys()]);
+      case 'own-to-sentence':
+        return this.deepestFirst(this.withText(false).filter((place) => !this.repeats.has(place) && isLong(place)));
+      case 'own-to-nothing':
+        return this.costliestPagesFirst(this.withText(false).filter((place) => !this.repeats.has(place)));
+      default:
+        return this.deepestFirst(this.places.filter((place) => place.type ?? (place.pointer !== '' || step === 'all-pointers')));
+    }
+  }
+
+  private compareDepth(a: Place, b: Place): number {
+    return Number(this.isLate[b.index]) - Number(this.isLate[a.index]) || b.depth - a.depth;
+  }
+
+  private deepestFirst(places: Place[]): Place[] {
+    return places.sort((a, b) => this.compareDepth(a, b) || b.index - a.index);
+  }
+
+  /** At one depth, what frees most for each field that loses its text goes first. The fields of a page go together, so that few pages have gaps. */
+  private costliestPagesFirst(places: Place[]): Place[] {
+    const pages = new Map<Place | undefined, { length: number; count: number }>();
+    const costs: number[] = [];
+    const fields = places.filter(isField);
+    for (const { parent, body } of fields) {
+      const page = pages.get(parent) ?? { length: 0, count: 0 };
+      pages.set(parent, { length: page.length + this.sentenceOf(body).length, count: page.count + 1 });
+    }
+    for (const { index, parent } of fields) costs[index] = pages.get(parent)!.length / pages.get(parent)!.count;
+    // The description of a list's items is not on the page that lists the field, so it goes before any that is.
+    const costOf = ({ index }: Place): number => costs[index] ?? Number.MAX_SAFE_INTEGER;
+    return places.sort((a, b) => this.compareDepth(a, b) || costOf(b) - costOf(a) || (b.parent?.index ?? 0) - (a.parent?.index ?? 0) || b.index - a.index);
+  }
+}
