@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureDependencies, root } from '../scripts/project.mjs';
+import { installDependencies, root } from '../scripts/project.mjs';
 
 const ALL = ['speed', 'scale', 'fit', 'go', 'argocd'];
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
@@ -13,7 +13,7 @@ if (unknown) {
   process.exit(2);
 }
 
-ensureDependencies();
+installDependencies();
 await import('../esbuild.mjs');
 const { build } = await import('esbuild');
 // One level below the root, like this folder, so that paths relative to a bundle still hold.

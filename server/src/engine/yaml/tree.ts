@@ -18,7 +18,7 @@ export interface Tree {
 }
 
 // eslint-disable-next-line no-control-regex -- these are the characters that YAML forbids
-const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufeff\ufffe\uffff]/;
+const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
 
 export function refuseForbidden(text: string, offset: number): void {
   const at = text.search(FORBIDDEN);
@@ -42,6 +42,8 @@ export function finishDocument(scanner: Scanner): void {
 export function readYamlTree(text: string): Tree {
   refuseForbidden(text, 0);
   const scanner = new Scanner(withFinalBreak(text));
+  // Files that were joined into one may each have brought a byte order mark.
+  if (text.startsWith('\ufeff')) scanner.pos = scanner.lineStart = 1;
   scanner.skipToToken();
   if (scanner.column === 0 && text.startsWith('%', scanner.pos)) scanner.refuse('kubectl does not take directives such as %YAML.');
   if (scanner.atDocumentEnd() && text.startsWith('...', scanner.pos)) scanner.refuse('"..." ends a document, and none has started.');
