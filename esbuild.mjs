@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { embeddedForEsbuild } from './scripts/embedded.mjs';
@@ -30,7 +30,7 @@ const common = {
 };
 
 try {
-  const results = await Promise.all(bundles.filter((bundle) => existsSync(bundle.entryPoints[0])).map((bundle) => build({ ...common, ...bundle })));
+  const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
   // The treemap's script is a bundle within these, so its package is not among their inputs.
   const inputs = [...results.flatMap(({ metafile }) => Object.keys(metafile.inputs)), 'node_modules/d3-hierarchy'];
   writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(inputs));

@@ -65,7 +65,7 @@ type TreemapTarget = Row | ObjectReference | Uri | undefined;
 
 async function showTreemap(treemap: TreemapPanel, sizes: OpenSizes, target: TreemapTarget): Promise<void> {
   if (target && 'object' in target) return treemap.show(target.object, target.object);
-  if (target && 'index' in target) return treemap.show(target, sizes.of(Uri.parse(target.uri))?.objects[target.index]);
+  if (target && 'index' in target) return treemap.show(target, target.from ? undefined : sizes.of(Uri.parse(target.uri))?.objects[target.index]);
   const object = window.activeTextEditor && sizes.objectAtCursor(window.activeTextEditor);
   if (!object) return void window.showInformationMessage(NO_OBJECT);
   await treemap.show(object, object);

@@ -22,9 +22,11 @@ export class Server {
   private readonly stateChanged = new EventEmitter<ServerState>();
   private readonly sizesSent = new EventEmitter<protocol.SizesParams>();
   private readonly workspaceChanged = new EventEmitter<void>();
+  private readonly scanned = new EventEmitter<protocol.WorkspaceResult>();
   readonly onDidChangeState = this.stateChanged.event;
   readonly onSizes = this.sizesSent.event;
   readonly onDidChangeWorkspace = this.workspaceChanged.event;
+  readonly onDidScan = this.scanned.event;
 
   readonly log = window.createOutputChannel('kubefit', { log: true });
   state: ServerState = 'idle';
@@ -62,12 +64,12 @@ export class Server {
     return (await this.request<protocol.OutlineObject[] | null>(protocol.OUTLINE, { uri } satisfies protocol.OutlineParams)) ?? [];
   }
 
-  treemap({ uri, index }: protocol.ObjectReference): Promise<protocol.TreemapResult | null> {
-    return this.request(protocol.TREEMAP, { uri, index });
+  treemap({ uri, index, from }: protocol.ObjectReference): Promise<protocol.TreemapResult | null> {
+    return this.request(protocol.TREEMAP, { uri, index, from });
   }
 
-  locate({ uri, index }: protocol.ObjectReference, path: protocol.LocateParams['path']): Promise<protocol.Place | null> {
-    return this.request(protocol.LOCATE, { uri, index, path });
+  locate({ uri, index, from }: protocol.ObjectReference, path: protocol.LocateParams['path']): Promise<protocol.Place | null> {
+    return this.request(protocol.LOCATE, { uri, index, from, path });
   }
 
   async scanWorkspace(onProgress: (message: string) => void, token: CancellationToken): Promise<protocol.WorkspaceResult> {
@@ -76,7 +78,9 @@ export class Server {
       if (progress.message) onProgress(progress.message);
     });
     try {
-      return await this.request(protocol.WORKSPACE, { workDoneToken }, token);
+      const result = await this.request<protocol.WorkspaceResult>(protocol.WORKSPACE, { workDoneToken }, token);
+      this.scanned.fire(result);
+      return result;
     } finally {
       listener.dispose();
     }

@@ -62,7 +62,7 @@ export class OpenSizes implements Disposable {
   }
 }
 
-function linesBetween(object: ObjectSizes & { spans?: { line: number; endLine: number }[] }, cursorLine: number): number {
+function linesBetween(object: ObjectSizes, cursorLine: number): number {
   const spans = object.spans ?? [object];
   return Math.min(...spans.map(({ line, endLine }) => Math.max(line - cursorLine, cursorLine - endLine, 0)));
 }

@@ -1,5 +1,5 @@
-import { ViewColumn, window, type Disposable, type WebviewPanel } from 'vscode';
-import type { LocateParams, ObjectReference, ObjectSizes, SizesParams } from '../../server/src/protocol';
+import { Uri, ViewColumn, window, workspace, type Disposable, type WebviewPanel } from 'vscode';
+import type { LocateParams, ObjectReference, ObjectSizes } from '../../server/src/protocol';
 import { reveal } from './reveal';
 import type { Server } from './server';
 
@@ -13,16 +13,19 @@ export class TreemapPanel implements Disposable {
   /** Indexes shift as objects are added above it; this finds it again. */
   private identity: string | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private readonly listener: Disposable;
+  private readonly listeners: Disposable[];
 
   constructor(private readonly server: Server) {
-    this.listener = server.onSizes((sizes) => this.follow(sizes));
+    this.listeners = [
+      server.onSizes(({ uri, objects }) => uri === this.shown?.uri && this.follow(objects, undefined)),
+      server.onDidScan(({ objects }) => this.shown?.from && this.follow(objects.filter(({ uri }) => uri === this.shown?.uri), 'scan')),
+    ];
   }
 
   async show(reference: ObjectReference, object: ObjectSizes | undefined): Promise<void> {
     const page = await this.server.treemap(reference);
     if (!page) return void window.showWarningMessage('That object is no longer in its file.');
-    this.shown = { uri: reference.uri, index: reference.index };
+    this.shown = { uri: reference.uri, index: reference.index, from: reference.from };
     this.identity = object && identityOf(object);
     this.panel ??= this.createPanel();
     this.panel.title = page.title;
@@ -32,7 +35,7 @@ export class TreemapPanel implements Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    this.listener.dispose();
+    for (const listener of this.listeners) listener.dispose();
     this.panel?.dispose();
   }
 
@@ -44,20 +47,26 @@ export class TreemapPanel implements Disposable {
   }
 
   private async revealSource(path: LocateParams['path']): Promise<void> {
-    const place = this.shown && (await this.server.locate(this.shown, path));
+    const { shown } = this;
+    if (!shown) return;
+    // The server forgets the objects of a file once it is closed.
+    if (!shown.from) await workspace.openTextDocument(Uri.parse(shown.uri));
+    const place = await this.server.locate(shown, path);
     if (!place) return void window.showInformationMessage('That field was not written in any file of yours.');
     // Beside the map rather than over it, and the keyboard stays in the map.
     const viewColumn = this.panel?.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One;
     await reveal(place, { viewColumn, preserveFocus: true });
   }
 
-  private follow({ uri, objects }: SizesParams): void {
+  /** An object from the workspace view is followed there until its file is opened, which tells of every keystroke. */
+  private follow(objects: ObjectSizes[], from: ObjectReference['from']): void {
     const { shown } = this;
-    if (shown?.uri !== uri) return;
+    if (!shown) return;
     const isShown = (object: ObjectSizes | undefined): boolean => object !== undefined && identityOf(object) === this.identity;
     const index = isShown(objects[shown.index]) ? shown.index : objects.findIndex(isShown);
     // Where no object has its name, it is being renamed, and keeps its place.
-    if (index >= 0) shown.index = index;
+    if (index >= 0) Object.assign(shown, { index, from });
+    else if (shown.from !== from) return;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.redraw(shown).catch((error: Error) => this.server.log.error(error)), SETTLE_MS);
   }
@@ -71,6 +80,6 @@ export class TreemapPanel implements Disposable {
   }
 }
 
-function identityOf({ kind, namespace, name }: ObjectSizes): string {
-  return JSON.stringify([kind, namespace, name]);
+function identityOf({ source, kind, namespace, name }: ObjectSizes): string {
+  return JSON.stringify([source, kind, namespace, name]);
 }

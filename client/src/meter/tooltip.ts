@@ -25,7 +25,7 @@ export function objectTooltip(object: FileObject, unmeasured?: string): Markdown
   const tooltip = titled(objectLabel(object));
   tooltip.appendMarkdown(modeTable(object));
   for (const note of [...notesOn(object), ...(unmeasured ? [unmeasured] : [])]) appendParagraph(tooltip, note);
-  const reference = encodeURIComponent(JSON.stringify([{ uri: object.uri, index: object.index }])).replaceAll('(', '%28').replaceAll(')', '%29');
+  const reference = encodeURIComponent(JSON.stringify([{ uri: object.uri, index: object.index, from: object.from }])).replaceAll('(', '%28').replaceAll(')', '%29');
   tooltip.isTrusted = { enabledCommands: [Commands.showTreemap, Commands.showWorkspace] };
   return tooltip.appendMarkdown(`[Treemap](command:${Commands.showTreemap}?${reference}) · [Whole workspace](command:${Commands.showWorkspace})`);
 }
