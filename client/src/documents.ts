@@ -13,7 +13,7 @@ const MANIFEST_TEXT = /apiVersion/;
 // A file of helper types may name nothing of Kubernetes, but its fields have JSON tags.
 const GO_API_TEXT = /k8s\.io\/|\+kubebuilder:|json:"/;
 
-function mayBeKubernetes(document: TextDocument, readText: () => string): boolean {
+export function mayBeKubernetes(document: TextDocument, readText = (): string => document.getText()): boolean {
   if (languages.match(DOCUMENT_SELECTOR, document) === 0) return false;
   if (KUBERNETES_FILE_NAME.test(document.uri.path)) return true;
   return (document.languageId === 'go' ? GO_API_TEXT : MANIFEST_TEXT).test(readText());
@@ -27,7 +27,7 @@ function changedText({ document, contentChanges }: TextDocumentChangeEvent): str
 /** Calls back once, when a document that may hold a Kubernetes object is open. Most YAML, JSON and Go never needs the server. */
 export function onFirstKubernetesDocument(callback: () => void): Disposable {
   const dispose = (): void => listeners.splice(0).forEach((listener) => listener.dispose());
-  const consider = (document: TextDocument, readText = (): string => document.getText()): void => {
+  const consider = (document: TextDocument, readText?: () => string): void => {
     if (listeners.length === 0 || !mayBeKubernetes(document, readText)) return;
     dispose();
     callback();

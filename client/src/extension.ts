@@ -1,5 +1,6 @@
 import { Uri, commands, window, workspace, type ExtensionContext } from 'vscode';
 import type { ObjectReference } from '../../server/src/protocol';
+import { ALLOW_FETCH } from './client';
 import { Commands } from './commands';
 import { onFirstKubernetesDocument } from './documents';
 import { pickField } from './meter/picker';
@@ -45,6 +46,7 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
     new StatusMeter(server, sizes),
     ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(Commands[name as keyof typeof Commands], handler as () => unknown)),
     workspace.onDidGrantWorkspaceTrust(() => server.grantTrust()),
+    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(ALLOW_FETCH) && server.state !== 'idle' && server.restart()),
     onFirstKubernetesDocument(() => void server.start()),
   );
 }

@@ -20,8 +20,12 @@ export function usageLabel(limit: LimitUse, certainty: Certainty): string {
   return `${bytesLabel(limit.used, certainty)} · ${formatPercent(limit.used, limit.bytes)} of ${limitName(limit)}`;
 }
 
+export function kindLabel(kind: string): string {
+  return kind === 'CustomResourceDefinition' ? 'CRD' : kind;
+}
+
 export function objectLabel({ kind, name }: { kind: string; name: string }): string {
-  return name ? `${kind}/${name}` : kind;
+  return name ? `${kindLabel(kind)}/${name}` : kind;
 }
 
 /** Labels draw `$(name)` as an icon, which the user's own text must not become. */

@@ -1,21 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { CancellationTokenSource, EventEmitter, Uri, window, workspace, type CancellationToken, type Disposable } from 'vscode';
-import {
-  CloseAction,
-  LanguageClient,
-  RevealOutputChannelOn,
-  State,
-  TransportKind,
-  WorkDoneProgress,
-  type ErrorHandler,
-} from 'vscode-languageclient/node';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CancellationTokenSource, EventEmitter, window, type CancellationToken, type Uri } from 'vscode';
+import { State, WorkDoneProgress, type LanguageClient } from 'vscode-languageclient/node';
 import * as protocol from '../../server/src/protocol';
-import { DOCUMENT_SELECTOR } from './documents';
+import { createClient } from './client';
 
 /** `restarting` and `stopped` follow a crash: the first until the server is back, the second where it kept crashing. */
 export type ServerState = 'idle' | 'running' | 'restarting' | 'stopped';
 
-const STOPPED = 'The language server is not running. Run "kubefit: Restart Server".';
+const RESTART_DELAY_MS = 500;
+const MAX_DEATHS = 5;
+const DEATH_WINDOW_MS = 3 * 60_000;
+const NOT_RUNNING = 'The language server is not running. Run "kubefit: Restart Server".';
 
 /** The language server's life, and its messages beyond standard LSP. A request starts it where need be. */
 export class Server {
@@ -30,34 +26,31 @@ export class Server {
 
   readonly log = window.createOutputChannel('kubefit', { log: true });
   state: ServerState = 'idle';
+  /** One for each server process: a client that is reused can lose track of a server that dies while it starts. */
   private client: LanguageClient | undefined;
+  private starting: Promise<void> | undefined;
+  private deaths: number[] = [];
 
   constructor(private readonly extensionUri: Uri) {}
 
-  async start(): Promise<void> {
-    if (this.client) return;
-    const client = (this.client = this.createClient());
-    // The client has logged the cause.
-    await client.start().catch(() => {
-      if (this.client === client && client.state !== State.Starting) this.setState('stopped');
-    });
+  start(): Promise<void> {
+    return (this.starting ??= this.launch());
   }
 
-  async restart(): Promise<void> {
-    this.setState('restarting');
-    await this.stop();
-    await this.start();
+  restart(): Promise<void> {
+    this.deaths = [];
+    return this.relaunch(0);
   }
 
   async stop(): Promise<void> {
     const { client } = this;
-    this.client = undefined;
+    this.client = this.starting = undefined;
     // A hung server does not answer, and is then ended by force.
     await client?.dispose().catch((error: unknown) => this.log.warn(String(error)));
   }
 
   async grantTrust(): Promise<void> {
-    if (this.client && this.state !== 'stopped') await this.client.sendNotification(protocol.TRUST_GRANTED);
+    await this.client?.sendNotification(protocol.TRUST_GRANTED);
   }
 
   async outline(uri: string): Promise<protocol.OutlineObject[]> {
@@ -74,7 +67,7 @@ export class Server {
 
   async scanWorkspace(onProgress: (message: string) => void, token: CancellationToken): Promise<protocol.WorkspaceResult> {
     const workDoneToken = randomUUID();
-    const listener: Disposable = (await this.connected()).onProgress(WorkDoneProgress.type, workDoneToken, (progress) => {
+    const listener = (await this.connected()).onProgress(WorkDoneProgress.type, workDoneToken, (progress) => {
       if (progress.message) onProgress(progress.message);
     });
     try {
@@ -92,37 +85,38 @@ export class Server {
 
   private async connected(): Promise<LanguageClient> {
     await this.start();
-    if (!this.client || this.state === 'stopped') throw new Error(STOPPED);
+    if (!this.client) throw new Error(NOT_RUNNING);
     return this.client;
   }
 
-  private createClient(): LanguageClient {
-    const module = Uri.joinPath(this.extensionUri, 'dist', 'server.js').fsPath;
-    const errorHandler: ErrorHandler = {
-      error: (...args) => standardHandler.error(...args),
-      closed: async () => {
-        const result = await standardHandler.closed();
-        const restarts = result.action === CloseAction.Restart;
-        this.setState(restarts ? 'restarting' : 'stopped');
-        // The meter tells of a restart, so only giving up is worth a notification.
-        return { ...result, handled: restarts };
-      },
-    };
-    const client = new LanguageClient('kubefit', 'kubefit', { module, transport: TransportKind.stdio }, {
-      documentSelector: DOCUMENT_SELECTOR,
-      outputChannel: this.log,
-      revealOutputChannelOn: RevealOutputChannelOn.Never,
-      errorHandler,
-      initializationOptions: (): protocol.InitializationOptions => ({
-        trusted: workspace.isTrusted,
-        rulesUri: Uri.joinPath(this.extensionUri, 'docs', 'rules').toString(),
-      }),
-    });
-    const standardHandler: ErrorHandler = client.createDefaultErrorHandler();
-    client.onDidChangeState(({ newState }) => newState === State.Running && this.setState('running'));
+  private async launch(): Promise<void> {
+    const client = (this.client = createClient(this.extensionUri, this.log));
     client.onNotification(protocol.SIZES, (sizes: protocol.SizesParams) => this.sizesSent.fire(sizes));
     client.onNotification(protocol.WORKSPACE_CHANGED, () => this.workspaceChanged.fire());
-    return client;
+    client.onDidChangeState(({ newState }) => {
+      if (this.client !== client || newState === State.Starting) return;
+      if (newState === State.Running) this.setState('running');
+      else this.recover();
+    });
+    // The client has logged the cause, and its state has told of it.
+    await client.start().catch(() => undefined);
+  }
+
+  private relaunch(delay: number): Promise<void> {
+    const stopped = this.stop();
+    const starting: Promise<void> = Promise.all([stopped, sleep(delay)]).then(() => (this.starting === starting ? this.launch() : this.starting));
+    this.starting = starting;
+    this.setState('restarting');
+    return starting;
+  }
+
+  private recover(): void {
+    const now = Date.now();
+    this.client = undefined;
+    this.deaths = [...this.deaths.filter((time) => now - time < DEATH_WINDOW_MS), now];
+    this.log.error(`The language server has died (${this.deaths.length} of ${MAX_DEATHS} times).`);
+    if (this.deaths.length < MAX_DEATHS) void this.relaunch(RESTART_DELAY_MS);
+    else this.setState('stopped');
   }
 
   private setState(state: ServerState): void {

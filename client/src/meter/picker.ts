@@ -1,4 +1,4 @@
-import { QuickPickItemKind, window, type QuickPickItem } from 'vscode';
+import { QuickPickItemKind, ThemeIcon, window, type QuickPickItem } from 'vscode';
 import { formatSize } from '../../../server/src/engine/text/format';
 import type { OutlineObject, Place } from '../../../server/src/protocol';
 import { LEVEL_ICONS, objectLabel, usageLabel, withoutIcons } from '../labels';
@@ -30,10 +30,11 @@ function destinationsIn(object: OutlineObject): Destination[] {
   const { level, limit, certainty } = object.meter;
   const fields = object.fields.map(({ field, typeName, bytes, copies, place }) => ({
     // Size first: a long path is cut off at its end.
-    label: `$(blank) ${formatSize(bytes)}  ${withoutIcons(field)}`,
+    label: `${formatSize(bytes)} · ${withoutIcons(field)}`,
+    iconPath: new ThemeIcon('blank'),
     description: [typeName, copies > 1 && `${copies} copies`].filter(Boolean).join(' · '),
     place: place ?? object.place,
   }));
-  const label = `$(${LEVEL_ICONS[level]}) ${withoutIcons(objectLabel(object))}`;
-  return [{ label, detail: `$(blank) ${usageLabel(limit, certainty)}`, place: object.place }, ...fields];
+  const label = withoutIcons(objectLabel(object));
+  return [{ label, iconPath: new ThemeIcon(LEVEL_ICONS[level]), description: usageLabel(limit, certainty), place: object.place }, ...fields];
 }

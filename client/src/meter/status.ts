@@ -1,6 +1,7 @@
 import { StatusBarAlignment, ThemeColor, commands, window, type Disposable, type MarkdownString, type TextEditor } from 'vscode';
 import type { Meter, ReleaseSizes } from '../../../server/src/protocol';
 import { Commands } from '../commands';
+import { mayBeKubernetes } from '../documents';
 import { LEVEL_ICONS, usageLabel } from '../labels';
 import type { Server } from '../server';
 import { share, type FileObject, type OpenSizes } from '../sizes';
@@ -50,8 +51,9 @@ export class StatusMeter implements Disposable {
 
   private read(editor: TextEditor): Reading | undefined {
     const sizes = this.sizes.of(editor.document.uri);
-    if (!sizes) return undefined;
-    if (this.sizes.isFromDeadServer(sizes)) return this.server.state === 'stopped' ? stoppedReading() : restartingReading();
+    const { state } = this.server;
+    if (!sizes) return state === 'stopped' && mayBeKubernetes(editor.document) ? stoppedReading() : undefined;
+    if (this.sizes.isFromDeadServer(sizes)) return state === 'stopped' ? stoppedReading() : restartingReading();
     if (sizes.releases?.length) return releaseReading(sizes.releases);
     const object = this.sizes.objectAtCursor(editor);
     return object ? objectReading(object, sizes.unmeasured) : unmeasuredReading(sizes.unmeasured ?? '');

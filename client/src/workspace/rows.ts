@@ -2,7 +2,7 @@ import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspa
 import { formatPercent } from '../../../server/src/engine/text/format';
 import type { LimitUse, Meter, Place, ReleaseSizes, WorkspaceResult } from '../../../server/src/protocol';
 import { Commands } from '../commands';
-import { CERTAINTY_SIGNS, LEVEL_ICONS, limitName, objectLabel, usageLabel } from '../labels';
+import { CERTAINTY_SIGNS, LEVEL_ICONS, kindLabel, limitName, objectLabel, usageLabel } from '../labels';
 import { objectTooltip, releaseTooltip } from '../meter/tooltip';
 import { share, type FileObject } from '../sizes';
 
@@ -34,7 +34,7 @@ export function treeItemOf(row: Row): TreeItem {
   switch (row.type) {
     case 'object': {
       const { object } = row;
-      const item = measuredItem(object.name || object.kind, object.kind, object.uri, object.meter);
+      const item = measuredItem(object.name || object.kind, kindLabel(object.kind), object.uri, object.meter);
       const label = `${objectLabel(object)}, ${usageLabel(object.meter.limit, object.meter.certainty)}`;
       return { ...item, command, contextValue: 'object', accessibilityInformation: { label } };
     }
@@ -62,7 +62,7 @@ export function tooltipOf(row: Row): TreeItem['tooltip'] {
 function measuredItem(name: string, kind: string, uri: string, { level, limit, certainty }: Omit<Meter, 'mode'>): TreeItem {
   return {
     label: `${CERTAINTY_SIGNS[certainty]}${formatPercent(limit.used, limit.bytes)} ${name}`,
-    description: [relativePath(uri), kind, limitName(limit)].join(' · '),
+    description: [kind, relativePath(uri), limitName(limit)].join(' · '),
     iconPath: new ThemeIcon(LEVEL_ICONS[level], new ThemeColor(LEVEL_COLOURS[level])),
   };
 }

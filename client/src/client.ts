@@ -1,0 +1,27 @@
+import { Uri, workspace, type LogOutputChannel } from 'vscode';
+import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, TransportKind, type LanguageClientOptions } from 'vscode-languageclient/node';
+import type { InitializationOptions } from '../../server/src/protocol';
+import { DOCUMENT_SELECTOR } from './documents';
+
+export const ALLOW_FETCH = 'kubefit.allowFetch';
+
+/** A client for one run of the server. It does not restart it, nor tell the user of its death: the meter does. */
+export function createClient(extensionUri: Uri, log: LogOutputChannel): LanguageClient {
+  const initializationOptions: InitializationOptions & { allowFetch?: boolean } = {
+    trusted: workspace.isTrusted,
+    allowFetch: workspace.getConfiguration().get<boolean>(ALLOW_FETCH),
+    rulesUri: Uri.joinPath(extensionUri, 'docs', 'rules').toString(),
+  };
+  const options: LanguageClientOptions = {
+    documentSelector: DOCUMENT_SELECTOR,
+    initializationOptions,
+    outputChannel: log,
+    revealOutputChannelOn: RevealOutputChannelOn.Never,
+    errorHandler: {
+      error: () => ({ action: ErrorAction.Continue, handled: true }),
+      closed: () => ({ action: CloseAction.DoNotRestart, handled: true, message: 'The connection to the server has closed.' }),
+    },
+  };
+  const module = Uri.joinPath(extensionUri, 'dist', 'server.js').fsPath;
+  return new LanguageClient('kubefit', 'kubefit', { module, transport: TransportKind.stdio }, options);
+}
