@@ -31,8 +31,6 @@ export interface FixedObject {
   readonly summaries: readonly string[];
   /** Those that could not be made, each with its reason. */
   readonly declined: readonly Declined[];
-  /** The fields in `settings` that the object has. */
-  readonly foundFields: readonly string[];
   readonly record?: FitRecord;
   /** The definitions that replaced a `$ref`, with their names. */
   readonly definitions?: ReadonlyMap<Value, string>;
@@ -41,7 +39,6 @@ export interface FixedObject {
 class Run implements FixedObject {
   readonly summaries: string[] = [];
   readonly declined: Declined[] = [];
-  readonly foundFields: string[] = [];
   record?: FitRecord;
   definitions?: ReadonlyMap<Value, string>;
 
@@ -61,20 +58,13 @@ class Run implements FixedObject {
   }
 
   pathsOf(field: string): Path[] {
-    if (!isCrd(this.value)) throw new NotFound(`${labelOf(this.value)} is not a CRD, so it has no schema for ${field}.`);
-    const paths = schemaPathsOf(this.value, field);
-    this.foundFields.push(field);
-    return paths;
+    if (!isCrd(this.value)) throw new NotFound(`${labelOf(this.value)} is not a CRD, so it has no schema for ${field}.`, field);
+    return schemaPathsOf(this.value, field);
   }
 
   compactifyField(field: string): void {
     if (!isConfigMap(this.value)) return this.step((value) => compactify(value, this.pathsOf(field)), (saving) => `Compactified ${field}: ${saving}; the fields below it lose their descriptions.`);
-    const change = (value: Mapping): Mapping => {
-      const result = compactifyData(value, field);
-      this.foundFields.push(field);
-      return result;
-    };
-    this.step(change, (saving) => `Compactified ${field}: ${saving}; only white space between JSON tokens is lost.`);
+    this.step((value) => compactifyData(value, field), (saving) => `Compactified ${field}: ${saving}; only white space between JSON tokens is lost.`);
   }
 
   resolveRefs(): void {
@@ -103,18 +93,20 @@ class Run implements FixedObject {
 function run(object: Mapping, plan: FixPlan): FixedObject {
   const { settings, marked = [] } = plan;
   const fixed = new Run(object);
+  // Fields inside a schemaless one are gone, on this run or since the last.
+  const outsideSchemaless = (fields: readonly string[] = []): string[] => fields.filter((field) => !settings.schemaless?.some((outer) => field.startsWith(`${outer}.`)));
   const markedPaths = marked.filter((path) => getMapping(object, ...path));
   if (markedPaths.length > 0) fixed.step((value) => compactify(value, markedPaths), (saving) => `Compactified the fields with a Go marker: ${saving}; the fields below them lose their descriptions.`);
   if (settings.stripServerFields) fixed.step(stripServerFields, (saving, before) => `Removed ${formatList(serverFieldsIn(before).map(formatPath))}: ${saving}; the server writes them again.`);
   if (settings.resolveRefs ?? settings.extract) fixed.resolveRefs();
-  for (const field of settings.schemaless ?? []) {
+  for (const field of outsideSchemaless(settings.schemaless)) {
     fixed.step((value) => makeSchemaless(value, fixed.pathsOf(field)), (saving) => `Made ${field} schemaless: ${saving}; it loses validation, defaults and descriptions below it.`);
   }
   if (settings.shareVersions) {
     fixed.step(shareVersions, (_, before) => `Made the versions identical: etcd stores ${formatBytes(storedBytesSaved(before, fixed.value))} less; descriptions that differ from the preferred version's are lost.`);
   }
   if (settings.compactifyEmbedded) fixed.step(compactifyEmbedded, (saving) => `Compactified the embedded Kubernetes types: ${saving}; their fields lose their descriptions.`);
-  for (const field of settings.compactify ?? []) fixed.compactifyField(field);
+  for (const field of outsideSchemaless(settings.compactify)) fixed.compactifyField(field);
   if (settings.fit) fixed.fit(plan);
   return fixed;
 }

@@ -63,7 +63,7 @@ export function compactifyData(configMap: Mapping, field: string): Mapping {
   if (top === 'data' && rest.length === 0) return withData(configMap, compactableKeys(configMap));
   const key = rest.join('.');
   const value = top === 'data' ? get(configMap, 'data', key) : undefined;
-  if (!value) throw new NotFound(`${labelOf(configMap)} has no ${field}. Name a key like data["board.json"], or data for all that hold JSON.`);
+  if (!value) throw new NotFound(`${labelOf(configMap)} has no ${field}. Name a key like data["board.json"], or data for all that hold JSON.`, field);
   const compact = compactJson(value);
   if (!compact) throw new Declined(`${formatPath(['data', key])} does not hold a JSON object or list, so its white space may matter.`);
   return withData(configMap, [{ key, compact }]);

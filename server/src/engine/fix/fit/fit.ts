@@ -2,6 +2,7 @@
 import type { FitRecord } from '../../config/fix';
 import { setIn } from '../../model/access';
 import { isCrd } from '../../model/identity';
+import { memoize } from '../../model/memoize';
 import { schemasOf, withoutDescriptions } from '../../model/schema';
 import type { Mapping } from '../../model/value';
 import { formatBytes, formatCount, formatList } from '../../text/format';
@@ -69,7 +70,8 @@ function cutText(crd: Mapping, target: Target, record: FitRecord | undefined): F
 }
 
 /** For an object that cannot reach the aim: one that is within the limit stays as it is, one that can get within it loses all it can. */
-function settle(object: Mapping, bare: Mapping, target: Target, without: string): Fit {
+function settle(object: Mapping, target: Target, without: string): Fit {
+  const bare = barest(object);
   const { hardExcess, name } = target;
   if (!hardExcess || hardExcess(bare) > 0) throw new Declined(whyNoFit(object, bare, target, without));
   const value = hardExcess(object) <= 0 ? object : bare;
@@ -79,16 +81,25 @@ function settle(object: Mapping, bare: Mapping, target: Target, without: string)
 function fitConfigMap(configMap: Mapping, target: Target): Fit {
   const keys = compactableKeys(configMap);
   const compacted = (count: number): Mapping => withData(configMap, keys.slice(0, count));
-  if (target.excess(compacted(keys.length)) > 0) return settle(configMap, compacted(keys.length), target, 'without any white space in its JSON');
   const count = lastIndexWhere(keys.length, (fewer) => target.excess(compacted(fewer)) > 0) + 1;
   return { value: compacted(count), summary: `Removed the white space between JSON tokens in ${formatList(keys.slice(0, count).map(({ key }) => key))}.` };
+}
+
+/** Without all that a fit may take. */
+const barest = memoize((object: Mapping): Mapping => {
+  if (isConfigMap(object)) return withData(object, compactableKeys(object));
+  return schemasOf(object).reduce((result, { path, schema }) => setIn(result, path, withoutDescriptions(schema)), object);
+});
+
+/** Whether `fit` would change the object. It costs far less. */
+export function needsAndCanFit(object: Mapping, target: Target): boolean {
+  const reaches = (excess: Target['hardExcess']): boolean => excess !== undefined && excess(object) > 0 && excess(barest(object)) <= 0;
+  return reaches(target.excess) || reaches(target.hardExcess);
 }
 
 /** An object that meets the target already is left as it is. Throws `Declined`. */
 export function fit(object: Mapping, target: Target, record?: FitRecord): Fit {
   if (target.excess(object) <= 0) return { value: object, summary: '' };
-  if (isConfigMap(object)) return fitConfigMap(object, target);
-  if (!isCrd(object)) return settle(object, object, target, 'it has no descriptions or JSON to shorten, and');
-  const bare = schemasOf(object).reduce((result, { path, schema }) => setIn(result, path, withoutDescriptions(schema)), object);
-  return target.excess(bare) > 0 ? settle(object, bare, target, 'without any descriptions') : cutText(object, target, record);
+  if (target.excess(barest(object)) <= 0) return isConfigMap(object) ? fitConfigMap(object, target) : cutText(object, target, record);
+  return settle(object, target, isCrd(object) ? 'without any descriptions' : isConfigMap(object) ? 'without any white space in JSON values' : 'with no descriptions or JSON to shorten,');
 }

@@ -13,7 +13,7 @@ export interface Target {
   /** Such as "the annotation limit". */
   readonly name: string;
   /** How many bytes an object is over the aim; zero or less where it is not. */
-  excess(object: Mapping): number;
+  readonly excess: (object: Mapping) => number;
   /** The same for what must be met where the aim cannot be. Absent where the aim itself must. */
   readonly hardExcess?: (object: Mapping) => number;
   /** The apply modes that would take an object as it is. */
