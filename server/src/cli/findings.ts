@@ -5,7 +5,7 @@ import type { Location } from '../engine/text/location';
 import { displayLocation, displayPath, paint, paragraph, table, type Style } from './terminal';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'cyan', hint: 'dim' };
-const MAX_RELATED_LINES = 6;
+const MAX_RELATED_LINES = 4;
 
 export function findingText({ location, severity, code, message, related = [] }: Finding): string {
   const heading = `${paint('bold', escapeTerminal(displayLocation(location)))}: ${paint(SEVERITY_STYLES[severity], severity)} ${code}`;

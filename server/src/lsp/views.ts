@@ -1,6 +1,6 @@
 /** The requests behind the extension's own views: the outline, the workspace list and the treemap. */
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection, type WorkDoneProgressParams } from 'vscode-languageserver';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { URI } from 'vscode-uri';
 import { ConfigError } from '../engine/config/read';
 import { heaviestFields } from '../engine/measure/fields';
@@ -8,6 +8,7 @@ import { identityOf } from '../engine/model/identity';
 import { factsOf } from '../engine/report/field-facts';
 import { NOTHING, type Analysis } from '../engine/rules/analysis';
 import type { Report } from '../engine/rules/judge';
+import { formatCount } from '../engine/text/format';
 import { analysePaths, invalidConfig } from '../host/analyse';
 import { statOf } from '../host/files';
 import type { Project } from '../host/project';
@@ -19,6 +20,7 @@ import { objectSizes } from './sizes';
 
 /** Marks a reference to an object of the last scan, which may differ from the open file's: a chart's, a kustomization's. */
 const SCANNED = 'scan';
+const PROGRESS_INTERVAL_MS = 100;
 
 export class Views {
   private scanned: readonly Report[] = [];
@@ -71,7 +73,12 @@ export class Views {
 
   private async scan(params: WorkDoneProgressParams | undefined, token: CancellationToken): Promise<protocol.WorkspaceResult> {
     const progress = this.connection.window.attachWorkDoneProgress(params?.workDoneToken);
-    const task = new Task((done, total, what) => progress.report(Math.floor((100 * done) / total), basename(what)));
+    let reportedAt = 0;
+    const task = new Task((done, total) => {
+      if (performance.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+      reportedAt = performance.now();
+      progress.report(Math.floor((100 * done) / total), `${formatCount(done)} of ${formatCount(total)} files`);
+    });
     token.onCancellationRequested(() => task.cancel());
     progress.begin('kubefit: measuring', 0, undefined, true);
     const analyses: Analysis[] = [];

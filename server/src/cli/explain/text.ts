@@ -1,12 +1,12 @@
 import { duplicatesOf } from '../../engine/measure/duplicates';
 import { nameOf } from '../../engine/measure/fields';
 import { APPLY_MODES } from '../../engine/measure/limits';
-import { nearVersionsOf, repeatsOf } from '../../engine/measure/repeats';
+import { nearVersionsOf } from '../../engine/measure/repeats';
 import { labelOf } from '../../engine/model/identity';
-import type { Mapping } from '../../engine/model/value';
+import type { SourceObject } from '../../engine/model/source';
 import { summarizeMode } from '../../engine/report/summary';
 import { caveatOf, certaintyOf } from '../../engine/rules/certainty';
-import { describeRepeat } from '../../engine/rules/duplicate-subtree';
+import { describeRepeat, leadingRepeats } from '../../engine/rules/duplicate-subtree';
 import type { Report } from '../../engine/rules/judge';
 import { describeNearVersions } from '../../engine/rules/versions-nearly-identical';
 import { applySourceSentence } from '../../engine/rules/wording';
@@ -16,7 +16,6 @@ import { figure, legendFor } from '../figures';
 import { displayLocation, paint, paragraph, table } from '../terminal';
 import { fieldTree, type FieldTree } from './tree';
 
-const MOST_REPEATS = 5;
 const MOST_COPIES = 4;
 
 const headings = (...names: string[]): string[] => names.map((name) => paint('bold', name));
@@ -43,8 +42,9 @@ function fieldRows(fields: readonly FieldTree[], total: number, stem: string | u
   });
 }
 
-function duplicateLines(object: Mapping): string[] {
-  const repeats = repeatsOf(object).slice(0, MOST_REPEATS).flatMap((repeat) => {
+function duplicateLines(source: SourceObject): string[] {
+  const object = source.value;
+  const repeats = leadingRepeats(source).flatMap((repeat) => {
     const places = repeat.copies.slice(0, MOST_COPIES).map((copy) => escapeTerminal(nameOf(copy)));
     const more = repeat.count > places.length ? [`and ${repeat.count - places.length} more`] : [];
     return [paragraph(escapeTerminal(describeRepeat(repeat)), '  '), ...[...places, ...more].map((place) => paint('dim', `    ${place}`))];
@@ -58,5 +58,5 @@ export function explanationText(report: Report, depth: number | undefined): stri
   const { value, origin, certainty } = report.object;
   const title = `${paint('bold', escapeTerminal(labelOf(value)))}  ${escapeTerminal(displayLocation(origin.extent))}  ${figure(value.bytes, certainty)} bytes of JSON`;
   const fields = table([headings('BYTES', 'SHARE', 'TEXT', 'FIELD'), ...fieldRows(fieldTree(value, depth), value.bytes, undefined)], [0, 1, 2]);
-  return [[title], modeTable(report), fields, duplicateLines(value)].filter((lines) => lines.length > 0).map((lines) => lines.join('\n')).join('\n\n');
+  return [[title], modeTable(report), fields, duplicateLines(report.object)].filter((lines) => lines.length > 0).map((lines) => lines.join('\n')).join('\n\n');
 }

@@ -1,6 +1,8 @@
 import { fieldsIn, topFields, type Field } from '../../engine/measure/fields';
+import { child } from '../../engine/model/access';
 import { formatPath, toPointer } from '../../engine/model/path';
-import type { Mapping } from '../../engine/model/value';
+import { elementOf } from '../../engine/model/schema';
+import type { Mapping, Value } from '../../engine/model/value';
 import { factsOf, type FieldFacts } from '../../engine/report/field-facts';
 
 export interface FieldTree extends FieldFacts {
@@ -13,13 +15,16 @@ export interface FieldTree extends FieldFacts {
 const SMALLEST_SHARE = 0.02;
 const MOST_SIBLINGS = 8;
 
-/** The heavy fields. Without a `depth` it stops at known types, whose insides their user cannot change. */
+/** The heavy fields. Without a `depth` it stops at known types, whose insides their user cannot change, and opens a repeat only once. */
 export function fieldTree(object: Mapping, depth: number | undefined): FieldTree[] {
   const minBytes = object.bytes * SMALLEST_SHARE;
+  const opened = new Set<Value | undefined>();
   const grow = (fields: Field[], level: number): FieldTree[] =>
     fields.slice(0, MOST_SIBLINGS).map((field) => {
       const facts = factsOf(object, field);
-      const goesOn = depth === undefined ? facts.typeName === undefined : level < depth;
+      const content = field.schema ? child(elementOf(field.schema).schema, 'properties') : field.value;
+      const goesOn = depth === undefined ? facts.typeName === undefined && !opened.has(content) : level < depth;
+      opened.add(content);
       const label = level === 1 ? facts.name : formatPath(field.names.slice(-1));
       return { label, ...facts, pointer: toPointer(field.path), fields: goesOn ? grow(fieldsIn(field, minBytes), level + 1) : [] };
     });

@@ -82,7 +82,9 @@ export function fieldAt(object: Mapping, path: Path): Field {
 
 const HEAVIEST_COUNT = 8;
 const SMALLEST_SHARE = 0.01;
-const TELLING_SHARE = 0.15;
+/** A field gives way to its own fields if the heaviest of them is this much of the object, or of the field. */
+const TELLING_SHARE_OF_OBJECT = 0.1;
+const TELLING_SHARE_OF_FIELD = 0.8;
 
 /** A few fields that do not overlap, each as deep as still tells where the bytes are: down to a known type, or to where they scatter. */
 export const heaviestFields = memoize((object: Mapping): Field[] => {
@@ -91,7 +93,8 @@ export const heaviestFields = memoize((object: Mapping): Field[] => {
   const visit = (field: Field): void => {
     const inner = typeNameOf(field) === undefined ? fieldsIn(field, minBytes) : [];
     const isWrapper = field.names.length <= 1 && inner.length > 0;
-    if (isWrapper || (inner[0]?.value.bytes ?? 0) >= field.value.bytes * TELLING_SHARE) inner.forEach(visit);
+    const tellingBytes = Math.min(object.bytes * TELLING_SHARE_OF_OBJECT, field.value.bytes * TELLING_SHARE_OF_FIELD);
+    if (isWrapper || (inner[0]?.value.bytes ?? 0) >= tellingBytes) inner.forEach(visit);
     else found.push(field);
   };
   topFields(object, minBytes).forEach(visit);

@@ -1,11 +1,12 @@
 import { nameOf, titleOf } from '../measure/fields';
 import { shareOf } from '../measure/limits';
 import { repeatsOf, type Repeat } from '../measure/repeats';
+import type { SourceObject } from '../model/source';
 import { formatSize } from '../text/format';
+import type { Location } from '../text/location';
 import type { Rule, Subject } from './subject';
-import { relatedAt } from './wording';
 
-const MAX_FINDINGS = 3;
+const MAX_FINDINGS = 4;
 const SMALLEST_SHARE = 0.02;
 
 export function isNearLimit({ meter, policy }: Subject): boolean {
@@ -16,18 +17,33 @@ export function describeRepeat({ copies, count, bytes, wastedBytes, differsInTex
   return `${titleOf(copies[0]!)} occurs ${count} times${differsInText ? ', with different descriptions' : ''}: ${formatSize(bytes)} for one, ${formatSize(wastedBytes)} for the repeats`;
 }
 
+function compareLines(a: Location | undefined, b: Location | undefined): number {
+  return (a?.range.start.line ?? 0) - (b?.range.start.line ?? 0);
+}
+
+/** The first repeats of an object. A repeat is named after its first copy: the shallowest, then the earliest in the text. */
+export function leadingRepeats({ value, origin }: SourceObject): (Repeat & { readonly places: readonly (Location | undefined)[] })[] {
+  return repeatsOf(value).slice(0, MAX_FINDINGS).map((repeat) => {
+    const placed = repeat.copies.map((copy) => ({ copy, place: origin.locate(copy.path)[0] }));
+    placed.sort((a, b) => a.copy.names.length - b.copy.names.length || compareLines(a.place, b.place));
+    return { ...repeat, copies: placed.map(({ copy }) => copy), places: placed.map(({ place }) => place) };
+  });
+}
+
 /** Elsewhere, repeats show only in hints, hovers and `explain`. */
 export const duplicateSubtree: Rule = (subject) => {
   const { value, origin } = subject.object;
   if (!isNearLimit(subject)) return [];
-  return repeatsOf(value)
-    .slice(0, MAX_FINDINGS)
+  return leadingRepeats(subject.object)
     .filter(({ wastedBytes }) => wastedBytes >= value.bytes * SMALLEST_SHARE)
     .map((repeat) => ({
       code: 'duplicate-subtree',
       severity: 'info',
       message: `${describeRepeat(repeat)}.`,
-      location: origin.locate(repeat.copies[0]!.path)[0] ?? origin.headline,
-      related: repeat.copies.flatMap((copy) => relatedAt(subject, copy.path, `${nameOf(copy)}: ${formatSize(copy.value.bytes)}`)),
+      location: repeat.places[0] ?? origin.headline,
+      related: repeat.copies.flatMap((copy, index) => {
+        const location = repeat.places[index];
+        return location ? [{ location, message: `${nameOf(copy)}: ${formatSize(copy.value.bytes)}` }] : [];
+      }),
     }));
 };

@@ -38,7 +38,7 @@ export function entryOf(scanner: Scanner, frame: Frame, head: Head, node: Syntax
     key: head.key?.name,
     merges,
     valueOffset: scanner.lastEnd - node.length - head.start,
-    node,
+    node: head.key?.unwritable ? { ...node, value: head.key.unwritable } : node,
   };
 }
 

@@ -10,7 +10,8 @@ import { FLOW } from './flow';
 import { JSON_GRAMMAR } from './json';
 import { Scanner } from './scanner';
 import { Refusal, type CollectionStyle, type SyntaxEntry, type SyntaxNode } from './syntax';
-import { finishDocument, refuseForbidden, withFinalBreak, type Tree } from './tree';
+import { finishDocument } from './trailing';
+import { refuseForbidden, withFinalBreak, type Tree } from './tree';
 
 export interface DocumentText {
   readonly length: number;
@@ -104,9 +105,9 @@ function rereadWindow(tree: Tree, change: Change, levels: readonly Level[], rere
   const { scanner } = rereading;
   const root = rereading.read(levels, 0);
   if (rereading.resumedAt === undefined) {
-    // What follows a JSON value is another document.
-    if (tree.isJson) return undefined;
-    finishDocument(scanner);
+    // What follows a closing bracket may be another document.
+    if (!isBlock(root)) return undefined;
+    finishDocument(scanner, tree.rootStart - base);
   }
   const growth = change.newEnd - change.oldEnd;
   const keptFrom = base + (rereading.resumedAt ?? Infinity) - growth;
@@ -120,8 +121,7 @@ function rereadWindow(tree: Tree, change: Change, levels: readonly Level[], rere
 
 /** Undefined where only a whole reading will do. Throws a `Refusal`, with an offset from the start of the document. */
 export function reread(tree: Tree, change: Change, text: DocumentText): Tree | undefined {
-  // Anything may be behind an alias, and kubectl's limit on them depends on the whole document.
-  const levels = tree.hasAliases ? [] : levelsAbove(tree, change);
+  const levels = tree.isEntangled ? [] : levelsAbove(tree, change);
   const deepest = levels.at(-1);
   if (!deepest) return undefined;
   if (!tree.isJson) refuseForbidden(text.slice(change.start, change.newEnd), change.start);
@@ -134,11 +134,11 @@ export function reread(tree: Tree, change: Change, text: DocumentText): Tree | u
     try {
       if (scanner.text === '') continue;
       const result = rereadWindow(tree, change, levels, new Rereading(scanner, base, change, tree.isJson), base);
-      if (scanner.metAlias) return undefined;
+      if (scanner.isEntangled) return undefined;
       if (isConclusive()) return result;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (scanner.metAlias) return undefined;
+      if (scanner.isEntangled) return undefined;
       if (isConclusive()) throw new Refusal(error.offset + base, error.message);
     }
   }

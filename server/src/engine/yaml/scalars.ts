@@ -1,5 +1,6 @@
 /** Scalars and keys as syntax nodes. */
-import { keyValue, stringValue } from '../model/build';
+import { keyValue } from '../model/build';
+import { isCollection, type Value } from '../model/value';
 import { readBlockScalar } from './block-scalar';
 import { ASTERISK, BAR, COLON, DOUBLE_QUOTE, GREATER, SINGLE_QUOTE, endsToken, isBlank } from './characters';
 import { propertyEnd, readAlias, readProperty, startsProperty, withProperties, type Pending } from './properties';
@@ -9,10 +10,13 @@ import type { Scanner } from './scanner';
 import { NO_ENTRIES, type ScalarStyle, type SyntaxNode } from './syntax';
 
 const MAX_KEY_LENGTH = 1024;
+const NOT_A_JSON_NUMBER = 'JSON has no infinity or NaN, so kubectl refuses this value. Quote it if it is text.';
 
 export interface Key {
   readonly name: string;
   readonly merges: boolean;
+  /** Takes the place of the entry's value, where JSON cannot have such a key. */
+  readonly unwritable?: Value;
 }
 
 /** The meaning of anchored scalars, for aliases that are used as keys: there `1.0` and `1` differ. */
@@ -39,8 +43,9 @@ function meaningOf(scanner: Scanner, text: string, style: ScalarStyle, tag: stri
 }
 
 function scalarNode(scanner: Scanner, meaning: Resolved, style: ScalarStyle, start: number, indent: number, pending: Pending | undefined): SyntaxNode {
-  const value = toValue(meaning) ?? scanner.refuse('JSON has no infinity or NaN, so kubectl refuses this value. Quote it if it is text.', start);
+  const value = toValue(meaning) ?? scanner.refuseLater(NOT_A_JSON_NUMBER, start);
   const node = withProperties(scanner, { style, value, length: scanner.lastEnd - start, entries: NO_ENTRIES, indent }, pending);
+  scanner.lastMeaning = meaning;
   if (pending?.anchor !== undefined && typeof meaning !== 'string') anchoredMeanings.set(node, meaning);
   return node;
 }
@@ -80,21 +85,24 @@ export function findKeyColon(scanner: Scanner): number {
   return at <= limit && scanner.at(at) === COLON && (scanner.flowDepth > 0 || endsToken(scanner.at(at + 1))) ? at : -1;
 }
 
-function keyOf(scanner: Scanner, meaning: Resolved | undefined, start: number, merges: boolean): Key {
-  const name = meaning === undefined ? undefined : toKey(meaning);
-  if (name === undefined) scanner.refuse('A key must be text, a number or a boolean; this one is null, too large, a list or a mapping. Quote it if it is text.', start);
+function keyOf(scanner: Scanner, meaning: Resolved, start: number, merges: boolean): Key {
+  const name = toKey(meaning);
+  if (name === undefined) return { name: `\0${start}`, merges, unwritable: scanner.refuseLater('kubectl takes no key that is null, or an integer this large. Quote it if it is text.', start) };
   // A merge key is not decoded, so kubectl does not count it.
   if (merges) scanner.anchors.visits--;
   return { name: keyValue(name).value, merges };
 }
 
-/** The key that a node stands for, after `?` or alone in braces. */
+/** The key that a node stands for, after `?` or alone in braces. To be called when it has just been read. */
 export function nodeAsKey(scanner: Scanner, node: SyntaxNode, start: number): Key {
-  const { value } = node;
-  const merges = node.style === 'plain' && !node.properties?.tag && value.kind === 'string' && value.value === '<<';
-  if (value.kind !== 'number') return keyOf(scanner, 'value' in value ? value.value : undefined, start, merges);
-  const written = scanner.text.slice(scanner.lastEnd - node.length, scanner.lastEnd);
-  return keyOf(scanner, anchoredMeanings.get(node.alias?.target ?? node) ?? resolvePlain(node.style === 'plain' ? written : value.text), start, false);
+  const { value, style, properties, alias } = node;
+  if (isCollection(value)) scanner.refuse('A key must be text, a number or a boolean, not a list or a mapping. Quote it if it is text.', start);
+  if (value.kind === 'string') return keyOf(scanner, value.value, start, style === 'plain' && !properties?.tag && value.value === '<<');
+  return keyOf(scanner, alias ? anchoredMeanings.get(alias.target)! : scanner.lastMeaning, start, false);
+}
+
+export function skipScalar(scanner: Scanner): void {
+  readText(scanner, styleAt(scanner), -1);
 }
 
 /** Reads the key in front of the colon that `findKeyColon` found. */
@@ -113,7 +121,7 @@ export function readKey(scanner: Scanner, colon: number, indent: number): Key {
   const meaning = meaningOf(scanner, text, style, pending?.tag, start);
   scanner.countNode();
   if (pending?.anchor !== undefined) {
-    const value = toValue(meaning) ?? stringValue(text);
+    const value = toValue(meaning) ?? scanner.refuseLater(NOT_A_JSON_NUMBER, start);
     anchoredMeanings.set(withProperties(scanner, { style, value, length: scanner.lastEnd - textStart, entries: NO_ENTRIES, indent }, pending), meaning);
   }
   const merges = text === '<<' && (pending?.tag === undefined ? style === 'plain' : pending.tag === '!!merge' || pending.tag === '!');

@@ -1,10 +1,13 @@
 import { MAX_NESTING, MAX_NODES } from '../model/capacity';
 import { silencedCodes } from '../model/source';
+import type { Value } from '../model/value';
 import { detach } from '../text/detach';
 import { formatCount } from '../text/format';
 import { Anchors } from './anchors';
 import { CARRIAGE_RETURN, END, HASH, LINE_FEED, SPACE, TAB, endsToken, isBreak } from './characters';
+import type { Resolved } from './resolve';
 import { Refusal } from './syntax';
+import { unwritable } from './unwritable';
 
 export interface Silencer {
   readonly offset: number;
@@ -21,10 +24,13 @@ export class Scanner {
   lastEnd = 0;
   /** Whether a block key or dash may start here: only first on a line, or after a dash. */
   keyAllowed = true;
+  /** Of the last scalar. As a key, the float `1000000.0` is spelled otherwise than the integer, though their values are one. */
+  lastMeaning: Resolved = null;
   flowDepth = 0;
   depth = 0;
   nodeCount = 0;
   metAlias = false;
+  metUnwritable = false;
   readonly anchors = new Anchors();
   readonly silencers: Silencer[] = [];
   private readonly onlyLineFeeds: boolean;
@@ -37,12 +43,22 @@ export class Scanner {
     return this.pos - this.lineStart;
   }
 
+  get isEntangled(): boolean {
+    return this.metAlias || this.metUnwritable;
+  }
+
   at(offset: number): number {
     return offset < this.text.length ? this.text.charCodeAt(offset) : END;
   }
 
   refuse(message: string, offset: number = this.pos): never {
     throw new Refusal(offset, message);
+  }
+
+  /** A stand-in for a value that is refused unless a later key replaces it. */
+  refuseLater(message: string, offset: number): Value {
+    this.metUnwritable = true;
+    return unwritable(new Refusal(offset, message));
   }
 
   /** Whether `code` stands here on its own, as a dash or colon must. */

@@ -1,10 +1,11 @@
 /** One document's text to its syntax tree. */
 import { MAX_EXPANDED_BYTES } from '../model/capacity';
 import { formatSize } from '../text/format';
-import { readBlockNode, refuseLeftover } from './block';
-import { COLON } from './characters';
+import { readBlockNode } from './block';
 import { Scanner, type Silencer } from './scanner';
 import { Refusal, type SyntaxNode } from './syntax';
+import { finishDocument } from './trailing';
+import { refusalIn } from './unwritable';
 
 /** Offsets are from the start of the document. */
 export interface Tree {
@@ -12,6 +13,8 @@ export interface Tree {
   readonly rootStart: number;
   readonly isJson: boolean;
   readonly hasAliases: boolean;
+  /** One part of it can change what another means, so each edit needs a whole reading. */
+  readonly isEntangled?: boolean;
   readonly silencers: readonly Silencer[];
   /** The keys and values that the last reading went through. */
   readonly nodesRead: number;
@@ -32,12 +35,6 @@ export function withFinalBreak(text: string): string {
   return text.endsWith('\n') ? text : text + '\n';
 }
 
-/** kubectl ignores whatever follows a document's top value, once the next token shows that it has ended. */
-export function finishDocument(scanner: Scanner): void {
-  scanner.skipToToken();
-  if (scanner.atIndicator(COLON)) refuseLeftover(scanner);
-}
-
 /** Throws a `Refusal`. */
 export function readYamlTree(text: string): Tree {
   refuseForbidden(text, 0);
@@ -49,7 +46,9 @@ export function readYamlTree(text: string): Tree {
   if (scanner.atDocumentEnd() && text.startsWith('...', scanner.pos)) scanner.refuse('"..." ends a document, and none has started.');
   const root = readBlockNode(scanner, -1, false);
   const rootStart = scanner.lastEnd - root.length;
-  finishDocument(scanner);
+  finishDocument(scanner, rootStart);
+  const refusal = scanner.metUnwritable ? refusalIn(root.value) : undefined;
+  if (refusal) throw refusal;
   if (root.value.bytes > MAX_EXPANDED_BYTES) scanner.refuse(`This document expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`, rootStart);
-  return { root, rootStart, isJson: false, hasAliases: scanner.metAlias, silencers: scanner.silencers, nodesRead: scanner.nodeCount };
+  return { root, rootStart, isJson: false, hasAliases: scanner.metAlias, isEntangled: scanner.isEntangled, silencers: scanner.silencers, nodesRead: scanner.nodeCount };
 }

@@ -1,3 +1,0 @@
-import type { Plugin } from '../plugin';
-
-export const fixPlugin: Plugin = {};
