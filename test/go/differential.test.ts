@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { releaseNamed } from '../../server/src/engine/go/generator/release';
+import { FUZZ_SCALE, FUZZ_SEED } from '../support/random';
 import { describeWith } from '../support/tools';
 import { randomPackage } from './random-types';
 import { MODULE, RELEASES, apiFile, controllerGen, expectSameCrds, generate, model, moduleWith } from './support';
@@ -10,7 +11,7 @@ const OPTIONS = [
   'allowDangerousTypes=true,maxDescLen=61,crdVersions=v1,deprecatedV1beta1CompatibilityPreserveUnknownFields=false',
 ];
 
-const SEEDS = Array.from({ length: Number(process.env.KUBEFIT_GO_SEEDS ?? 150) }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: 150 * FUZZ_SCALE }, (_, index) => FUZZ_SEED + index);
 
 const KINDS = `Policy Gateway Ingress Status Index DNSIndex ABCIndex Alias Prometheus Redis Class Mesh Patch Box Proxy Key Quota Person Child Series Data Metadata Schema
   Database Analysis Leaf Shelf Safe Life Echo Repo Silo Studio Zoo Quiz Matrix Medium Consortium Datum Quantum Bureau Nebula Formula Human Foreman Warehouse Mouse

@@ -4,13 +4,14 @@ import { readBuildFiles } from '../../server/src/engine/go/generator/invocations
 import { VERSION_ANNOTATION } from '../../server/src/engine/go/crd';
 import { GoWorkspace } from '../../server/src/engine/go/workspace';
 import { getString } from '../../server/src/engine/model/access';
-import { goEnvironment } from '../../server/src/host/go/environment';
+import { Machine } from '../../server/src/host/go/environment';
+import { folderWith } from '../support/cli';
 import { describeWith } from '../support/tools';
-import { CORE, apiFile, controllerGen, expectSameCrds, folderWith, generate, model, moduleFiles } from './support';
+import { CORE, apiFile, controllerGen, expectSameCrds, generate, model, moduleFiles } from './support';
 
 const read = (files: Record<string, string>) => {
   const folder = folderWith(files);
-  return { folder, ...readBuildFiles(folder, goEnvironment()) };
+  return { folder, ...readBuildFiles(folder, new Machine()) };
 };
 
 describe('reading build files', () => {
@@ -88,7 +89,7 @@ describeWith(['go'], "the generator's version and options", () => {
 
   it('leave out the versions that are not in `paths`', () => {
     const folder = project({ ...makefile('v0.21.0'), 'api/v2/types.go': apiFile('', { version: 'v2' }) });
-    const [crd] = new GoWorkspace(goEnvironment()).crdsIn(join(folder, 'api/v1'));
+    const [crd] = new GoWorkspace(new Machine()).crdsIn(join(folder, 'api/v1'));
     expect(crd.versions.map(({ version }) => version)).toEqual(['v1']);
   });
 });

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { GoWorkspace } from '../../server/src/engine/go/workspace';
 import { toJson } from '../../server/src/engine/model/plain';
-import { goEnvironment } from '../../server/src/host/go/environment';
+import { Machine } from '../../server/src/host/go/environment';
+import { folderWith, writeTree } from '../support/cli';
 import { describeWith } from '../support/tools';
-import { CORE, apiFile, controllerGen, expectSameCrds, folderWith, generate, go, model, moduleFiles, moduleWith, writeFiles } from './support';
+import { CORE, apiFile, controllerGen, expectSameCrds, generate, go, model, moduleFiles, moduleWith } from './support';
 
 const cargo = (text: string) => `package cargo\n\n// Crate is ${text}.\ntype Crate struct {\n\tKilos int \`json:"kilos"\`\n}\n`;
 const usesCargo = apiFile('\tCrate cargo.Crate `json:"crate"`', { imports: ['"example.org/Cargo/cargo"'] });
@@ -37,13 +38,14 @@ describeWith(['go'], 'finding imports', () => {
     const modFile = requiresCargo('replace example.org/Cargo => ./local').replace(/^tool .*/m, '');
     const folder = moduleWith({ 'go.mod': modFile, 'api/v1/types.go': usesCargo, ...cargoModule('local', 'vendored') });
     go(folder, ['mod', 'vendor']);
-    expectAsGenerated(writeFiles(folder, cargoModule('local', 'edited since')), 'Crate is vendored');
+    writeTree(folder, cargoModule('local', 'edited since'));
+    expectAsGenerated(folder, 'Crate is vendored');
   });
 
   it('names the command that fetches a module, and notices when it has come', () => {
     const cache = folderWith();
     const folder = moduleWith({ 'api/v1/types.go': apiFile('\tPod corev1.PodSpec `json:"pod"`', { imports: [CORE] }) });
-    const workspace = new GoWorkspace(goEnvironment(undefined, { ...process.env, GOMODCACHE: cache }));
+    const workspace = new GoWorkspace(new Machine(undefined, { ...process.env, GOMODCACHE: cache }));
     const advice = only(model(folder, '', undefined, workspace)).findings.map(({ kind, message }) => `${kind}: ${message}`);
     expect(advice).toContain('unresolved: k8s.io/api is not downloaded: run `go mod download k8s.io/api`');
 
@@ -67,7 +69,7 @@ describeWith(['go'], 'finding imports', () => {
     const modFile = 'module example.com/old\ngo 1.16\nrequire example.org/b v1.0.0\nreplace example.org/b => example.org/fork v2.0.0\n';
     const textWith = (more: string) => {
       const folder = folderWith({ 'go.mod': modFile + more, 'api/v1/types.go': usesCargo });
-      return toJson(only(model(folder, '', undefined, new GoWorkspace(goEnvironment(undefined, { GOMODCACHE: cache })))).value);
+      return toJson(only(model(folder, '', undefined, new GoWorkspace(new Machine(undefined, { GOMODCACHE: cache })))).value);
     };
     expect(textWith('')).toContain('Crate is the older');
     expect(textWith('require example.org/a v1.0.0\n')).toContain('Crate is the newer');
@@ -76,10 +78,10 @@ describeWith(['go'], 'finding imports', () => {
   it('carries an edit through the packages that use it, and keeps the last good figures of a broken one', () => {
     const folder = moduleWith({ 'go.mod': requiresCargo('replace example.org/Cargo => ./local'), 'api/v1/types.go': usesCargo, ...cargoModule('local', 'saved') });
     const file = join(folder, 'local/cargo/crate.go');
-    let unsaved = cargo('saved');
-    const workspace = new GoWorkspace(goEnvironment((path) => (path === file ? unsaved : undefined)));
+    const machine = new Machine();
+    const workspace = new GoWorkspace(machine);
     const after = (text: string) => {
-      unsaved = text;
+      machine.trial.set(file, text);
       workspace.changed(file);
       return only(model(folder, '', undefined, workspace));
     };

@@ -1,21 +1,6 @@
 /** Seeded Go types with markers in any place. Where a marker does not apply, both sides must refuse it. */
-import { apiFile } from './support';
-
-export function randomSource(seed: number) {
-  let state = seed;
-  const next = () => {
-    state = (state + 0x6d2b79f5) | 0;
-    const mixed = Math.imul(state ^ (state >>> 15), state | 1);
-    const more = mixed ^ (mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61));
-    return ((more ^ (more >>> 14)) >>> 0) / 2 ** 32;
-  };
-  const below = (limit: number) => Math.floor(next() * limit);
-  const pick = <Item>(items: readonly Item[]) => items[below(items.length)];
-  const some = <Item>(most: number, make: (index: number) => Item) => Array.from({ length: below(most + 1) }, (_, index) => make(index));
-  return { below, pick, some, chance: (odds: number) => next() < odds };
-}
-
-type Random = ReturnType<typeof randomSource>;
+import { Random } from '../support/random';
+import { apiFile } from './toolchain';
 
 const BUILTINS = ['string', 'string', 'bool', 'int', 'int32', 'int64', 'uint16', 'float64', '[]byte'];
 const IMPORTED = ['metav1.Time', 'metav1.Duration', 'metav1.ObjectMeta', 'metav1.LabelSelector', 'metav1.ConditionStatus', 'resource.Quantity', 'intstr.IntOrString', 'runtime.RawExtension'];
@@ -26,8 +11,8 @@ const SCALARS = ['a', 'two words', '"quoted, ; }"', '`raw\\d`', '""', '1', '-7',
 function anyValue(random: Random, depth = 0): string {
   const form = depth > 1 ? 0 : random.below(6);
   if (form < 3) return random.pick(SCALARS);
-  if (form === 3) return `{${random.some(3, () => random.pick(['x', '"y z"'])).join(random.pick([',', ', ']))}}`;
-  const entries = random.some(3, (index) => `${random.pick(['key', '"k.'])}${index}`.replace(/^".*/, '$&"') + ':' + anyValue(random, depth + 1));
+  if (form === 3) return `{${random.some(0, 3, () => random.pick(['x', '"y z"'])).join(random.pick([',', ', ']))}}`;
+  const entries = random.some(0, 3, (index) => `${random.pick(['key', '"k.'])}${index}`.replace(/^".*/, '$&"') + ':' + anyValue(random, depth + 1));
   return form === 4 || entries.length === 0 ? `{${entries.join(', ')}}` : `{{${entries.join(',')}},{}}`;
 }
 
@@ -40,7 +25,7 @@ function markersFor(random: Random) {
       `${random.pick(['ExclusiveMaximum', 'UniqueItems'])}=${random.pick(['true', 'false'])}`,
       `Pattern=${random.pick(['^a+$', '`\\d{1,2}`', '"b"'])}`,
       `Format=${random.pick(['uri', 'int32'])}`,
-      `Enum=${[random.pick(SCALARS), ...random.some(2, () => random.pick(SCALARS))].join(';')}`,
+      `Enum=${[random.pick(SCALARS), ...random.some(0, 2, () => random.pick(SCALARS))].join(';')}`,
       `XValidation:rule="self != ${random.below(9)}"${random.pick(['', ',message="no"', ',reason=FieldValueInvalid'])}`,
       `Type=${random.pick(['string', 'object', 'integer', 'array'])}`,
       random.pick(['XIntOrString', 'XPreserveUnknownFields', 'EmbeddedResource', 'Optional', 'Required', 'Schemaless']),
@@ -55,11 +40,11 @@ function markersFor(random: Random) {
       `structType=${random.pick(['atomic', 'granular'])}`,
       random.pick(['optional', 'required', 'nullable', 'k8s:optional', 'kubebuilder:pruning:PreserveUnknownFields', 'unknown:marker=1']),
     ]);
-  return random.some(3, () => `//${random.pick([' ', ''])}+${random.chance(0.45) ? other() : validation(random.chance(0.2) ? 'items:' : '')}`);
+  return random.some(0, 3, () => `//${random.pick([' ', ''])}+${random.chance(0.45) ? other() : validation(random.chance(0.2) ? 'items:' : '')}`);
 }
 
 function comments(random: Random, indent: string) {
-  const text = random.some(3, () => `// ${random.pick(TEXT)}`);
+  const text = random.some(0, 3, () => `// ${random.pick(TEXT)}`);
   const lines = [...(random.chance(0.2) ? ['', ...markersFor(random), ''] : []), ...text, ...(random.chance(0.6) ? markersFor(random) : [])];
   if (random.chance(0.05)) lines.push('/* a block', '   comment */');
   // The generator applies these two in an order that changes from run to run.
@@ -69,7 +54,7 @@ function comments(random: Random, indent: string) {
 
 /** A package whose types each use only earlier ones, and themselves. */
 export function randomPackage(seed: number, aliasesStructs = true) {
-  const random = randomSource(seed);
+  const random = new Random(seed);
   const named: string[] = [];
   const structs: string[] = [];
   const type = (depth = 0): string => {
@@ -78,8 +63,8 @@ export function randomPackage(seed: number, aliasesStructs = true) {
     return random.pick(form < 4 && named.length > 0 ? named : form < 6 ? BUILTINS : IMPORTED);
   };
   const fields = (self?: string) => {
-    const inlined = [...new Set(structs.length > 0 ? random.some(2, () => random.pick(structs)) : [])];
-    const own = random.some(5, (index) => {
+    const inlined = [...new Set(structs.length > 0 ? random.some(0, 2, () => random.pick(structs)) : [])];
+    const own = random.some(0, 5, (index) => {
       const written = self && random.chance(0.05) ? `[]${self}` : type();
       return `${comments(random, '\t')}\tF${index} ${written} \`json:"${random.pick(['a', 'b', 'c', 'd', 'e', 'f', 'g'])}${random.pick(['', ',omitempty', ',omitzero'])}"\``;
     });

@@ -1,4 +1,4 @@
-import { basename, dirname, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { getString } from '../model/access';
 import { memoize } from '../model/memoize';
 import type { Mapping } from '../model/value';
@@ -25,7 +25,12 @@ export interface GeneratorSettings {
 /** A CRD, and how it is generated. */
 export interface GoCrd extends Crd {
   readonly recipe: Recipe;
+  /** Of its versions, skipped ones included. */
+  readonly folders: readonly string[];
+  /** The file that the generator wrote it to. */
   readonly generatedFile?: string;
+  /** The file that the generator will write it to. */
+  readonly plannedFile?: string;
   /** What is not known of the generator. */
   readonly doubts: readonly string[];
 }
@@ -46,6 +51,7 @@ export class GoWorkspace {
   private readonly modules = new Map<string, Module>();
   private readonly schemas = memoize<Module, Map<string, Schemas>>(() => new Map());
   private readonly built = memoize<object, Map<Schemas, { roots: readonly Root[]; crd: Crd | undefined }>>(() => new Map());
+  private readonly kinds = new WeakMap<Package, string[]>();
   private readonly inferred = new WeakMap<Mapping, CrdOptions>();
 
   constructor(private readonly environment: GoEnvironment) {
@@ -62,6 +68,11 @@ export class GoWorkspace {
     for (const module of this.modules.values()) module.changed(dirname(path));
   }
 
+  /** A folder was made or deleted. */
+  foldersChanged(): void {
+    this.layout.forget();
+  }
+
   /** Undefined for a file outside any module, or one that the generator does not see. */
   file(path: string): SourceFile | undefined {
     return this.moduleOf(dirname(path))?.packageAt(dirname(path)).files.find((file) => file.path === path);
@@ -75,20 +86,20 @@ export class GoWorkspace {
     return this.apiPackageAt(folder) !== undefined;
   }
 
-  /** The files of an API package that do not parse, whether or not a CRD was found in it. */
-  findingsIn(folder: string): Finding[] {
-    const api = this.apiPackageAt(folder);
-    return api ? fileFindings(api.package) : [];
+  /** The files of a package that do not parse. */
+  syntaxFindingsIn(folder: string): Finding[] {
+    const found = this.moduleOf(folder)?.packageAt(folder);
+    return found ? fileFindings(found) : [];
   }
 
   /** The CRDs that have a version in this package, skipped or not. */
-  crdsIn(folder: string, settings: GeneratorSettings = {}): GoCrd[] {
+  crdsIn(folder: string, settings: GeneratorSettings = {}, onlyKind?: string): GoCrd[] {
     for (const module of this.modules.values()) module.takeInDownloads();
     const home = this.apiPackageAt(folder);
     if (!home) return [];
     const recipe = this.layout.recipeFor(folder);
     const family = this.familyOf(home, recipe);
-    const kinds = new Set(family.flatMap((api) => this.kindsOf(api)));
+    const kinds = new Set(family.flatMap((api) => this.kindsOf(api)).filter((kind) => kind === (onlyKind ?? kind)));
     return home.package.types().flatMap(({ declaration: { name } }) => (kinds.has(name) ? (this.crd(name, family, recipe, settings) ?? []) : []));
   }
 
@@ -138,8 +149,6 @@ export class GoWorkspace {
     return [home, ...others].filter(({ group }) => group === home.group).filter(({ version }, index, all) => all.findIndex((each) => each.version === version) === index);
   }
 
-  private readonly kinds = new WeakMap<Package, string[]>();
-
   private kindsOf(api: ApiPackage): string[] {
     const names = new Names(api.module);
     if (!this.kinds.has(api.package)) this.kinds.set(api.package, api.package.types().filter((type) => isKind(type, names)).map(({ declaration }) => declaration.name));
@@ -164,23 +173,27 @@ export class GoWorkspace {
   private crd(kind: string, family: readonly ApiPackage[], recipe: Recipe, settings: GeneratorSettings): GoCrd | undefined {
     const statedVersion = settings.version ?? recipe.version;
     const statedOptions = settings.options ?? recipe.invocation?.options;
-    const complete = (options: CrdOptions | undefined): CrdOptions => (statedOptions ? { ...options, allowDangerousTypes: options?.allowDangerousTypes === true } : (options ?? {}));
-    const draft = this.build(kind, family, releaseNamed(statedVersion ?? DEFAULT_RELEASE), complete(statedOptions));
+    // Where the options are not known, a float is taken as a sign that they allow it.
+    const knownOptions = statedOptions && { ...statedOptions, allowDangerousTypes: statedOptions.allowDangerousTypes === true };
+    const draft = this.build(kind, family, releaseNamed(statedVersion ?? recipe.requiredVersion ?? DEFAULT_RELEASE), knownOptions ?? {});
     if (!draft) return undefined;
-    const generatedFile = this.layout.generatedFile(`${family[0]!.group}_${getString(draft.value, 'spec', 'names', 'plural')}.yaml`, recipe);
+    const fileName = `${family[0]!.group}_${getString(draft.value, 'spec', 'names', 'plural')}.yaml`;
+    const generatedFile = this.layout.generatedFile(fileName, recipe);
     const generated = generatedFile && !(statedVersion && statedOptions) ? this.environment.readObject(generatedFile) : undefined;
-    const version = statedVersion ?? getString(generated, 'metadata', 'annotations', VERSION_ANNOTATION);
+    const version = statedVersion ?? getString(generated, 'metadata', 'annotations', VERSION_ANNOTATION) ?? recipe.requiredVersion;
     const release = releaseNamed(version ?? DEFAULT_RELEASE);
-    if (generated && !statedOptions && !this.inferred.has(generated)) this.inferred.set(generated, inferOptions(generated, draft.value, release));
-    const options = statedOptions ?? (generated && this.inferred.get(generated));
+    if (generated && !knownOptions && !this.inferred.has(generated)) this.inferred.set(generated, inferOptions(generated, draft.value, release));
+    const options = knownOptions ?? (generated && this.inferred.get(generated));
     const doubts = [
       !release.tested && `kubefit has not been compared with controller-gen ${release.name}`,
-      !version && recipe.mentionsGenerator && `controller-gen's version was not found, so ${DEFAULT_RELEASE} is assumed: set go.controllerGen in .kubefit.yaml`,
-      !options && recipe.mentionsGenerator && "controller-gen's options were not found: set go.crdOptions in .kubefit.yaml",
-      !statedOptions && options?.maxDescLen && `maxDescLen=${options.maxDescLen} is a guess from the generated file: set go.crdOptions in .kubefit.yaml`,
-    ];
-    const crd = this.build(kind, family, release, complete(options));
-    return crd && { ...crd, recipe, generatedFile, doubts: doubts.filter((doubt) => typeof doubt === 'string') };
+      !version && recipe.mentionsGenerator && `controller-gen's version was not found, and ${DEFAULT_RELEASE} is assumed (set go.controllerGen in .kubefit.yaml)`,
+      !options && recipe.mentionsGenerator && "controller-gen's options were not found (set go.crdOptions in .kubefit.yaml)",
+      !knownOptions && options?.maxDescLen && `maxDescLen=${options.maxDescLen} is a guess from the generated file (set go.crdOptions in .kubefit.yaml)`,
+    ].filter((doubt) => typeof doubt === 'string');
+    const crd = this.build(kind, family, release, options ?? {});
+    const folders = family.filter((api) => api.package.type(kind)).map((api) => api.package.folder);
+    const outputFolder = recipe.invocation?.outputFolder;
+    return crd && { ...crd, recipe, folders, generatedFile, plannedFile: outputFolder && join(outputFolder, fileName), doubts };
   }
 }
 

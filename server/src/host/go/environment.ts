@@ -1,26 +1,18 @@
-import { readFileSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import type { GoEnvironment, Listing } from '../../engine/go/environment';
-import { MAX_FILE_BYTES } from '../../engine/model/capacity';
 import type { Mapping } from '../../engine/model/value';
-import { decodeText } from '../../engine/text/decode';
-import { YamlFile } from '../../engine/yaml/file';
 import { manifestOf } from '../../engine/yaml/objects';
+import { FileCache, Files } from '../files';
 import { PLATFORM, goSettings } from './toolchain';
 
-/** The result, or undefined where the file system refuses. What is then missing from a model is reported there. */
+/** Undefined where the file system refuses. What is then missing from a model is reported there. */
 function ifPossible<Result>(ask: () => Result): Result | undefined {
   try {
     return ask();
   } catch {
     return undefined;
   }
-}
-
-function readFromDisk(file: string): string | undefined {
-  return ifPossible(() => {
-    const status = statSync(file, { throwIfNoEntry: false });
-    return status?.isFile() && status.size <= MAX_FILE_BYTES ? decodeText(readFileSync(file)).text : undefined;
-  });
 }
 
 /** As the go command, it takes a link to a file and does not follow one to a folder. */
@@ -30,14 +22,65 @@ function list(folder: string): Listing | undefined {
   return entries && { files: namesOf(false), folders: namesOf(true) };
 }
 
-/** `unsaved` gives the text of a file that is open in the editor. */
-export function goEnvironment(unsaved: (file: string) => string | undefined = () => undefined, variables = process.env): GoEnvironment {
-  const objects = new Map<string, { stamp: string; object: Mapping | undefined }>();
-  const readObject = (file: string): Mapping | undefined => {
-    const status = ifPossible(() => statSync(file));
-    const stamp = `${status?.mtimeMs} ${status?.size}`;
-    if (objects.get(file)?.stamp !== stamp) objects.set(file, { stamp, object: manifestOf(file, YamlFile.read(readFromDisk(file) ?? '')).objects[0]?.value });
-    return objects.get(file)!.object;
-  };
-  return { read: (file) => unsaved(file) ?? readFromDisk(file), readObject, list, setting: goSettings(variables), platform: PLATFORM };
+function differences(before: readonly string[] = [], after: readonly string[] = []): string[] {
+  const [had, has] = [new Set(before), new Set(after)];
+  return [...before.filter((name) => !has.has(name)), ...after.filter((name) => !had.has(name))];
+}
+
+/** The machine as the Go model sees it. It remembers what it gave out, and so can tell what has changed since. */
+export class Machine implements GoEnvironment {
+  readonly platform = PLATFORM;
+  readonly setting: GoEnvironment['setting'];
+  /** Texts that stand in for files while a fix is tried out. */
+  readonly trial = new Map<string, string>();
+  private readonly stamps = new Map<string, string | undefined>();
+  private readonly listings = new Map<string, Listing | undefined>();
+  private readonly objects: FileCache<Mapping | undefined>;
+
+  constructor(
+    private readonly files = new Files(),
+    variables = process.env,
+  ) {
+    this.setting = goSettings(variables);
+    this.objects = new FileCache(files, (file) => ifPossible(() => manifestOf(file, files.yaml(file)).objects[0]?.value));
+  }
+
+  read(file: string): string | undefined {
+    if (!this.stamps.has(file) && !this.isFetched(file)) this.stamps.set(file, this.files.stamp(file));
+    return this.trial.get(file) ?? ifPossible(() => this.files.readIfPresent(file));
+  }
+
+  readObject(file: string): Mapping | undefined {
+    return this.objects.get(file);
+  }
+
+  list(folder: string): Listing | undefined {
+    const listing = list(folder);
+    if (!this.listings.has(folder) && !this.isFetched(folder)) this.listings.set(folder, listing);
+    return listing;
+  }
+
+  /** The files that were edited, opened or closed since the last call; with `looksAtDisk`, also those saved, made or deleted. */
+  takeChanges(looksAtDisk: boolean): { files: string[]; areFoldersChanged: boolean } {
+    const changed = new Set<string>();
+    let areFoldersChanged = false;
+    for (const [file, stamp] of this.stamps) {
+      if (!looksAtDisk && !stamp?.startsWith('open') && !this.files.open.has(file)) continue;
+      const now = this.files.stamp(file);
+      if (now !== stamp) changed.add(file);
+      this.stamps.set(file, now);
+    }
+    for (const [folder, before] of looksAtDisk ? this.listings : []) {
+      const after = list(folder);
+      for (const name of differences(before?.files, after?.files)) changed.add(join(folder, name));
+      areFoldersChanged ||= differences(before?.folders, after?.folders).length > 0;
+      this.listings.set(folder, after);
+    }
+    return { files: [...changed], areFoldersChanged };
+  }
+
+  /** Files in the module cache never change. */
+  private isFetched(path: string): boolean {
+    return path.startsWith(`${this.setting('GOMODCACHE')}${sep}`);
+  }
 }

@@ -1,10 +1,11 @@
 /** Changes to one declaration that leave gofmt nothing to do. */
 import { applyEdits, editBetween, type TextEdit } from '../../text/edit';
+import { lineBreakOf } from '../../yaml/write/layout';
 import type { NamedType } from '../modules/package';
 import type { Field } from '../schema/node';
 import type { MarkerComment } from '../syntax/comments';
 import { alignFields } from './align';
-import { indentAt, lineBreakOf, lineStart, wholeLines } from './lines';
+import { indentAt, lineStart, wholeLines } from './lines';
 
 export interface FieldChange {
   /** Without the plus sign. */
@@ -27,7 +28,7 @@ export function isEditable({ owner, declaration }: Field): boolean {
 export function editField({ owner, declaration }: Field, { addedMarkers = [], removedMarkers = [], typeEdit }: FieldChange): TextEdit {
   const text = textOf(owner);
   const at = lineStart(text, declaration.start);
-  const added = addedMarkers.map((marker) => `${indentAt(text, declaration.start)}// +${marker}${lineBreakOf(text)}`).join('');
+  const added = addedMarkers.map((marker) => `${indentAt(text, declaration.start)}// +${marker}${lineBreakOf(owner.file.text)}`).join('');
   const removals = removedMarkers.map((marker) => ({ ...wholeLines(text, marker), text: '' }));
   const edited = applyEdits(text, [...removals, { start: at, end: at, text: added }, ...(typeEdit ? [typeEdit] : [])]);
   // Where a whole block of markers went, two blank lines meet.
@@ -41,5 +42,5 @@ export function editField({ owner, declaration }: Field, { addedMarkers = [], re
 export function addTypeMarker(type: NamedType, after: MarkerComment, marker: string): TextEdit {
   const text = textOf(type);
   const at = type.base + wholeLines(text, after).end;
-  return { start: at, end: at, text: `${indentAt(text, after.start) ?? ''}// +${marker}${lineBreakOf(text)}` };
+  return { start: at, end: at, text: `${indentAt(text, after.start) ?? ''}// +${marker}${lineBreakOf(type.file.text)}` };
 }

@@ -1,10 +1,11 @@
 import { applyEdits, editBetween, type TextEdit } from '../../text/edit';
+import { lineBreakOf } from '../../yaml/write/layout';
 import { importsOf } from '../modules/package';
 import type { SourceFile } from '../modules/source-file';
 import { readDeclarations, type Import } from '../syntax/declarations';
 import { blankComments } from '../syntax/sections';
 import { alignImports } from './align';
-import { indentAt, lineBreakOf, lineStart, wholeLines } from './lines';
+import { indentAt, lineStart, wholeLines } from './lines';
 
 const nameOf = ({ name, path }: Pick<Import, 'name' | 'path'>): string => name ?? path.split('/').at(-1)!;
 

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { get } from '../../model/access';
 import { foldersUpFrom, type GoEnvironment } from '../environment';
 import { readModFile } from '../modules/modfile';
 import { MAKEFILES, covers, generateDirectives, readBuildFiles, type BuildFiles, type Invocation, type Scope } from './invocations';
@@ -8,7 +9,10 @@ export interface Recipe {
   readonly invocation?: Invocation;
   /** The packages that are generated together. */
   readonly scopes: readonly Scope[];
+  /** The generator's, as a build file names it. */
   readonly version?: string;
+  /** The one in a go.mod, which may be there for another reason. */
+  readonly requiredVersion?: string;
   readonly mentionsGenerator: boolean;
   /** The Makefile that runs the generator, else the nearest. */
   readonly makefile?: string;
@@ -66,7 +70,8 @@ export class Layout {
       return {
         invocation,
         scopes: invocation?.scopes ?? [{ folder: this.moduleFolderOf(folder) ?? folder, isRecursive: true }],
-        version: generating?.version ?? found.find(({ version }) => version)?.version ?? this.requiredVersion(folders),
+        version: generating?.version ?? found.find(({ version }) => version)?.version,
+        requiredVersion: this.requiredVersion(folders),
         mentionsGenerator,
         makefile: generating?.makefile ?? found.find(({ makefile }) => makefile)?.makefile,
         hasFixStep: found.some(({ fixStepIn }) => fixStepIn),
@@ -85,11 +90,11 @@ export class Layout {
     const folder = invocation?.outputFolder;
     if (folder && this.environment.list(folder)?.files.includes(name)) return join(folder, name);
     const copies = folder ? [] : this.contentsOf(top).manifests.filter((file) => basename(file) === name);
-    return copies.find((file) => /config.crd/.test(file)) ?? copies[0];
+    const isWholeCrd = (file: string): boolean => get(this.environment.readObject(file), 'spec', 'versions', 0, 'schema') !== undefined;
+    return [...copies.filter((file) => /config.crd/.test(file)), ...copies].find(isWholeCrd);
   }
 
-  /** Returns whether anything here may have changed with the file. */
-  changed(path: string): boolean {
+  changed(path: string): void {
     const name = basename(path);
     const isRead = (): boolean => [...this.buildFiles.values()].some(({ files }) => files.includes(path));
     let matters: boolean;
@@ -102,8 +107,11 @@ export class Layout {
     } else {
       matters = MAKEFILES.includes(name) || /^go\.(mod|work)$|\.sh$/.test(name) || isRead();
     }
-    if (matters) for (const cache of [this.recipes, this.buildFiles, this.contents, this.modules, this.manifests]) cache.clear();
-    return matters;
+    if (matters) this.forget();
+  }
+
+  forget(): void {
+    for (const cache of [this.recipes, this.buildFiles, this.contents, this.modules, this.manifests]) cache.clear();
   }
 
   private requiredVersion(folders: readonly string[]): string | undefined {

@@ -16,6 +16,7 @@ export interface Script {
 }
 
 const ASSIGNMENT = /^ *(?:(?:export|override|readonly|local) +)?([A-Za-z_][\w.-]*)[ \t]*(\?|\+|:{1,3})?=[ \t]*(.*)$/;
+const SHELL_DEFAULT = /^: "?\$\{(\w+):?=([^{}]*)\}"?/;
 const REFERENCE = /\$(?:\(([\w.-]+)\)|\{([\w.-]+)(?::?-([^{}]*))?\}|([A-Za-z_]\w*))/g;
 /** The usual ways in which a Makefile or script names the top of its project. */
 const OWN_FOLDER = /^\$\(shell pwd\)$|^\$\((?:pwd|CURDIR|PWD)\)$|MAKEFILE_LIST\)+$|--show-toplevel\)"?$|BASH_SOURCE.*\/\.\./;
@@ -70,7 +71,7 @@ export function readScript(file: string, folder: string, environment: GoEnvironm
     files.push(path);
     let conditions = 0;
     for (const line of environment.read(path)?.replace(/\\\r?\n/g, ' ').split(/\r?\n/) ?? []) {
-      const [, name, operator, value] = ASSIGNMENT.exec(line) ?? [];
+      const [, name, operator, value] = ASSIGNMENT.exec(line.replace(SHELL_DEFAULT, '$1?=$2')) ?? [];
       const included = /^[-s]?include\s+(.*)/.exec(line)?.[1];
       if (/^ *ifn?(eq|def)\b/.test(line)) conditions++;
       else if (/^ *endif\b/.test(line)) conditions--;

@@ -36,7 +36,7 @@ const heightOf = memoize(({ properties, items, values, parts }: SchemaNode): num
 export function fileFindings({ files }: Package): Finding[] {
   return files.flatMap((file): Finding[] => {
     if (!file.problem) return [];
-    return [{ kind: file.isStale ? 'stale' : 'unresolved', location: file.locateProblem(file.problem), message: `This Go file does not parse: ${file.problem.message}` }];
+    return [{ kind: file.isStale ? 'stale' : 'unresolved', location: file.locateProblem(file.problem), message: `this Go file does not parse: ${file.problem.message}` }];
   });
 }
 

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import type { GoEnvironment } from '../../server/src/engine/go/environment';
 import { releaseNamed } from '../../server/src/engine/go/generator/release';
 import { readMarkers } from '../../server/src/engine/go/markers/read';
 import { placementsOf } from '../../server/src/engine/go/placements';
 import { GoWorkspace } from '../../server/src/engine/go/workspace';
-import { goEnvironment } from '../../server/src/host/go/environment';
-import { randomPackage, randomSource } from './random-types';
-import { apiFile, folderWith } from './support';
+import { Machine } from '../../server/src/host/go/environment';
+import { folderWith } from '../support/cli';
+import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
+import { randomPackage } from './random-types';
+import { apiFile } from './toolchain';
 
 const PIECES = [...'{}()[]"`\',;:=+-*.\\\n\t é\0', '//', '/*', '*/', 'type ', 'struct', 'func ', 'map[', 'import ', 'T1', '1e', 'true', '\r\n', '\ud800', 'constructor', '__proto__'];
 
@@ -15,12 +16,11 @@ const PIECES = [...'{}()[]"`\',;:=+-*.\\\n\t é\0', '//', '/*', '*/', 'type ', '
 function session(files: Record<string, string> = {}) {
   const folder = folderWith({ 'go.mod': 'module example.com/harbour\n', 'api/v1/types.go': '', ...files });
   const file = join(folder, 'api/v1/types.go');
-  let text = '';
-  const environment: GoEnvironment = goEnvironment((path) => (path === file ? text : undefined));
+  const environment = new Machine();
   const workspace = new GoWorkspace(environment);
   return {
     type(next: string) {
-      text = next;
+      environment.trial.set(file, next);
       workspace.changed(file);
       return workspace.crdsIn(join(folder, 'api/v1'));
     },
@@ -37,13 +37,13 @@ const messagesOf = (crd: ReturnType<typeof crdOf>) => crd.findings.map(({ messag
 describe('Go that is wrong or extreme', () => {
   it('gives after random edits what a fresh reading gives', () => {
     let compared = 0;
-    for (let seed = 1; seed <= 30; seed++) {
-      const random = randomSource(seed);
+    for (let seed = FUZZ_SEED; seed < FUZZ_SEED + 30 * FUZZ_SCALE; seed++) {
+      const random = new Random(seed);
       const { type, fresh, parses } = session();
       let good = randomPackage(seed);
       for (let step = 0; step < 25; step++) {
         const at = random.below(good.length);
-        const text = good.slice(0, at) + random.some(2, () => random.pick(PIECES)).join('') + good.slice(at + random.below(12));
+        const text = good.slice(0, at) + random.some(0, 2, () => random.pick(PIECES)).join('') + good.slice(at + random.below(12));
         const crds = type(text);
         crds.forEach(placementsOf);
         if (!parses()) continue;
@@ -56,9 +56,9 @@ describe('Go that is wrong or extreme', () => {
   });
 
   it('reads any marker, or says that it is malformed', () => {
-    const random = randomSource(7);
+    const random = new Random(FUZZ_SEED);
     const heads = ['kubebuilder:default=', 'kubebuilder:validation:Enum=', 'kubebuilder:validation:XValidation:rule=', 'kubebuilder:validation:Maximum=', 'default='];
-    const texts = Array.from({ length: 5000 }, () => random.pick(heads) + random.some(8, () => random.pick(PIECES)).join(''));
+    const texts = Array.from({ length: 5000 * FUZZ_SCALE }, () => random.pick(heads) + random.some(0, 8, () => random.pick(PIECES)).join(''));
     const deep = heads.flatMap((head) => ['{', '{a:', '[', '{a:1;'].map((opener) => head + opener.repeat(20_000)));
     const comments = [...texts, ...deep].map((text) => ({ text, start: 0, end: 0 }));
     const { known, malformed } = readMarkers(comments, 'field', releaseNamed('v0.21.0'));
