@@ -66,7 +66,9 @@ function cutText(crd: Mapping, target: Target, record: FitRecord | undefined): F
   const cut = holds ? recorded : search(order, from, (candidate) => excessAt(candidate) <= 0);
   const last = order.placesOf(cut.step)[cut.count - 1];
   const types = record?.types ?? [...new Set(order.largeTypes.values())];
-  return { value: drafts.at(cut), summary: summarize(order, cut), record: last && { step: cut.step, through: labelOfPlace(last), types } };
+  // Descriptions that are empty, or not text, are in no step.
+  const value = excessAt(cut) <= 0 ? drafts.at(cut) : barest(crd);
+  return { value, summary: summarize(order, cut), record: last && { step: cut.step, through: labelOfPlace(last), types } };
 }
 
 /** For an object that cannot reach the aim: one that is within the limit stays as it is, one that can get within it loses all it can. */

@@ -3,8 +3,8 @@ import type { Value } from '../../model/value';
 import type { TextEdit } from '../../text/edit';
 import type { Placed } from '../navigate';
 import type { SyntaxNode } from '../syntax';
-import { blockScalarMayEndAt, lineEndAt, lineStartAt, matchAt, skipSpace } from './lines';
-import { hasEntries, printAfterHead, printFlow, printString, printYaml, type PrintOptions } from './print';
+import { blockScalarMayEndAt, lineEndAt, lineStartAt, skipSpace } from './lines';
+import { printAfterHead, printFlow, printString, printYaml, type PrintOptions } from './print';
 import { doubleQuoted, inlineString, withSameStart } from './scalar';
 import { spacingOf } from './splice';
 
@@ -56,10 +56,19 @@ export function replaceNode(text: string, site: Site, value: Value, anchor: stri
     return { start: from, end, text: colon + (from === end ? ' ' : '') + (anchor === undefined ? '' : `&${anchor} `) + printed };
   }
   const head = headEnd(site);
-  const comment = lineEndAt(text, head) < start || isBlockScalar(node) ? (/[ \t]+#.*/.exec(matchAt(/.*/y, text, head))?.[0] ?? '') : '';
   const printed = printAfterHead(value, { column: parent.node.indent, afterDash: parent.node.style === 'block-sequence', anchor }, options, model);
-  const opensBlock = !hasEntries(value) || /^(?: &\S+)?\r?\n/.test(printed);
-  return { start: head, end, text: opensBlock ? printed.replace(/$/m, () => comment) : printed };
+  const comments = text.slice(head, isBlockScalar(node) ? lineEndAt(text, start) : start).match(/#.*/g) ?? [];
+  return { start: head, end, text: withComments(printed, comments, parent.node.indent, options.lineBreak) };
+}
+
+/** `printed` follows a colon or dash at `column`, and so did `comments`. */
+function withComments(printed: string, comments: readonly string[], column: number, lineBreak: string): string {
+  if (comments.length === 0) return printed;
+  const lines = printed.split(lineBreak);
+  const startsBlock = /^(?: &\S+)?$/.test(lines[0]!);
+  if (comments.length === 1 && (startsBlock || lines.length === 1)) return [`${lines[0]} ${comments[0]}`, ...lines.slice(1)].join(lineBreak);
+  const newLine = lineBreak + ' '.repeat(column + 2);
+  return ` ${comments.join(newLine)}${lines[0] === '' ? printed : newLine + printed.slice(1)}`;
 }
 
 /** What follows the anchor on its line moves up; after a dash, also what is on the next line. */

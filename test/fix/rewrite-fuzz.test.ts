@@ -6,6 +6,7 @@ import { applyEdits } from '../../server/src/engine/text/edit';
 import { readValues } from '../../server/src/engine/yaml/values';
 import { printYaml } from '../../server/src/engine/yaml/write/print';
 import { RewriteError, rewriteText } from '../../server/src/engine/yaml/write/rewrite';
+import { FUZZ_SCALE, FUZZ_SEED } from '../support/random';
 import { plainValue, writtenInAnyStyle } from './arbitraries';
 
 function changed(text, ...changes) {
@@ -65,7 +66,7 @@ describe('rewriting a document', () => {
         const root = mutate(readValues(text)[0], () => stream.next().value);
         expect(readValues(applyEdits(text, rewriteText(text, root)))[0]).toBe(root);
       }),
-      { seed: 2, numRuns: Number(process.env.FUZZ_RUNS ?? 600) },
+      { seed: FUZZ_SEED, numRuns: 600 * FUZZ_SCALE },
     );
   });
 });

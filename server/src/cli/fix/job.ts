@@ -1,0 +1,63 @@
+/** One file on its way through `kubefit fix`. */
+import { unreadable, type Finding } from '../../engine/rules/finding';
+import { applyEdits } from '../../engine/text/edit';
+import { startOfFile } from '../../engine/text/location';
+import { YamlFile } from '../../engine/yaml/file';
+import { RewriteError } from '../../engine/yaml/write/rewrite';
+import { reasonOf } from '../../host/errors';
+import { fixFile, type FileFix } from '../../host/fix/fix-file';
+import { GENERATOR_ANNOTATION, type FixRequest } from '../../host/fix/fix-objects';
+import { sourceOf } from '../../host/fix/source';
+import { StoredText } from '../../host/fix/stored-text';
+import type { Project } from '../../host/project';
+import type { Task } from '../../host/task';
+
+export interface Job {
+  readonly file: string;
+  readonly stored: StoredText;
+  readonly fix: FileFix;
+  readonly fixedText: string;
+}
+
+/** A file has a job, or problems, or is none of kubefit's business. */
+export interface Attempt {
+  readonly job?: Job;
+  readonly problems: readonly Finding[];
+}
+
+/** So that a step in a Makefile neither reads nor stumbles over files that nothing is recorded for. */
+function mayHaveRecordedFixes(project: Project, file: string, text: string): boolean {
+  const entries = project.configs.configFor(file).settings.config.objects ?? [];
+  const isMentioned = (match: string): boolean => match.replace(/^[^/]*\/?/, '').split('*').every((part) => text.includes(part));
+  return text.includes(GENERATOR_ANNOTATION) || entries.some(({ match, fix }) => fix && isMentioned(match));
+}
+
+function failure(file: string, message: string): Attempt {
+  return { problems: [unreadable({ location: startOfFile(file), message })] };
+}
+
+export async function attempt(project: Project, file: string, isNamed: boolean, request: FixRequest, task: Task): Promise<Attempt> {
+  let stored: StoredText;
+  try {
+    stored = project.files.open.has(file) ? new StoredText(file, Buffer.from(project.files.read(file))) : StoredText.read(file);
+  } catch (error) {
+    return failure(file, `This file cannot be read: ${reasonOf(error)}.`);
+  }
+  const { text } = stored;
+  if (!isNamed && !(text.includes('apiVersion') && (request.settings ?? mayHaveRecordedFixes(project, file, text)))) return { problems: [] };
+  const source = sourceOf(project, file, YamlFile.read(text));
+  const { problems, isKubernetes, isTemplate } = source.manifest;
+  if (!isNamed && (!isKubernetes || isTemplate)) return { problems: [] };
+  if (problems.length > 0) return { problems: problems.map(unreadable) };
+  try {
+    const fix = await fixFile(project, source, request, task);
+    return { job: { file, stored, fix, fixedText: applyEdits(text, fix.edits) }, problems: [] };
+  } catch (error) {
+    if (error instanceof RewriteError) return failure(file, error.message);
+    throw error;
+  }
+}
+
+export function isChanged({ stored, fixedText }: Job): boolean {
+  return fixedText !== stored.text;
+}

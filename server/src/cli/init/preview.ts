@@ -1,0 +1,20 @@
+import { applyEdits, type TextEdit } from '../../engine/text/edit';
+import { escapeTerminal } from '../../engine/text/escape';
+import { lineEndAt, lineStartAt } from '../../engine/yaml/write/lines';
+import { paint } from '../terminal';
+
+/** The lines that `edits` take out and put in, as a diff shows them. */
+export function previewOf(text: string, edits: readonly TextEdit[]): string[] {
+  const hunks: { start: number; end: number; edits: TextEdit[] }[] = [];
+  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
+    const start = lineStartAt(text, edit.start);
+    const joined = start <= (hunks.at(-1)?.end ?? -1) ? hunks.pop() : undefined;
+    hunks.push({ start: joined?.start ?? start, end: lineEndAt(text, edit.end), edits: [...(joined?.edits ?? []), edit] });
+  }
+  return hunks.flatMap(({ start, end, edits: inside }) => {
+    const linesOf = (part: string): string[] => part.split(/\r?\n/).filter(Boolean).map((line) => escapeTerminal(line.replaceAll('\t', '    ')));
+    const before = linesOf(text.slice(start, end));
+    const after = linesOf(applyEdits(text.slice(0, end), inside).slice(start));
+    return [...before.filter((line) => !after.includes(line)).map((line) => paint('red', `- ${line}`)), ...after.map((line) => (before.includes(line) ? `  ${line}` : paint('green', `+ ${line}`)))];
+  });
+}

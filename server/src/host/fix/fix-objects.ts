@@ -1,0 +1,69 @@
+/** What is asked of each object of a file, and what comes of it. The command line and the editor both go through here. */
+import type { FixSettings } from '../../engine/config/fix';
+import { applyFixes, type FixedObject } from '../../engine/fix/apply';
+import { targetOf, type Aim } from '../../engine/fix/fit/target';
+import { NotFound } from '../../engine/fix/outcome';
+import { getString } from '../../engine/model/access';
+import { isCrd } from '../../engine/model/identity';
+import type { Path } from '../../engine/model/path';
+import { schemasOf } from '../../engine/model/schema';
+import type { Mapping } from '../../engine/model/value';
+import type { ManifestObject } from '../../engine/yaml/objects';
+import type { Project } from '../project';
+import type { Task } from '../task';
+
+export const GENERATOR_ANNOTATION = 'controller-gen.kubebuilder.io/version';
+
+export interface FixRequest {
+  /** Without them, what `.kubefit.yaml` and the Go markers ask for. */
+  readonly settings?: FixSettings;
+  readonly budget?: number;
+  /** Passes over an object whose fixes would take validation from it. */
+  readonly keepsValidation?: boolean;
+  readonly includes?: (object: ManifestObject) => boolean;
+}
+
+export interface ObjectFix extends FixedObject {
+  readonly object: ManifestObject;
+  readonly settings: FixSettings;
+}
+
+export function recordedFixes(project: Project, file: string, object: Mapping): FixSettings | undefined {
+  return project.configs.configFor(file).settings.forObject(object).fix;
+}
+
+export function isFromControllerGen(object: Mapping): boolean {
+  return getString(object, 'metadata', 'annotations', GENERATOR_ANNOTATION) !== undefined;
+}
+
+/** An apply mode that the command line gives outranks the one that a fit was recorded for. */
+export function aimOf(project: Project, file: string, object: ManifestObject, budget?: number): Aim {
+  const deployment = project.deploymentOf(object);
+  const { limits, namespace, ...policy } = project.policyFor(object, { deployment });
+  const aim = { apply: project.options.apply ?? recordedFixes(project, file, object.value)?.fitFor ?? policy.apply, limits, namespace, budget: budget ?? policy.budget };
+  // What Helm or Argo CD add counts towards the limit, and is not written.
+  const excessOf = (value: Mapping): number => targetOf(value, aim).excess(value);
+  return { ...aim, copyExcess: deployment?.value ? excessOf(deployment.value) - excessOf(object.value) : 0 };
+}
+
+async function markedFields(project: Project, file: string, object: Mapping): Promise<Path[]> {
+  return isFromControllerGen(object) ? (await import('../go/marks')).compactifyMarks(project, file, object) : [];
+}
+
+/** Undefined where nothing is asked of it. An object gets all of its fixes or, if one is declined, none. */
+export async function fixObject(project: Project, file: string, object: ManifestObject, request: FixRequest, task: Task): Promise<ObjectFix | undefined> {
+  const { value } = object;
+  // A CRD without a schema is a patch to the one that the settings mean.
+  if (request.includes?.(object) === false || (!request.settings && isCrd(value) && schemasOf(value).length === 0)) return undefined;
+  const recorded = recordedFixes(project, file, value);
+  const marked = request.settings ? [] : await markedFields(project, file, value);
+  if (!request.settings && !recorded && marked.length === 0) return undefined;
+  const settings = { ...(request.settings ?? recorded), fitted: recorded?.fitted, fitFor: undefined };
+  const aim = aimOf(project, file, object, request.budget);
+  if (request.keepsValidation && applyFixes(value, { settings: { schemaless: settings.schemaless }, aim }).value !== value) return undefined;
+  await task.pause();
+  const fixed = applyFixes(value, { settings, marked, aim });
+  const { summaries, declined, record, definitions } = fixed;
+  if (declined.some((reason) => !(reason instanceof NotFound))) return { object, settings, value, declined, summaries: [] };
+  return { object, settings, value: fixed.value, summaries, declined, record, definitions };
+}
