@@ -21,7 +21,9 @@ export function runOrExit(program, args, options) {
 export function installDependencies() {
   if (existsSync(join(root, 'node_modules', 'esbuild'))) return;
   console.error('Installing dependencies with npm ci.');
-  runOrExit('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' });
+  // An outer `npm install --global` hands its settings down, and `prepare` would call this again.
+  const flags = ['--global=false', '--prefix=.', '--ignore-scripts', '--include=dev', '--prefer-offline', '--no-audit', '--no-fund'];
+  runOrExit('npm', ['ci', ...flags], { shell: process.platform === 'win32', stdio: ['ignore', 2, 2] });
 }
 
 export function build() {
