@@ -137,6 +137,8 @@ export const TRUST_GRANTED = 'kubefit/trustGranted';
 export interface InitializationOptions {
   /** Whether helm, kustomize and kubectl may be run on the workspace's files. True where absent. */
   trusted?: boolean;
+  /** Whether they may fetch missing chart dependencies and remote bases. False where absent. */
+  allowFetch?: boolean;
   /** The URI of the folder with one page per diagnostic code. The server's own copy where absent. */
   rulesUri?: string;
 }

@@ -9,7 +9,7 @@ const VERBS = { 'client-side': ['apply'], 'server-side': ['apply', '--server-sid
 const MODES = Object.keys(VERBS);
 const ERRORS = {
   'request-too-large': /Request entity too large: limit is 3145728/,
-  'annotation-too-long': /metadata.annotations: Too long: may not be more than 262144 bytes/,
+  'annotation-too-long': /(metadata|template).annotations: Too long: may not be more than 262144 bytes/,
   'data-too-large': /Too long: may not be more than 1048576 bytes/,
   'storage-too-large': /etcdserver: request is too large|trying to send message larger than max/,
 };
@@ -36,9 +36,9 @@ describeWith(['cluster'], 'against the real API server', () => {
     if (status !== 0) return Object.keys(ERRORS).find((outcome) => ERRORS[outcome].test(stderr)) ?? stderr.slice(0, 500);
     if (object.kind !== 'CustomResourceDefinition') return 'ok';
     const timeout = sizesOf(object, mode).outcome === 'ok' ? 60 : 4;
-    const isEstablished = () => cluster.etcdValue(crdKey(object)).includes('"type":"Established","status":"True"');
+    const hasStatus = () => /"InitialNamesAccepted"|"InvalidCABundle"/.test(cluster.etcdValue(crdKey(object)).toString());
     const deadline = Date.now() + timeout * 1000;
-    while (Date.now() < deadline) if (isEstablished()) return 'ok';
+    while (Date.now() < deadline) if (hasStatus()) return 'ok';
     return 'never-established';
   }
 
@@ -123,7 +123,7 @@ describeWith(['cluster'], 'against the real API server', () => {
     }
   });
 
-  it.each(MODES)('estimates other kinds to within 3%%: %s', (mode) => {
+  it.each(MODES)('estimates other kinds to within 3 percent: %s', (mode) => {
     const name = `estimated-${mode}`;
     const expectClose = (object, key, options?) => {
       expectOutcome(object, mode, 'ok');

@@ -28,7 +28,7 @@ describe('sizes and diagnostics', () => {
   it('keep the last good figures over a half-typed line, and go on with other documents', async () => {
     const { document } = await opened(`${configMap('first', 10)}---\n${configMap('second', 20)}`);
     const [first, second] = (await document.sizes()).objects;
-    await document.replace('data:\n', 'half\ndata:\n');
+    await document.replace('\ndata:\n', '\nhalf\ndata:\n');
     await document.replace('name: second', 'name: second2');
     expect((await document.sizes()).objects).toMatchObject([{ jsonBytes: first.jsonBytes, stale: true }, { jsonBytes: second.jsonBytes + 1, stale: false, line: second.line + 1 }]);
     expect(await document.diagnostics()).toMatchObject([{ code: 'unreadable', range: { start: { line: 4 } } }]);

@@ -28,6 +28,7 @@ export const SOURCE_FLAGS: Flags = {
   sources: { value: 'KINDS', help: `only these of ${SOURCES.join(', ')}` },
   values: { value: 'FILE', help: 'values for charts; may be repeated' },
   release: { value: 'NAME', help: 'the release name for charts' },
+  'allow-fetch': { help: 'let helm and kustomize fetch missing dependencies and remote bases' },
   'crd-options': { value: 'OPTIONS', help: "controller-gen's, such as maxDescLen=0" },
 };
 
@@ -36,6 +37,7 @@ export function projectOptionsOf(call: Call): ProjectOptions {
   return {
     folders: [process.cwd()],
     trusted: true,
+    allowFetch: call.has('allow-fetch'),
     config: config === undefined ? undefined : resolve(config),
     apply: call.choices('apply', APPLY_MODES),
     namespace: call.text('namespace'),

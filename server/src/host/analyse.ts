@@ -52,7 +52,7 @@ export async function select(project: Project, roots: readonly string[], task: T
   return { roots, files: [...files], findings };
 }
 
-async function prepare(project: Project, selection: Selection, task: Task, failures: Finding[]): Promise<void> {
+export async function prepare(project: Project, selection: Selection, task: Task, failures: Finding[]): Promise<void> {
   for (const plugin of project.plugins) await guarded(selection.roots[0]!, () => plugin.prepare?.(project, selection, task), failures);
 }
 
@@ -115,7 +115,7 @@ export async function analyseOpenFile(project: Project, file: string, task: Task
   try {
     if (basename(file) === CONFIG_FILE) readConfig(file, project.files.read(file));
     if (isIgnored(project, file)) return NOTHING;
-    await prepare(project, { roots: [file], files: [file] }, task, failures);
+    await prepare(project, { roots: [file], files: [file], openFile: file }, task, failures);
     return await refine(project, await analyseBySource(project, file, task, failures), task, failures, file, file);
   } catch (error) {
     if (error instanceof Cancelled) throw error;

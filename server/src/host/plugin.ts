@@ -11,6 +11,8 @@ export interface Selection {
   readonly roots: readonly string[];
   /** The named files, and every file in the named folders that is not skipped, of any type. */
   readonly files: readonly string[];
+  /** Set where this is one editor document, after a keystroke. */
+  readonly openFile?: string;
 }
 
 export interface Claim {

@@ -16,6 +16,8 @@ export interface ProjectOptions {
   folders: readonly string[];
   /** Whether helm, kustomize and kubectl may be run on the files. */
   trusted: boolean;
+  /** Whether they may fetch missing dependencies and remote bases. */
+  readonly allowFetch?: boolean;
   readonly config?: string;
   readonly apply?: readonly ApplyMode[];
   readonly namespace?: string;

@@ -1,5 +1,5 @@
 /** Code actions: listed cheaply, worked out on resolve, and refused once their document has changed. */
-import { LSPErrorCodes, MessageType, ResponseError, ShowMessageNotification, type ClientCapabilities, type CodeAction, type CodeActionParams, type Connection, type CreateFile, type TextDocumentEdit, type WorkspaceEdit } from 'vscode-languageserver';
+import { LSPErrorCodes, MessageType, ResponseError, ShowMessageNotification, type ClientCapabilities, type CodeAction, type CodeActionParams, type Connection, type CreateFile, type DeleteFile, type TextDocumentEdit, type WorkspaceEdit } from 'vscode-languageserver';
 import { TextBuffer } from '../engine/text/buffer';
 import { reasonOf } from '../host/errors';
 import type { Project } from '../host/project';
@@ -71,13 +71,14 @@ export class Actions {
       });
     refuseIfOutdated();
     const asks = confirm !== undefined && this.capabilities.workspace?.workspaceEdit?.changeAnnotationSupport !== undefined;
-    const documentChanges = changes.filter(({ edits }) => edits.length > 0).flatMap((change) => this.convert(change, asks ? CONFIRMATION : undefined));
+    const documentChanges = changes.filter(({ edits, remove }) => remove ?? edits.length > 0).flatMap((change) => this.convert(change, asks ? CONFIRMATION : undefined));
     return asks ? { documentChanges, changeAnnotations: { [CONFIRMATION]: { label: offer!.action.title, description: confirm, needsConfirmation: true } } } : { documentChanges };
   }
 
-  private convert({ file, edits }: FileChange, annotationId: string | undefined): (CreateFile | TextDocumentEdit)[] {
+  private convert({ file, edits, remove }: FileChange, annotationId: string | undefined): (CreateFile | DeleteFile | TextDocumentEdit)[] {
     const { files } = this.project;
     const uri = this.documents.uriOf(file);
+    if (remove) return [{ kind: 'delete', uri, annotationId }];
     const exists = files.stamp(file) !== undefined;
     const text = exists ? files.buffer(file) : TextBuffer.of('');
     const textDocument = { uri, version: this.documents.at(file)?.version ?? null };

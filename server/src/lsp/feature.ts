@@ -28,6 +28,8 @@ export interface Hover {
 export interface FileChange {
   readonly file: string;
   readonly edits: readonly TextEdit[];
+  /** Deletes the file instead. */
+  readonly remove?: true;
 }
 
 export interface Resolution {

@@ -68,9 +68,9 @@ function followDisk(connection: Connection, project: Project, { capabilities }: 
 }
 
 function serve(connection: Connection, params: InitializeParams): void {
-  const { trusted = true, rulesUri }: InitializationOptions = params.initializationOptions ?? {};
+  const { trusted = true, allowFetch, rulesUri }: InitializationOptions = params.initializationOptions ?? {};
   const folders = pathsOf(params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []));
-  const project = new Project({ folders, trusted }, PLUGINS);
+  const project = new Project({ folders, trusted, allowFetch }, PLUGINS);
   const analysedVersions = new WeakMap<object, number>();
   const documents: Documents = new Documents(project, (document, snapshot) => {
     diagnostics.update(document, snapshot.analysis);

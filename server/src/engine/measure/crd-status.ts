@@ -19,10 +19,17 @@ function approvalConditions(crd: Mapping): Plain[] {
   return [condition(type, 'True', 'ApprovedAnnotation', `approved in ${approval}`)];
 }
 
+/** A placeholder such as `Cg==`, left for a tool to replace, keeps the CRD from being established until it is. */
+function establishedCondition(crd: Mapping): Plain {
+  const bundle = getString(crd, 'spec', 'conversion', 'webhook', 'clientConfig', 'caBundle');
+  if (bundle && !Buffer.from(bundle, 'base64').includes('-----BEGIN CERTIFICATE-----')) return condition('Established', 'False', 'InvalidCABundle', 'The conversion webhook CABundle is invalid');
+  return condition('Established', 'True', 'InitialNamesAccepted', 'the initial names have been accepted');
+}
+
 export function settledConditions(crd: Mapping): Plain[] {
   return [
     ...approvalConditions(crd),
     condition('NamesAccepted', 'True', 'NoConflicts', 'no conflicts found'),
-    condition('Established', 'True', 'InitialNamesAccepted', 'the initial names have been accepted'),
+    establishedCondition(crd),
   ];
 }

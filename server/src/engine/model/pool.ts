@@ -1,46 +1,82 @@
+/**
+ * The table that makes equal values one object. It holds new values strongly, since a weak reference costs more than
+ * reading a value does, and weakens them in batches, so that outdated versions of a file are collected.
+ */
 import type { Value } from './value';
 
-interface Slot {
-  readonly reference: WeakRef<Value>;
-  next: Slot | undefined;
-}
+type Slot = Value | WeakRef<Value> | undefined;
 
-const FIRST_SWEEP = 8192;
+const SMALLEST_CAPACITY = 1 << 14;
+/** In values; long strings and wide collections count for more. */
+const BATCH_WEIGHT = 10_000;
+const CHARACTERS_PER_WEIGHT = 128;
+const ITEMS_PER_WEIGHT = 8;
+/** A short run ends before this, and never pays for weakening. */
+const WEAKEN_DELAY_MS = 500;
 
-// Weak, so that values from outdated versions of a file are collected.
-const slots = new Map<number, Slot>();
-let slotCount = 0;
-let nextSweep = FIRST_SWEEP;
+let hashes = new Int32Array(SMALLEST_CAPACITY);
+let slots = new Array<Slot>(SMALLEST_CAPACITY).fill(undefined);
+let used = 0;
+let strongIndexes: number[] = [];
+let strongWeight = 0;
+let isWeakeningDue = false;
 
 export function findInterned<T extends Value, Key>(hash: number, key: Key, matches: (candidate: Value, key: Key) => candidate is T): T | undefined {
-  for (let slot = slots.get(hash); slot; slot = slot.next) {
-    const candidate = slot.reference.deref();
+  const mask = slots.length - 1;
+  for (let index = hash & mask, slot = slots[index]; slot; slot = slots[(index = (index + 1) & mask)]) {
+    if (hashes[index] !== hash) continue;
+    const candidate = slot instanceof WeakRef ? slot.deref() : slot;
     if (candidate && matches(candidate, key)) return candidate;
   }
   return undefined;
 }
 
 export function intern<T extends Value>(value: T): T {
-  slots.set(value.hash, { reference: new WeakRef(value), next: slots.get(value.hash) });
-  if (++slotCount > nextSweep) sweep();
+  if (2 * used >= slots.length) rebuild();
+  place(value.hash, value);
+  strongWeight += weightOf(value);
+  if (strongWeight > BATCH_WEIGHT && !isWeakeningDue) {
+    isWeakeningDue = true;
+    setTimeout(weaken, WEAKEN_DELAY_MS).unref();
+  }
   return value;
 }
 
-function sweep(): void {
-  slotCount = 0;
-  for (const [hash, first] of slots) {
-    let live: Slot | undefined;
-    for (let slot: Slot | undefined = first; slot; ) {
-      const next: Slot | undefined = slot.next;
-      if (slot.reference.deref()) {
-        slot.next = live;
-        live = slot;
-        slotCount++;
-      }
-      slot = next;
-    }
-    if (live) slots.set(hash, live);
-    else slots.delete(hash);
-  }
-  nextSweep = Math.max(FIRST_SWEEP, 2 * slotCount);
+function weightOf(value: Value): number {
+  if (value.kind === 'string') return 1 + value.value.length / CHARACTERS_PER_WEIGHT;
+  return value.kind === 'mapping' || value.kind === 'sequence' ? 1 + value.values.length / ITEMS_PER_WEIGHT : 1;
+}
+
+function place(hash: number, slot: Value | WeakRef<Value>): void {
+  const mask = slots.length - 1;
+  let index = hash & mask;
+  while (slots[index]) index = (index + 1) & mask;
+  hashes[index] = hash;
+  slots[index] = slot;
+  used++;
+  if (!(slot instanceof WeakRef)) strongIndexes.push(index);
+}
+
+/** Drops what has been collected, and makes room for as much again as is left. */
+function rebuild(): void {
+  const [oldHashes, oldSlots] = [hashes, slots];
+  const live: number[] = [];
+  oldSlots.forEach((slot, index) => {
+    if (slot instanceof WeakRef ? slot.deref() : slot) live.push(index);
+  });
+  let capacity = SMALLEST_CAPACITY;
+  while (capacity < 3 * live.length) capacity *= 2;
+  hashes = new Int32Array(capacity);
+  slots = new Array<Slot>(capacity).fill(undefined);
+  used = 0;
+  strongIndexes = [];
+  for (const index of live) place(oldHashes[index]!, oldSlots[index]!);
+}
+
+/** One batch at a time, so that a keystroke does not wait for a whole file's worth. */
+function weaken(): void {
+  for (const index of strongIndexes.splice(-BATCH_WEIGHT)) slots[index] = new WeakRef(slots[index] as Value);
+  if (strongIndexes.length > 0) return void setTimeout(weaken).unref();
+  strongWeight = 0;
+  isWeakeningDue = false;
 }

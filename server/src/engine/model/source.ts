@@ -23,6 +23,8 @@ export interface SourceObject {
   readonly value: Mapping;
   readonly source: SourceKind;
   readonly origin: Origin;
+  /** The `Chart.yaml` or kustomization file that it was rendered from. */
+  readonly builtFrom?: string;
   /** How far `value` is what will be applied. */
   readonly certainty: Certainty;
   /** Why it is not exact, and what to do about that. */

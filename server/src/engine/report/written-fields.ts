@@ -1,5 +1,6 @@
 /** Where the fields of a manifest stand in its text. Offsets are in the file. */
 import { fieldAt, type Field } from '../measure/fields';
+import { isCrd } from '../model/identity';
 import type { Path } from '../model/path';
 import type { Span } from '../text/location';
 import { headOf, pathAt, placeEntry, type Placed } from '../yaml/navigate';
@@ -25,7 +26,10 @@ export function writtenFields({ value, document, placed }: ManifestObject, span:
       const innerPath = [...path, entry.key ?? index];
       const field = headEnd >= span.start ? fieldAt(value, innerPath) : undefined;
       // In a schema, `properties` and `items` only repeat the size of the field that they belong to.
-      if (field?.path.length === innerPath.length && field.value === entry.node.value) found.push({ field, headEnd });
+      const isOwnField = field?.path.length === innerPath.length && field.value === entry.node.value;
+      // The top of a CRD wraps each schema in `versions` and `schema`, which would repeat its size too.
+      const isWrapper = isCrd(value) && field?.schema === undefined && innerPath.length > 1 && innerPath[0] === 'spec';
+      if (isOwnField && !isWrapper) found.push({ field, headEnd });
       visit(inner, innerPath);
     });
   visit(placed, []);

@@ -22,7 +22,7 @@ function causeOf(subject: Subject, outcome: Failure, mode: ModeSizes): { why: st
     case 'request-too-large':
       return { why: `kubectl sends the object in one request${twice}`, error: `Request entity too large: limit is ${bytes}` };
     case 'annotation-too-long':
-      return { why: whyAnnotations(subject, mode), error: `metadata.annotations: Too long: may not be more than ${bytes} bytes` };
+      return { why: whyAnnotations(subject, mode), error: `${used === subject.sizes.templateAnnotationBytes ? 'template' : 'metadata'}.annotations: Too long: may not be more than ${bytes} bytes` };
     case 'data-too-large':
       return { why: 'all values of a ConfigMap or Secret count together', error: `Too long: may not be more than ${bytes} bytes` };
     case 'storage-too-large':

@@ -1,8 +1,10 @@
+import { MAX_NODES } from '../model/capacity';
 import { TextBuffer } from '../text/buffer';
 import { combine, type Change, type TextEdit } from '../text/edit';
 import type { Span } from '../text/location';
 import { lastIndexWhere } from '../text/search';
 import { reread } from './reread';
+import { TOO_MANY_NODES } from './scanner';
 import { SNIFF_LENGTH, mayBeJson, splitDocuments, type Piece } from './split';
 import { readInSteps } from './steps';
 import { Refusal, attempt } from './syntax';
@@ -22,8 +24,8 @@ function documentOf({ start, end }: Span, result: Tree | Refusal, lastGood?: Tre
   return { start, end, tree: lastGood, change: lastGood && change, refusal: { offset: result.offset, message: result.message } };
 }
 
-function readPiece(text: string, piece: Piece): Tree | Refusal {
-  return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end)));
+function readPiece(text: string, piece: Piece, nodeAllowance?: number): Tree | Refusal {
+  return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end), nodeAllowance));
 }
 
 function moved(document: YamlDocument, by: number): YamlDocument {
@@ -38,15 +40,22 @@ export class YamlFile {
   ) {}
 
   static read(text: string): YamlFile {
-    return new YamlFile(TextBuffer.of(text), splitDocuments(text).map((piece) => documentOf(piece, readPiece(text, piece))));
+    const steps = YamlFile.readInSteps(text, false);
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
   }
 
-  /** `read`, in steps short enough for a caller to do other work between them. */
-  static *readInSteps(text: string): Generator<void, YamlFile> {
+  /** Yields often enough for a caller to do other work meanwhile: between documents, and within long ones. */
+  static *readInSteps(text: string, splitsDocuments = true): Generator<void, YamlFile> {
     const documents: YamlDocument[] = [];
+    let nodeAllowance = MAX_NODES;
     for (const piece of splitDocuments(text)) {
-      const tree = piece.result ?? (yield* readInSteps(text.slice(piece.start, piece.end)));
-      documents.push(documentOf(piece, tree ?? readPiece(text, piece)));
+      const result = piece.result ?? (splitsDocuments ? yield* readInSteps(text.slice(piece.start, piece.end), nodeAllowance) : readPiece(text, piece, nodeAllowance));
+      if (result instanceof Refusal && result.message === TOO_MANY_NODES) return new YamlFile(TextBuffer.of(text), [documentOf({ start: 0, end: text.length }, new Refusal(0, TOO_MANY_NODES))]);
+      documents.push(documentOf(piece, result));
+      if (!(result instanceof Refusal)) nodeAllowance -= result.nodesRead;
       yield;
     }
     return new YamlFile(TextBuffer.of(text), documents);
@@ -85,7 +94,8 @@ export class YamlFile {
     return this.documents.map((document, at) => (at === index ? edited : moved(document, at > index ? growth : 0)));
   }
 
-  private splitAgain(edit: TextEdit, text: string): YamlDocument[] {
+  private splitAgain(edit: TextEdit, text: string): readonly YamlDocument[] {
+    if (this.documents[0]?.refusal?.message === TOO_MANY_NODES) return YamlFile.read(text).documents;
     const growth = text.length - this.text.length;
     const wasPlainYaml = !mayBeJson(this.text.slice(0, SNIFF_LENGTH));
     return splitDocuments(text).map((piece) => {

@@ -1,9 +1,11 @@
 /** The Kubernetes objects of a file, with their origins. */
 import { get, getItems, getMapping, getString, withFields } from '../model/access';
 import { stringValue } from '../model/build';
+import { MAX_DOCUMENTS } from '../model/capacity';
 import type { Path } from '../model/path';
 import type { Origin, SourceObject, SourceProblem } from '../model/source';
 import type { Mapping, Value } from '../model/value';
+import { formatCount } from '../text/format';
 import type { Location, Span } from '../text/location';
 import type { YamlDocument, YamlFile } from './file';
 import { headOf, rootOf, trace, type Placed } from './navigate';
@@ -110,7 +112,8 @@ class ManifestBuilder {
     if (!tree || tree.root.value.kind === 'null') return;
     const { value } = tree.root;
     this.isKubernetes ||= isForCluster(value) || (getMapping(value, 'metadata') !== undefined && Boolean(getString(value, 'apiVersion') ?? getString(value, 'kind')) && !hasType(value));
-    if (hasType(value) && isList(value)) getItems(value, 'items').forEach((item, index) => this.addObject(document, tree, withTypeOfList(item, value), ['items', index]));
+    if (this.objects.length + getItems(value, 'items').length > MAX_DOCUMENTS) this.addProblem(document.start, `This file has more than ${formatCount(MAX_DOCUMENTS)} objects, which is more than kubefit reads.`);
+    else if (hasType(value) && isList(value)) getItems(value, 'items').forEach((item, index) => this.addObject(document, tree, withTypeOfList(item, value), ['items', index]));
     else if (!hasType(value) || isForCluster(value)) this.addObject(document, tree, value, []);
   }
 

@@ -120,7 +120,7 @@ function rereadWindow(tree: Tree, change: Change, levels: readonly Level[], rere
 }
 
 /** Undefined where only a whole reading will do. Throws a `Refusal`, with an offset from the start of the document. */
-export function reread(tree: Tree, change: Change, text: DocumentText): Tree | undefined {
+export function reread(tree: Tree, change: Change, text: DocumentText, nodeAllowance?: number): Tree | undefined {
   const levels = tree.isEntangled ? [] : levelsAbove(tree, change);
   const deepest = levels.at(-1);
   if (!deepest) return undefined;
@@ -128,7 +128,7 @@ export function reread(tree: Tree, change: Change, text: DocumentText): Tree | u
   const base = deepest.start + deepest.node.entries[deepest.index]!.start;
   for (let lookahead = FIRST_LOOKAHEAD; ; lookahead *= WINDOW_GROWTH) {
     const end = change.newEnd + lookahead;
-    const scanner = new Scanner(windowOf(text, base, end));
+    const scanner = new Scanner(windowOf(text, base, end), nodeAllowance);
     scanner.lineStart = isBlock(deepest.node) ? -deepest.node.indent : -Infinity;
     const isConclusive = (): boolean => end >= text.length || scanner.pos < scanner.text.length;
     try {

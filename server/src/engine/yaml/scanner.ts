@@ -14,6 +14,7 @@ export interface Silencer {
   readonly codes: readonly string[];
 }
 
+export const TOO_MANY_NODES = `This file has more than ${formatCount(MAX_NODES)} keys and values, which is more than kubefit reads.`;
 const UNUSUAL_BREAK = /[\r\u0085\u2028\u2029]/;
 
 /** A position in one document's text, and what the grammar needs to know about it. */
@@ -35,7 +36,11 @@ export class Scanner {
   readonly silencers: Silencer[] = [];
   private readonly onlyLineFeeds: boolean;
 
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    /** What earlier documents of the file have left of `MAX_NODES`. */
+    private readonly nodeAllowance: number = MAX_NODES,
+  ) {
     this.onlyLineFeeds = !UNUSUAL_BREAK.test(text);
   }
 
@@ -137,7 +142,7 @@ export class Scanner {
   }
 
   countNode(): void {
-    if (++this.nodeCount > 2 * MAX_NODES) this.refuse(`This document has more than ${formatCount(MAX_NODES)} fields, which is more than kubefit reads.`);
+    if (++this.nodeCount > this.nodeAllowance) this.refuse(TOO_MANY_NODES);
     if (!this.anchors.count(1, 0)) this.refuseAliasing();
   }
 

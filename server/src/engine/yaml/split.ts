@@ -3,7 +3,7 @@ import { MAX_DOCUMENTS } from '../model/capacity';
 import { formatCount } from '../text/format';
 import type { Span } from '../text/location';
 import { readJsonNode, skipJsonSpace } from './json';
-import { Scanner } from './scanner';
+import { Scanner, TOO_MANY_NODES } from './scanner';
 import { Refusal } from './syntax';
 import type { Tree } from './tree';
 
@@ -12,7 +12,9 @@ export interface Piece extends Span {
   readonly result?: Tree | Refusal;
 }
 
-const TOO_MANY = `This file has more than ${formatCount(MAX_DOCUMENTS)} documents, which is more than kubefit reads.`;
+function tooMany(text: string): Piece[] {
+  return [{ start: 0, end: text.length, result: new Refusal(0, `This file has more than ${formatCount(MAX_DOCUMENTS)} documents, which is more than kubefit reads.`) }];
+}
 
 function nextSeparator(text: string, lineStart: number): number {
   if (text.startsWith('---', lineStart)) return lineStart;
@@ -24,7 +26,7 @@ function splitYaml(text: string, from: number): Piece[] {
   let start = from;
   let holdsSeparator = false;
   for (let at = nextSeparator(text, from); at < text.length; ) {
-    if (pieces.length >= MAX_DOCUMENTS) return [...pieces, { start, end: text.length, result: new Refusal(0, TOO_MANY) }];
+    if (pieces.length >= MAX_DOCUMENTS) return tooMany(text);
     const next = text.indexOf('\n', at) + 1 || text.length;
     const rest = text.slice(at + 3, next);
     // kubectl leaves a separator in the document where nothing came before it. Only `---#` then makes a difference.
@@ -43,16 +45,16 @@ function splitJson(text: string): Piece[] {
   const scanner = new Scanner(text);
   for (let end = 0; ; end = scanner.pos) {
     skipJsonSpace(scanner);
-    const start = scanner.pos;
+    const { pos: start, nodeCount: nodesBefore } = scanner;
     if (start === text.length) return pieces;
+    if (pieces.length >= MAX_DOCUMENTS) return tooMany(text);
     try {
-      if (pieces.length >= MAX_DOCUMENTS) scanner.refuse(TOO_MANY);
       const root = readJsonNode(scanner);
-      pieces.push({ start, end: scanner.pos, result: { root, rootStart: 0, isJson: true, hasAliases: false, silencers: [], nodesRead: scanner.nodeCount } });
+      pieces.push({ start, end: scanner.pos, result: { root, rootStart: 0, isJson: true, hasAliases: false, silencers: [], nodesRead: scanner.nodeCount - nodesBefore } });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // Once two values have been read as JSON, kubectl no longer falls back on YAML.
-      if (pieces.length > 1) return [...pieces, { start, end: text.length, result: new Refusal(error.offset - start, error.message) }];
+      if (pieces.length > 1 || error.message === TOO_MANY_NODES) return [...pieces, { start, end: text.length, result: new Refusal(error.offset - start, error.message) }];
       return [...pieces, ...splitYaml(text, end + /^[^\S\n]*\n?/.exec(text.slice(end))![0].length)];
     }
   }

@@ -1,33 +1,34 @@
-import { MAX_NODES } from '../model/capacity';
 import { reread } from './reread';
+import { TOO_MANY_NODES } from './scanner';
 import { Refusal, attempt } from './syntax';
 import { readYamlTree, type Tree } from './tree';
 
 const SHORTEST_STEP = 256 * 1024;
 const MOST_STEPS = 64;
+const FEW_NODES = 10;
 
-/**
- * Reads a long document as if it were typed in large pieces, and yields after each. Undefined where only a whole
- * reading will do: it is short, has aliases, or is refused.
- */
-export function* readInSteps(text: string): Generator<void, Tree | undefined> {
+/** Reads a long document as if it were typed in large pieces, and yields after each. */
+export function* readInSteps(text: string, nodeAllowance: number): Generator<void, Tree | Refusal> {
   let step = Math.max(SHORTEST_STEP, Math.ceil(text.length / MOST_STEPS));
-  if (text.length < 2 * step) return undefined;
   let tree: Tree | undefined;
-  let nodes = 0;
-  for (let done = 0, end = 0; done < text.length; ) {
+  let nodesRead = 0;
+  for (let done = 0, end = 0; ; yield) {
     end = text.indexOf('\n', end + step) + 1 || text.length;
     const soFar = { length: end, slice: (from: number, to: number): string => text.slice(from, to) };
-    const result: Tree | Refusal | undefined = attempt(() => (tree ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar) : readYamlTree(text.slice(0, end))));
-    if (result instanceof Refusal && end < text.length) {
+    const read = (): Tree | undefined => (tree ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, nodeAllowance - nodesRead) : readYamlTree(text.slice(0, end), nodeAllowance));
+    const result = attempt(read);
+    if (!result) return attempt(() => readYamlTree(text, nodeAllowance));
+    if (result instanceof Refusal) {
+      if (end === text.length || result.message === TOO_MANY_NODES) return result;
       // The piece may end inside quotes or brackets. Doubling keeps the retries linear.
       step *= 2;
-    } else {
-      if (!result || result instanceof Refusal || (nodes += result.nodesRead) > MAX_NODES) return undefined;
-      tree = result;
-      done = end;
+      continue;
     }
-    yield;
+    nodesRead += result.nodesRead;
+    if (end === text.length) return { ...result, nodesRead };
+    // A long value is read again with each piece that adds to it.
+    if (result.nodesRead < FEW_NODES) step *= 2;
+    tree = result;
+    done = end;
   }
-  return tree;
 }

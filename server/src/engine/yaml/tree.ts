@@ -36,9 +36,9 @@ export function withFinalBreak(text: string): string {
 }
 
 /** Throws a `Refusal`. */
-export function readYamlTree(text: string): Tree {
+export function readYamlTree(text: string, nodeAllowance?: number): Tree {
   refuseForbidden(text, 0);
-  const scanner = new Scanner(withFinalBreak(text));
+  const scanner = new Scanner(withFinalBreak(text), nodeAllowance);
   // Files that were joined into one may each have brought a byte order mark.
   if (text.startsWith('\ufeff')) scanner.pos = scanner.lineStart = 1;
   scanner.skipToToken();

@@ -1,7 +1,18 @@
 import { writtenFields } from '../../engine/report/written-fields';
 import { factsOf, shortLabel, type FieldFacts } from '../../engine/report/field-facts';
+import type { TextBuffer } from '../../engine/text/buffer';
+import type { Position } from '../../engine/text/location';
 import { isManifestObject } from '../../host/manifests';
 import { reportsIn, type Feature } from '../feature';
+
+const LONGEST_REST = 40;
+
+/** A hint in the middle of a line would push the text aside. On a long line it has to stay by its key. */
+function endOfLine(text: TextBuffer, offset: number): Position {
+  const position = text.positionAt(offset);
+  const end = text.offsetAt({ line: position.line, character: Infinity });
+  return end - offset > LONGEST_REST ? position : text.positionAt(end);
+}
 
 export const hintsFeature: Feature = {
   hints(snapshot, range) {
@@ -11,7 +22,7 @@ export const hintsFeature: Feature = {
       if (!isManifestObject(object)) return [];
       const mark = object.certainty === 'exact' ? '' : '~';
       const labelOf = (facts: FieldFacts): string => mark + shortLabel(facts) + (object.stale ? ' (stale)' : '');
-      return writtenFields(object, span).map(({ field, headEnd }) => ({ position: text.positionAt(headEnd), label: labelOf(factsOf(object.value, field)) }));
+      return writtenFields(object, span).map(({ field, headEnd }) => ({ position: endOfLine(text, headEnd), label: labelOf(factsOf(object.value, field)) }));
     });
   },
 };
