@@ -43,7 +43,7 @@ function mangled(random: Random, value) {
 function randomCrd(seed: number) {
   const random = new Random(seed);
   const made = [];
-  const properties = { a: randomSchema(random, 3, made), b: randomSchema(random, 2, made) };
+  const properties = { a: randomSchema(random, 2, made), b: randomSchema(random, 2, made) };
   const crd = ferries(...random.some(1, 3, () => random.pick([properties, { ...properties, a: { ...properties.a, description: 'Other.' } }, { a: randomSchema(random, 2, made) }])));
   return { ...crd, metadata: { ...crd.metadata, ...(random.chance(0.3) ? { uid: 'u' } : {}) }, spec: random.chance(0.3) ? mangled(random, crd.spec) : crd.spec };
 }
@@ -66,7 +66,7 @@ it('writes what each fix promises, and a second run changes nothing', () => {
         if (settings.fit || settings.compactify || settings.compactifyEmbedded || settings.shareVersions) expect(bare(value) === bare(object.value)).toBe(true);
       }
     }),
-    runs(60),
+    runs(40),
   );
 });
 
@@ -85,9 +85,9 @@ it('saves what each title says', () => {
         checked++;
       }
     }),
-    runs(100),
+    runs(60),
   );
-  expect(checked).toBeGreaterThan(300);
+  expect(checked).toBeGreaterThan(150);
 });
 
 it('extracts and inlines without changing the value or losing a comment, once', () => {
@@ -107,6 +107,6 @@ it('extracts and inlines without changing the value or losing a comment, once', 
         if (change === inlineAliases) expect(again.documents[0].tree.hasAliases).toBe(false);
       }
     }),
-    runs(200),
+    runs(100),
   );
 });

@@ -24,7 +24,7 @@ function cached<Key, Result>(compute: (key: Key) => Result): (key: Key) => Resul
 
 /** A field of the author's that holds a Kubernetes type. */
 export function holdsEmbedded(place: Place): boolean {
-  return place.type !== undefined && (place.borrowed === 'none' || !holderOf(place)?.type);
+  return place.type !== undefined && (place.borrowed === 'none' || (place.borrowed === 'description' && !holderOf(place)?.type));
 }
 
 export class Order {
