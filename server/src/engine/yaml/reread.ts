@@ -11,7 +11,7 @@ import { JSON_GRAMMAR } from './json';
 import { Scanner } from './scanner';
 import { Refusal, type CollectionStyle, type SyntaxEntry, type SyntaxNode } from './syntax';
 import { finishDocument } from './trailing';
-import { refuseForbidden, withFinalBreak, type Tree } from './tree';
+import { withFinalBreak, type Tree } from './tree';
 
 export interface DocumentText {
   readonly length: number;
@@ -124,7 +124,6 @@ export function reread(tree: Tree, change: Change, text: DocumentText, nodeAllow
   const levels = tree.isEntangled ? [] : levelsAbove(tree, change);
   const deepest = levels.at(-1);
   if (!deepest) return undefined;
-  if (!tree.isJson) refuseForbidden(text.slice(change.start, change.newEnd), change.start);
   const base = deepest.start + deepest.node.entries[deepest.index]!.start;
   for (let lookahead = FIRST_LOOKAHEAD; ; lookahead *= WINDOW_GROWTH) {
     const end = change.newEnd + lookahead;
@@ -132,7 +131,8 @@ export function reread(tree: Tree, change: Change, text: DocumentText, nodeAllow
     scanner.lineStart = isBlock(deepest.node) ? -deepest.node.indent : -Infinity;
     const isConclusive = (): boolean => end >= text.length || scanner.pos < scanner.text.length;
     try {
-      if (scanner.text === '') continue;
+      if (base + scanner.text.length <= change.newEnd && end < text.length) continue;
+      if (!tree.isJson) scanner.refuseForbiddenCharacters();
       const result = rereadWindow(tree, change, levels, new Rereading(scanner, base, change, tree.isJson), base);
       if (scanner.isEntangled) return undefined;
       if (isConclusive()) return result;

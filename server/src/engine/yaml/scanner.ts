@@ -15,7 +15,10 @@ export interface Silencer {
 }
 
 export const TOO_MANY_NODES = `This file has more than ${formatCount(MAX_NODES)} keys and values, which is more than kubefit reads.`;
-const UNUSUAL_BREAK = /[\r\u0085\u2028\u2029]/;
+/* eslint-disable no-control-regex -- these are the characters that YAML forbids */
+const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
+const FORBIDDEN_OR_UNUSUAL_BREAK = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]/;
+/* eslint-enable no-control-regex */
 
 /** A position in one document's text, and what the grammar needs to know about it. */
 export class Scanner {
@@ -34,14 +37,15 @@ export class Scanner {
   metUnwritable = false;
   readonly anchors = new Anchors();
   readonly silencers: Silencer[] = [];
-  private readonly onlyLineFeeds: boolean;
+  /** Most text has only line feeds and nothing forbidden, which one search shows. */
+  private readonly isOrdinary: boolean;
 
   constructor(
     readonly text: string,
     /** What earlier documents of the file have left of `MAX_NODES`. */
     private readonly nodeAllowance: number = MAX_NODES,
   ) {
-    this.onlyLineFeeds = !UNUSUAL_BREAK.test(text);
+    this.isOrdinary = !FORBIDDEN_OR_UNUSUAL_BREAK.test(text);
   }
 
   get column(): number {
@@ -58,6 +62,11 @@ export class Scanner {
 
   refuse(message: string, offset: number = this.pos): never {
     throw new Refusal(offset, message);
+  }
+
+  refuseForbiddenCharacters(): void {
+    const at = this.isOrdinary ? -1 : this.text.search(FORBIDDEN);
+    if (at >= 0) this.refuse(`YAML does not allow the invisible character U+${this.at(at).toString(16).toUpperCase().padStart(4, '0')}.`, at);
   }
 
   /** A stand-in for a value that is refused unless a later key replaces it. */
@@ -83,7 +92,7 @@ export class Scanner {
   }
 
   lineEnd(from: number): number {
-    if (this.onlyLineFeeds) {
+    if (this.isOrdinary) {
       const found = this.text.indexOf('\n', from);
       return found < 0 ? this.text.length : found;
     }

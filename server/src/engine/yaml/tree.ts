@@ -3,7 +3,7 @@ import { MAX_EXPANDED_BYTES } from '../model/capacity';
 import { formatSize } from '../text/format';
 import { readBlockNode } from './block';
 import { Scanner, type Silencer } from './scanner';
-import { Refusal, type SyntaxNode } from './syntax';
+import type { SyntaxNode } from './syntax';
 import { finishDocument } from './trailing';
 import { refusalIn } from './unwritable';
 
@@ -20,16 +20,6 @@ export interface Tree {
   readonly nodesRead: number;
 }
 
-// eslint-disable-next-line no-control-regex -- these are the characters that YAML forbids
-const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
-
-export function refuseForbidden(text: string, offset: number): void {
-  const at = text.search(FORBIDDEN);
-  if (at < 0) return;
-  const code = text.charCodeAt(at).toString(16).toUpperCase().padStart(4, '0');
-  throw new Refusal(offset + at, `YAML does not allow the invisible character U+${code}.`);
-}
-
 /** kubectl ends every line of a document with a line feed, the last one too. */
 export function withFinalBreak(text: string): string {
   return text.endsWith('\n') ? text : text + '\n';
@@ -37,8 +27,8 @@ export function withFinalBreak(text: string): string {
 
 /** Throws a `Refusal`. */
 export function readYamlTree(text: string, nodeAllowance?: number): Tree {
-  refuseForbidden(text, 0);
   const scanner = new Scanner(withFinalBreak(text), nodeAllowance);
+  scanner.refuseForbiddenCharacters();
   // Files that were joined into one may each have brought a byte order mark.
   if (text.startsWith('\ufeff')) scanner.pos = scanner.lineStart = 1;
   scanner.skipToToken();
