@@ -21,7 +21,7 @@ export const bare = (crd) => schemasOf(crd).reduce((result, { path, schema }) =>
 
 const pathOf = (place: Place) => (place.parent ? [...pathOf(place.parent), ...place.path] : place.version.paths[0]);
 const described = (crd) => outlineOf(crd).filter(({ body }) => body !== '');
-const isOwn = ({ borrowed }: Place) => borrowed === 'none';
+const isOwn = ({ borrowed }: Place) => borrowed === 'none' || borrowed === 'likely';
 const costOf = (place: Place, text: string) => (text === '' ? 0 : (stringValue(text).bytes + '"description":,'.length) * place.version.paths.length);
 
 /** The text that a rule leaves in each place. */

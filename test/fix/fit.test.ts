@@ -43,6 +43,12 @@ describe('a fit', () => {
     expect([...steps]).toEqual(['embedded-to-sentence', 'embedded-to-nothing', 'embedded-pointers', 'repeats-to-sentence', 'repeats-to-nothing', 'own-to-sentence', 'own-to-nothing', 'all-pointers']);
   });
 
+  it("cuts a reworded type after Kubernetes' own words, and before the author's", () => {
+    const { crew, route, copy } = specOf(smallerBy(withContainers({ copy: container({ name: text('Reworded.') }) }), 3000).plain);
+    expect(JSON.stringify(crew.items)).not.toContain('description');
+    expect([copy.properties.env.items.properties.key.description, route.description]).toEqual(['This is about key.', prose('the route')]);
+  });
+
   it('keeps the copy in the preferred version', () => {
     const page = struct({ one: text(prose('one')) });
     const { plain } = smallerBy(ferries({ page, old: text('Old.') }, { page }), 100);

@@ -36,8 +36,10 @@ describe('compactify', () => {
     expect([properties.rank.description, properties.image.description]).toEqual(['Ours.', undefined]);
   });
 
-  it("leaves an author's look-alike alone", () => {
-    expect(fixed(ferries({ step: container({ name: text('What the step is called.') }) }), { compactifyEmbedded: true }).saved).toBe(0);
+  it("takes a reworded type for Kubernetes', unless it has fields of the author's too", () => {
+    const savedBy = (extra) => fixed(ferries({ step: container({ name: text('What the step is called.'), ...extra }) }), { compactifyEmbedded: true }).saved;
+    expect(savedBy({ script: text('Ours.') })).toBe(0);
+    expect(savedBy({})).toBeGreaterThan(1000);
   });
 
   it('takes from JSON only the white space between tokens', () => {

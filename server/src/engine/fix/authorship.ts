@@ -5,8 +5,8 @@ import type { Path } from '../model/path';
 import { elementOf } from '../model/schema';
 import type { Mapping } from '../model/value';
 
-/** How much of a schema's text is Kubernetes': all at every depth, its own description, or neither for certain. */
-export type Borrowed = 'all' | 'description' | 'none';
+/** How much of a schema's text is Kubernetes': all at every depth, likely all, its own description, or none for certain. */
+export type Borrowed = 'all' | 'likely' | 'description' | 'none';
 
 /** Fields that every kind and template has, with a few words of their usual descriptions. */
 const STANDARD_FIELDS = new Map([
@@ -26,12 +26,13 @@ export function borrowedIn(outer: Mapping, path: Path, inner: Mapping): Borrowed
   const [keyword, name] = path;
   const type = knownTypeOf(outer);
   if (keyword === 'properties') {
-    if (type?.fields.has(name as string)) return 'all';
+    if (type?.fields.has(name as string)) return type.isReworded ? 'likely' : 'all';
     return hasStandardText(name as string, inner) ? 'description' : 'none';
   }
   // The description of a list's items is that of their type, unless a struct of the author's inlines it or gives it another name.
   const properties = getMapping(elementOf(inner).schema, 'properties');
   const isWholly = type && properties?.keys.every((key) => type.fields.has(key) || hasStandardText(key, getMapping(properties, key)));
   const goName = /^[A-Z][a-z]+[A-Z]\w*/.exec(getString(inner, 'description') ?? '')?.[0];
-  return isWholly && (goName ?? type.name) === type.name && (keyword === 'items' || keyword === 'additionalProperties') ? 'description' : 'none';
+  if (!isWholly || (goName ?? type.name) !== type.name || (keyword !== 'items' && keyword !== 'additionalProperties')) return 'none';
+  return type.isReworded ? 'likely' : 'description';
 }

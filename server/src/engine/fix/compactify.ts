@@ -30,7 +30,7 @@ export function compactify(crd: Mapping, paths: readonly Path[]): Mapping {
 const withoutBorrowedText = memoize((schema: Mapping): Mapping =>
   mapSubschemas(schema, (inner, path) => {
     const borrowed = borrowedIn(schema, path, inner);
-    if (borrowed === 'all') return withoutDescriptions(inner);
+    if (borrowed === 'all' || borrowed === 'likely') return withoutDescriptions(inner);
     const stripped = withoutBorrowedText(inner);
     if (borrowed === 'description' && (knownTypeOf(schema) || !knownTypeOf(inner))) return withDescription(stripped, '');
     return path[0] === 'properties' ? linked(inner, stripped) : stripped;

@@ -10,7 +10,7 @@ export interface Shape {
   readonly fields: string;
   /** A field, and a few early words of its description, in any case, that tell the type from an author's look-alike. */
   readonly cue: readonly [string, RegExp];
-  /** Large, and with fields so particular that they identify it in a schema without descriptions. */
+  /** Large, and with fields so particular that they identify it without the cue. */
   readonly isMajor: boolean;
 }
 

@@ -12,6 +12,8 @@ export interface KnownType {
   readonly isMajor: boolean;
   /** Its own fields. A schema may have others: those of a struct that inlines it. */
   readonly fields: ReadonlySet<string>;
+  /** It has the type's fields but not its words, so the text may be that of an author who copied it. */
+  readonly isReworded?: boolean;
 }
 
 interface Candidate extends KnownType {
@@ -32,6 +34,9 @@ const WRAPPERS: Readonly<Record<string, KnownType>> = {
 const WRAPPER_FIELDS = new Set(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
 /** Fewer fields than this say nothing about a type that has no descriptions. */
 const TELLING_FIELD_COUNT = 4;
+/** How many of its fields a major type may have that no release is known to have had. */
+const STRANGE_SHARE = 1 / 4;
+const STRANGE_SHARE_IF_REWORDED = 1 / 16;
 
 const candidatesOf = memoize((shapes: readonly Shape[]): Candidate[] =>
   shapes.map(({ fields, cue, ...rest }) => ({
@@ -42,18 +47,24 @@ const candidatesOf = memoize((shapes: readonly Shape[]): Candidate[] =>
   })),
 );
 
-function matches({ required, fields, cue, isMajor }: Candidate, properties: Mapping): boolean {
-  if (!required.every((field) => child(properties, field))) return false;
-  const text = getString(properties, cue[0], 'description');
-  if (text !== undefined) return cue[1].test(text.slice(0, 200).replaceAll('\n', ' '));
-  const strangers = properties.keys.filter((key) => !fields.has(key)).length;
-  return isMajor ? 4 * strangers <= properties.keys.length : strangers === 0 && required.length >= TELLING_FIELD_COUNT;
+function matchOf(candidate: Candidate, properties: Mapping): KnownType | undefined {
+  const { required, fields, cue, isMajor } = candidate;
+  if (!required.every((field) => child(properties, field))) return undefined;
+  const cueText = getString(properties, cue[0], 'description');
+  if (cueText !== undefined && cue[1].test(cueText.slice(0, 200).replaceAll('\n', ' '))) return candidate;
+  const strangeShare = properties.keys.filter((key) => !fields.has(key)).length / properties.keys.length;
+  if (cueText !== undefined) return isMajor && strangeShare <= STRANGE_SHARE_IF_REWORDED ? { ...candidate, isReworded: true } : undefined;
+  return (isMajor ? strangeShare <= STRANGE_SHARE : strangeShare === 0 && required.length >= TELLING_FIELD_COUNT) ? candidate : undefined;
 }
 
 const typeWithProperties = memoize((properties: Mapping): KnownType | undefined => {
   const spec = getMapping(properties, 'spec');
   if (spec && properties.keys.every((key) => WRAPPER_FIELDS.has(key))) return WRAPPERS[knownTypeOf(spec)?.name ?? ''];
-  return candidatesOf(SHAPES).find((candidate) => matches(candidate, properties));
+  for (const candidate of candidatesOf(SHAPES)) {
+    const type = matchOf(candidate, properties);
+    if (type) return type;
+  }
+  return undefined;
 });
 
 /** The type of this schema, or of the elements of this list or map. */

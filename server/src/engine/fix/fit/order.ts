@@ -1,11 +1,23 @@
 /** The order in which text gives way. It depends on where a description is and on its neighbours, and on nothing far from it. */
 import { formatPath } from '../../model/path';
 import type { Mapping } from '../../model/value';
+import type { Borrowed } from '../authorship';
 import { firstSentence } from '../description';
 import { holderOf, isField, namesOf, type Place } from './outline';
 import { repeatsAmong, type Repeat } from './repeats';
 
-export const STEPS = ['embedded-to-sentence', 'embedded-to-nothing', 'embedded-pointers', 'repeats-to-sentence', 'repeats-to-nothing', 'own-to-sentence', 'own-to-nothing', 'all-pointers'] as const;
+export const STEPS = [
+  'embedded-to-sentence',
+  'embedded-to-nothing',
+  'reworded-to-sentence',
+  'reworded-to-nothing',
+  'embedded-pointers',
+  'repeats-to-sentence',
+  'repeats-to-nothing',
+  'own-to-sentence',
+  'own-to-nothing',
+  'all-pointers',
+] as const;
 export type StepName = (typeof STEPS)[number];
 
 /** The first `count` places of a step have given way, and all of the steps before it. */
@@ -53,11 +65,11 @@ export class Order {
   }
 
   get repeats(): ReadonlyMap<Place, Repeat> {
-    return (this.knownRepeats ??= repeatsAmong(this.crd, this.withText(false)));
+    return (this.knownRepeats ??= repeatsAmong(this.crd, this.withText('none')));
   }
 
-  private withText(isBorrowed: boolean): Place[] {
-    return this.places.filter(({ body, borrowed }) => body !== '' && (borrowed !== 'none') === isBorrowed);
+  private withText(...kinds: Borrowed[]): Place[] {
+    return this.places.filter(({ body, borrowed }) => body !== '' && kinds.includes(borrowed));
   }
 
   private arrange(step: StepName): Place[] {
@@ -65,17 +77,21 @@ export class Order {
     switch (step) {
       case 'embedded-to-sentence':
         // `apiVersion` and `kind` open every page of the author's, and are left alone until the very end of the next step.
-        return this.deepestFirst(this.withText(true).filter((place) => place.depth > 1 && isLong(place)));
+        return this.deepestFirst(this.withText('all', 'description').filter((place) => place.depth > 1 && isLong(place)));
       case 'embedded-to-nothing':
-        return this.costliestPagesFirst(this.withText(true));
+        return this.costliestPagesFirst(this.withText('all', 'description'));
+      case 'reworded-to-sentence':
+        return this.deepestFirst(this.withText('likely').filter(isLong));
+      case 'reworded-to-nothing':
+        return this.costliestPagesFirst(this.withText('likely'));
       case 'repeats-to-sentence':
         return this.deepestFirst([...this.repeats.keys()].filter(isLong));
       case 'repeats-to-nothing':
         return this.costliestPagesFirst([...this.repeats.keys()]);
       case 'own-to-sentence':
-        return this.deepestFirst(this.withText(false).filter((place) => !this.repeats.has(place) && isLong(place)));
+        return this.deepestFirst(this.withText('none').filter((place) => !this.repeats.has(place) && isLong(place)));
       case 'own-to-nothing':
-        return this.costliestPagesFirst(this.withText(false).filter((place) => !this.repeats.has(place)));
+        return this.costliestPagesFirst(this.withText('none').filter((place) => !this.repeats.has(place)));
       default:
         return this.deepestFirst(this.places.filter((place) => place.type ?? (place.pointer !== '' || step === 'all-pointers')));
     }

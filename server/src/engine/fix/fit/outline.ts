@@ -56,12 +56,17 @@ export function holderOf(place: Place): Place | undefined {
   return parent && (isField(parent) || !parent.parent ? parent : holderOf(parent));
 }
 
+function borrowedBelow(parent: Place, path: Path, schema: Mapping): Borrowed {
+  const borrowed = parent.borrowed === 'all' ? 'all' : borrowedIn(parent.schema, path, schema);
+  return borrowed === 'none' && parent.borrowed === 'likely' ? 'likely' : borrowed;
+}
+
 /** Every place that has text, or has some below it. */
 export function outlineOf(crd: Mapping): Place[] {
   const places: Place[] = [];
   const visit = (schema: Mapping, version: Version, path: Path, parent?: Place): Place => {
     const named = path[0] === 'properties';
-    const borrowed = !parent ? 'none' : parent.borrowed === 'all' ? 'all' : borrowedIn(parent.schema, path, schema);
+    const borrowed = parent ? borrowedBelow(parent, path, schema) : 'none';
     const depth = parent ? (parent.field?.depth ?? 0) + 1 : 0;
     const { body, pointer } = splitPointer(descriptionOf(schema));
     const place = { index: places.length, schema, version, parent, path, field: parent?.field, depth, body, pointer, borrowed, type: named ? knownTypeOf(schema) : undefined, children: [] as Place['children'] };
