@@ -1,3 +1,8 @@
 import * as z from 'zod/mini';
+import { setting } from './fields';
+import { timeoutSeconds } from './programs';
 
-export const kustomizeSection = z.strictObject({});
+export const kustomizeSection = z.strictObject({
+  loadOutsideRoot: setting("Lets a kustomization read files outside its own folder: kustomize's --load-restrictor LoadRestrictionsNone.", z.boolean()),
+  timeoutSeconds,
+});
