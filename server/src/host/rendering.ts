@@ -1,7 +1,7 @@
 /** What charts and kustomizations share: a program turns saved files into objects, as seldom as it can. */
 import type { SourceObject, SourceProblem } from '../engine/model/source';
 import { unreadable, type Finding } from '../engine/rules/finding';
-import type { Location } from '../engine/text/location';
+import { startOfFile, type Location } from '../engine/text/location';
 import type { Project } from './project';
 import type { Task } from './task';
 
@@ -20,6 +20,12 @@ export class RenderError extends Error {
   ) {
     super(message);
   }
+}
+
+/** Rethrows all but a `RenderError`. One without a place of its own is put at the start of `file`. */
+export function problemOf(error: unknown, file: string): SourceProblem {
+  if (!(error instanceof RenderError)) throw error;
+  return { location: error.location ?? startOfFile(file), message: error.message };
 }
 
 const UNTRUSTED = 'Not measured: kubefit runs helm and kustomize only in a trusted workspace. Trust this one to have it measured.';

@@ -7,15 +7,14 @@ import { mergeValues, sensitiveValues } from '../../engine/helm/values';
 import { getItems, getString } from '../../engine/model/access';
 import { EMPTY_MAPPING } from '../../engine/model/build';
 import type { Path } from '../../engine/model/path';
-import type { SourceProblem } from '../../engine/model/source';
 import { decodeText } from '../../engine/text/decode';
-import { startOfFile, type Location } from '../../engine/text/location';
+import type { Location } from '../../engine/text/location';
 import { YamlFile } from '../../engine/yaml/file';
 import { locationIn } from '../../engine/yaml/place';
 import { reasonOf } from '../errors';
 import { ProgramError, inTurn } from '../program';
 import type { Project } from '../project';
-import { RenderError, StampedCache, quoteProgram, requireTrust, type Rendering } from '../rendering';
+import { RenderError, StampedCache, problemOf, quoteProgram, requireTrust, type Rendering } from '../rendering';
 import { Task } from '../task';
 import { listWithLocalDependencies, withRemoteDependencies } from './dependencies';
 import { findHelm, runTemplate, type Helm, type TemplateOptions } from './helm';
@@ -109,13 +108,7 @@ export async function renderedChart(project: Project, folder: string, given: Cha
   return renderings.get(JSON.stringify([folder, given]), stamp, async () => render(helm, await withRemoteDependencies(new Chart(await readChartFiles(listed)), helm, options.allowFetch), options));
 }
 
-/** Rethrows all but a `RenderError`. */
-export function problemOf(error: unknown, folder: string): SourceProblem {
-  if (!(error instanceof RenderError)) throw error;
-  return { location: error.location ?? startOfFile(chartFileOf(folder)), message: error.message };
-}
-
 /** Those of `crds/` and hooks included, without what Helm adds when it installs them. A failure is among the problems. */
 export function renderChart(project: Project, folder: string, options: ChartOptions = {}): Promise<Rendering> {
-  return renderedChart(project, folder, options).catch((error: unknown) => ({ objects: [], problems: [problemOf(error, folder)] }));
+  return renderedChart(project, folder, options).catch((error: unknown) => ({ objects: [], problems: [problemOf(error, chartFileOf(folder))] }));
 }
