@@ -120,3 +120,9 @@ export async function mapWithProgress<Result>(paths: readonly string[], task: Ta
   await Promise.all(Array.from({ length: AT_ONCE }, worker));
   return results;
 }
+
+/** An open file shows only what lies in it, so a finding elsewhere is moved to `place`, with a link back. */
+export function shownIn(place: Location, finding: Finding): Finding {
+  const { location, related = [] } = finding;
+  return location.file === place.file ? finding : { ...finding, location: place, related: [{ location, message: 'It comes from here' }, ...related] };
+}

@@ -2,7 +2,7 @@
 import { editBetween, type TextEdit } from '../text/edit';
 import type { Span } from '../text/location';
 import { lastIndexWhere } from '../text/search';
-import type { YamlFile } from '../yaml/file';
+import { YamlFile } from '../yaml/file';
 
 /** A comment, or code with its strings. Bounded, and never past another `{{`, since the tag may be half typed. */
 const TAG = /\{\{(?:-?\s*\/\*[^]*?\*\/\s*-?|(?:"(?:\\.|[^"\\\n])*"|`[^`]*`|(?!\{\{|\}\})[^"`]){0,4000})\}\}/y;
@@ -58,10 +58,19 @@ export interface MaskedFile extends Masking {
   readonly keepOut: readonly Span[];
 }
 
-export function maskedFile(masking: Masking, yaml: YamlFile): MaskedFile {
+function maskedFile(masking: Masking, yaml: YamlFile): MaskedFile {
   const roots = yaml.documents.flatMap(({ start, tree }) => (tree?.root.length ? [{ start: start + tree.rootStart, end: start + tree.rootStart + tree.root.length }] : []));
   const splitsDocument = (block: Span): boolean => roots.some(({ start, end }) => block.start < end && block.end > start && (block.start > start || block.end < end));
   return { ...masking, yaml, keepOut: [...masking.tags, ...masking.blocks.filter(splitsDocument)].sort((a, b) => a.start - b.start) };
+}
+
+export function* maskInSteps(text: string, masking = mask(text)): Generator<void, MaskedFile> {
+  return maskedFile(masking, yield* YamlFile.readInSteps(masking.text));
+}
+
+export function maskAtOnce(text: string): MaskedFile {
+  const masking = mask(text);
+  return maskedFile(masking, YamlFile.read(masking.text));
 }
 
 /** Reads only what has changed in the masked text. */

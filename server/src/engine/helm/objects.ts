@@ -1,6 +1,6 @@
 /** The objects of a rendered chart, each pointing at the file that it came from. */
-import { get, getEntries, getMapping, setIn } from '../model/access';
-import { EMPTY_MAPPING, stringValue } from '../model/build';
+import { getEntries, getMapping } from '../model/access';
+import { EMPTY_MAPPING } from '../model/build';
 import { identityOf } from '../model/identity';
 import type { Origin, SourceObject, SourceProblem } from '../model/source';
 import type { Mapping } from '../model/value';
@@ -11,7 +11,7 @@ import { manifestOf, type ManifestObject } from '../yaml/objects';
 import { compareNames, isCrdsName, type Chart, type ChartFile } from './chart';
 import { mask } from './mask';
 import type { HelmOutput, RenderedDocument } from './output';
-import { HOOK_ANNOTATION } from './record';
+import { isHook } from './ownership';
 
 const VARIES = /\{\{[^}]*\b(lookup|rand[A-Z]\w*|uuidv4|gen[A-Z]\w*)\b/;
 const VARIES_CAVEAT = 'Its template reads from the cluster or makes random values, so an install may differ.';
@@ -32,16 +32,6 @@ type Fallback = (fileName: string) => Location;
 
 function originAt(headline: Location, extent = headline): Origin {
   return { extent, headline, locate: () => [] };
-}
-
-export function isHook(object: Mapping): boolean {
-  return get(object, 'metadata', 'annotations', HOOK_ANNOTATION) !== undefined;
-}
-
-/** With what Helm adds to mark an object as a release's own. */
-export function ownedByRelease(object: Mapping, release: string, namespace: string): Mapping {
-  const marks = [['labels', 'app.kubernetes.io/managed-by', 'Helm'], ['annotations', 'meta.helm.sh/release-name', release], ['annotations', 'meta.helm.sh/release-namespace', namespace]] as const;
-  return marks.reduce((marked, [holder, key, text]) => setIn(marked, ['metadata', holder, key], stringValue(text)), object);
 }
 
 /** The object of a template's masked text that `rendered` was made from, where that can be told. */

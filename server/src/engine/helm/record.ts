@@ -5,9 +5,8 @@ import { toJson } from '../model/plain';
 import type { Mapping, Value } from '../model/value';
 import { CHART_FILE, isTemplateName, type Chart, type ChartFile } from './chart';
 import type { HelmOutput, RenderedDocument } from './output';
+import { HOOK_ANNOTATION } from './ownership';
 import { mergeValues, withoutGiven } from './values';
-
-export const HOOK_ANNOTATION = 'helm.sh/hook';
 
 export interface Installation {
   readonly chart: Chart;

@@ -1,5 +1,6 @@
 /** Which files belong to which chart. This runs for every file, so it only looks at names. */
 import { basename, dirname, join } from 'node:path';
+import { isTemplateName, nameInOwnChart } from '../../engine/helm/chart';
 import { foldersInRepository, relativePosix, statOf } from '../files';
 
 export function chartFileOf(folder: string): string {
@@ -33,4 +34,8 @@ export function chartOf(file: string): string | undefined {
 export function chartsAmong(files: readonly string[]): string[] {
   const charts = files.filter((file) => basename(file) === 'Chart.yaml').map((file) => dirname(file));
   return charts.filter((chart) => !charts.includes(parentChartOf(chart) ?? ''));
+}
+
+export function isChartTemplate(file: string, chart = chartOf(file)): boolean {
+  return chart !== undefined && isTemplateName(nameInOwnChart(relativePosix(chart, file)));
 }

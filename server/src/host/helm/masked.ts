@@ -1,13 +1,10 @@
 /** Helm templates that are YAML but for a few tags. */
-import { isTemplateName, nameInOwnChart } from '../../engine/helm/chart';
-import { mask, maskedFile, remask, type MaskedFile } from '../../engine/helm/mask';
-import { YamlFile } from '../../engine/yaml/file';
+import { maskAtOnce, maskInSteps, remask, type MaskedFile } from '../../engine/helm/mask';
 import { manifestOf, type ManifestObject } from '../../engine/yaml/objects';
-import { relativePosix } from '../files';
 import type { OpenFile } from '../open-file';
 import type { Project } from '../project';
 import { Task } from '../task';
-import { chartOf } from './locate';
+import { isChartTemplate } from './locate';
 
 const CAVEAT = 'It is a Helm template, measured as it is written: each tag counts as text of its own length, or as nothing where it has a line to itself.';
 
@@ -21,16 +18,6 @@ const readings = new WeakMap<OpenFile, Reading>();
 function readingOf(open: OpenFile): Reading {
   if (!readings.has(open)) readings.set(open, {});
   return readings.get(open)!;
-}
-
-export function* maskInSteps(text: string): Generator<void, MaskedFile> {
-  const masking = mask(text);
-  return maskedFile(masking, yield* YamlFile.readInSteps(masking.text));
-}
-
-function maskAtOnce(text: string): MaskedFile {
-  const masking = mask(text);
-  return maskedFile(masking, YamlFile.read(masking.text));
 }
 
 function maskOpenFile(open: OpenFile): MaskedFile {
@@ -53,10 +40,6 @@ export async function readMasked(project: Project, file: string, task: Task): Pr
     reading.first = undefined;
   }
   return maskOpenFile(open);
-}
-
-export function isChartTemplate(file: string, chart = chartOf(file)): boolean {
-  return chart !== undefined && isTemplateName(nameInOwnChart(relativePosix(chart, file)));
 }
 
 /** For fixes. Undefined for a file that is no template, or has no tags. */

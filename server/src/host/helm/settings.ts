@@ -1,7 +1,7 @@
 /** How a chart is installed, by the flags and `.kubefit.yaml`. */
 import { dirname, resolve } from 'node:path';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../engine/config/programs';
-import { relativePosix } from '../files';
+import { pathSettingsFor } from '../path-settings';
 import type { Project } from '../project';
 import { chartFileOf } from './locate';
 
@@ -16,14 +16,15 @@ export interface ChartSettings {
 }
 
 /** Throws a `ConfigError`. */
-export function chartSettings({ configs, options }: Project, folder: string): ChartSettings {
+export function chartSettings(project: Project, folder: string): ChartSettings {
+  const { configs, options } = project;
   const chartFile = chartFileOf(folder);
   const { file = chartFile, settings } = configs.configFor(chartFile);
   const { helm = {} } = settings.config;
   const own = (helm.charts ?? []).filter(({ path }) => resolve(dirname(file), path) === folder).reduce((merged, entry) => ({ ...merged, ...entry }), helm);
   return {
     releaseName: options.releaseName ?? own.release ?? 'release-name',
-    namespace: options.namespace ?? settings.forPath(relativePosix(dirname(file), chartFile)).namespace ?? 'default',
+    namespace: options.namespace ?? pathSettingsFor(project, chartFile).namespace ?? 'default',
     valuesFiles: [...(own.values ?? []).map((path) => resolve(dirname(file), path)), ...(options.valuesFiles ?? [])],
     kubeVersion: own.kubeVersion,
     apiVersions: own.apiVersions ?? [],

@@ -39,13 +39,21 @@ export function pathOf(reference: Reference, kustomization: string): string | un
   return isInline(reference) || isRemote(reference) ? undefined : resolve(dirname(kustomization), reference.target);
 }
 
-/** The kustomization above `file` to which it is a patch, a generator's data or a setting, and not a resource. */
-export function kustomizationUsing(file: string): string | undefined {
-  const above = foldersInRepository(dirname(file)).flatMap((folder) => kustomizationIn(folder) ?? []);
-  const uses = above.flatMap((user) => (kustomizations.get(user)?.references ?? []).filter((reference) => pathOf(reference, user) === file).map(({ role }) => ({ user, role })));
-  return uses.some(({ role }) => role === 'resource') ? undefined : uses[0]?.user;
+/** For each file in `folder` that a kustomization above takes as a patch, data or a setting, and none as a resource: that kustomization. */
+function usersIn(folder: string): Map<string, string> {
+  const above = foldersInRepository(folder).flatMap((candidate) => kustomizationIn(candidate) ?? []);
+  const uses = above.flatMap((user) => (kustomizations.get(user)?.references ?? []).map((reference) => ({ user, role: reference.role, file: pathOf(reference, user) ?? '' })));
+  const users = new Map(uses.toReversed().map(({ file, user }) => [file, user]));
+  for (const { role, file } of uses) if (role === 'resource') users.delete(file);
+  return users;
+}
+
+/** Those of `files` that are not whole objects to kustomize, each with the kustomization that uses it. */
+export function usersOf(files: readonly string[]): Map<string, string> {
+  const byFolder = new Map([...new Set(files.map((file) => dirname(file)))].map((folder) => [folder, usersIn(folder)]));
+  return new Map(files.flatMap((file) => [byFolder.get(dirname(file))!.get(file)].flatMap((user) => (user === undefined ? [] : [[file, user] as const]))));
 }
 
 export function isKustomizeInput(file: string): boolean {
-  return kustomizationUsing(file) !== undefined;
+  return usersOf([file]).size > 0;
 }

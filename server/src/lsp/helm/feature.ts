@@ -1,3 +1,8 @@
 import type { Feature } from '../feature';
 
-export const helmFeature: Feature = {};
+/** Only a `Chart.yaml` has a release. */
+export const helmFeature: Feature = {
+  hints: async (snapshot) => (snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHints(snapshot) : []),
+  hovers: async (snapshot, position) => (snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHovers(snapshot, position) : []),
+  actions: async (snapshot) => (snapshot.analysis.releases.some(({ level }) => level !== 'ok') ? (await import('./actions')).releaseActions(snapshot) : []),
+};

@@ -1,0 +1,26 @@
+import { describeSaving, isChartRelease } from '../../engine/helm/release';
+import { changesOnDisk } from '../../host/helm/changes';
+import { savedChart } from '../../host/helm/editor';
+import { fitChart } from '../../host/helm/fit';
+import { fitSavingOf, remediesOf } from '../../host/helm/release';
+import type { Action, Resolution, Snapshot } from '../feature';
+
+const OFFER = { kind: 'quickfix', codes: ['release-too-large', 'near-limit'] } as const;
+
+/** They change files that are not on the screen, so each asks first. */
+export async function releaseActions({ project, analysis }: Snapshot): Promise<Action[]> {
+  const release = analysis.releases.find(isChartRelease);
+  const rendered = release && (await savedChart(project, release.chart)).rendered;
+  if (!rendered) return [];
+  const actions = (await remediesOf(rendered)).map((remedy): Action => ({
+    ...OFFER,
+    title: describeSaving(remedy),
+    resolve: () => ({ changes: changesOnDisk(project, rendered, remedy.changes), confirm: remedy.consequence }),
+  }));
+  const fit = async (): Promise<Resolution> => {
+    const { changes, summary } = await fitChart(project, release.chart);
+    return { changes, confirm: summary };
+  };
+  const saving = await fitSavingOf(rendered, release);
+  return saving ? [...actions, { ...OFFER, title: describeSaving({ ...saving, cost: 'shortens descriptions' }), resolve: fit }] : actions;
+}
