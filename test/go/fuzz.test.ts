@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { releaseNamed } from '../../server/src/engine/go/generator/release';
 import { readMarkers } from '../../server/src/engine/go/markers/read';
+import { locateField } from '../../server/src/engine/go/object';
 import { placementsOf } from '../../server/src/engine/go/placements';
 import { GoWorkspace } from '../../server/src/engine/go/workspace';
+import { toJson } from '../../server/src/engine/model/plain';
 import { Machine } from '../../server/src/host/go/environment';
 import { folderWith } from '../support/cli';
 import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
@@ -34,6 +36,12 @@ const chain = (count: number, body: (next: string) => string) =>
 const crdOf = (below: string, files = {}, imports: string[] = []) => session(files).type(apiFile('\tT T0 `json:"t"`', { below, imports }))[0];
 const messagesOf = (crd: ReturnType<typeof crdOf>) => crd.findings.map(({ message }) => message).join('\n');
 
+const outcomeOf = (crd: ReturnType<typeof crdOf>) => ({
+  json: toJson(crd.value),
+  findings: crd.findings.map((finding) => JSON.stringify(finding)).sort(),
+  fields: placementsOf(crd).map(({ field }) => JSON.stringify(locateField(field))),
+});
+
 describe('Go that is wrong or extreme', () => {
   it('gives after random edits what a fresh reading gives', () => {
     let compared = 0;
@@ -49,7 +57,7 @@ describe('Go that is wrong or extreme', () => {
         if (!parses()) continue;
         good = text;
         compared += crds.length;
-        expect(crds.map(({ value }) => value), `seed ${seed}, step ${step}`).toEqual(fresh().map(({ value }) => value));
+        expect(crds.map(outcomeOf), `seed ${seed}, step ${step}`).toEqual(fresh().map(outcomeOf));
       }
     }
     expect(compared).toBeGreaterThan(200);

@@ -3,12 +3,12 @@ import { EMPTY_MAPPING, TRUE, booleanValue, mapping, record, sequence, stringVal
 import { MAX_EXPANDED_BYTES } from '../model/capacity';
 import type { Mapping, Value } from '../model/value';
 import { formatSize } from '../text/format';
-import type { Finding } from './finding';
+import { findingIn, type Finding } from './finding';
 import { pluralOf } from './generator/plural';
 import type { Release } from './generator/release';
 import { findMarker, readMarkers, type Marker } from './markers/read';
 import type { Names } from './modules/names';
-import { locateIn, type NamedType, type Package } from './modules/package';
+import type { NamedType, Package } from './modules/package';
 import { withoutZeros } from './schema/keywords';
 import { META_PACKAGE } from './schema/known-types';
 import { TooTangled } from './schema/merge';
@@ -32,6 +32,7 @@ export interface Root {
 export interface CrdVersion extends Root {
   readonly node: SchemaNode;
   readonly markers: readonly Marker[];
+  readonly ownTypes: ReadonlySet<NamedType>;
 }
 
 /** A CRD as controller-gen would write it. */
@@ -39,6 +40,8 @@ export interface Crd {
   readonly value: Mapping;
   /** In the order of `spec.versions`. */
   readonly versions: readonly CrdVersion[];
+  /** The user's own types that it is made of. */
+  readonly ownTypes: ReadonlySet<NamedType>;
   readonly findings: readonly Finding[];
 }
 
@@ -117,7 +120,7 @@ function labelsOf(markers: readonly Marker[], argument: string, more: [string, V
 
 function versionFindings(kind: string, all: readonly CrdVersion[], written: readonly CrdVersion[]): Finding[] {
   const { type } = written[0]!;
-  const finding = (kindOfFinding: Finding['kind'], message: string): Finding[] => [{ kind: kindOfFinding, location: locateIn(type, type.declaration.nameSpan), message }];
+  const finding = (kindOfFinding: Finding['kind'], message: string): Finding[] => [findingIn(type, type.declaration.nameSpan, kindOfFinding, message)];
   const markers = all.flatMap((version) => version.markers);
   const [forward, backward] = [identityOf(kind, markers), identityOf(kind, all.toReversed().flatMap((version) => version.markers))];
   return [
@@ -142,8 +145,8 @@ function versionOf(root: Root, findings: Finding[]): CrdVersion {
   const schema = schemas.ofRoot(type);
   findings.push(...[...schema.findings].filter(({ kind }) => kind !== 'unresolved' || !findMarker(markers, 'skipversion')));
   const message = whyUnwritable(schema.node, schemas);
-  if (message) findings.push({ kind: 'unresolved', location: locateIn(type, type.declaration.nameSpan), message });
-  return { ...root, markers, node: message ? schemaNode() : schema.node };
+  if (message) findings.push(findingIn(type, type.declaration.nameSpan, 'unresolved', message));
+  return { ...root, markers, ownTypes: schema.ownTypes, node: message ? schemaNode() : schema.node };
 }
 
 /** Undefined where every version is skipped. */
@@ -171,5 +174,5 @@ export function buildCrd(group: string, kind: string, roots: readonly Root[]): C
       versions: sequence(versions.map((version) => versionValue(version, versions.length === 1))),
     }),
   });
-  return { value, versions, findings: [...findings, ...versionFindings(kind, all, versions)] };
+  return { value, versions, ownTypes: new Set(versions.flatMap(({ ownTypes }) => [...ownTypes])), findings: [...findings, ...versionFindings(kind, all, versions)] };
 }

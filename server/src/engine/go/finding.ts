@@ -1,4 +1,5 @@
-import type { Location } from '../text/location';
+import type { Location, Span } from '../text/location';
+import { locateIn, type NamedType, type Package } from './modules/package';
 
 /**
  * Why a model is not simply exact.
@@ -11,4 +12,22 @@ export interface Finding {
   readonly kind: 'unresolved' | 'refused' | 'doubt' | 'stale';
   readonly location: Location;
   readonly message: string;
+}
+
+/** Its location follows the type through edits above it. */
+export function findingIn(type: NamedType, span: Span, kind: Finding['kind'], message: string): Finding {
+  return {
+    kind,
+    message,
+    get location() {
+      return locateIn(type, span);
+    },
+  };
+}
+
+export function syntaxFindings({ files }: Package): Finding[] {
+  return files.flatMap((file): Finding[] => {
+    if (!file.problem) return [];
+    return [{ kind: file.isStale ? 'stale' : 'unresolved', location: file.locateProblem(file.problem), message: `this Go file does not parse: ${file.problem.message}` }];
+  });
 }

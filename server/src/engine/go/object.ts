@@ -8,7 +8,7 @@ import type { CrdVersion } from './crd';
 import type { Finding } from './finding';
 import { findMarker } from './markers/read';
 import { locateIn, type NamedType } from './modules/package';
-import { fieldsAlong, typesOf } from './placements';
+import { fieldsAlong } from './placements';
 import type { Field } from './schema/node';
 import type { GoCrd } from './workspace';
 
@@ -82,6 +82,6 @@ export function objectOf(crd: GoCrd, file?: string): GoObject {
 
 /** The lines, from 1, of the types in `file` that are part of a CRD. */
 export function spansIn(crd: GoCrd, file: string): { line: number; endLine: number }[] {
-  const own = [...typesOf(crd)].filter((type) => type.file.path === file).map((type) => locateIn(type, { start: type.declaration.leadStart, end: type.declaration.end }).range);
+  const own = [...crd.ownTypes].filter((type) => type.file.path === file).map((type) => locateIn(type, { start: type.declaration.leadStart, end: type.declaration.end }).range);
   return own.map(({ start, end }) => ({ line: start.line + 1, endLine: end.line + 1 })).sort((a, b) => a.line - b.line);
 }

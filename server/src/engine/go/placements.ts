@@ -6,6 +6,7 @@ import { COMPACTIFY_MARKER } from './markers/catalog';
 import type { NamedType } from './modules/package';
 import type { Field, SchemaNode } from './schema/node';
 import type { MarkerComment } from './syntax/comments';
+import type { TypeDeclaration } from './syntax/declarations';
 
 /** One expansion of a field. */
 export interface Placement {
@@ -23,6 +24,7 @@ const rootPath = (index: number): Path => ['spec', 'versions', index, 'schema', 
 
 /** A node and all that is merged into it. */
 const layersOf = memoize((node: SchemaNode): SchemaNode[] => [node, ...new Set(node.parts.flatMap(layersOf))]);
+const inlinedIn = memoize((node: SchemaNode): SchemaNode[] => layersOf(node).filter((layer) => layer !== node && layer.field));
 
 function walk(versions: readonly CrdVersion[], visit: (node: SchemaNode, path: Path, version: CrdVersion) => boolean): void {
   let visits = 0;
@@ -38,13 +40,11 @@ function walk(versions: readonly CrdVersion[], visit: (node: SchemaNode, path: P
   });
 }
 
-const survey = memoize((versions: readonly CrdVersion[]): { placements: Placement[]; types: Set<NamedType> } => {
+const survey = memoize((versions: readonly CrdVersion[]): Placement[] => {
   const placements: Placement[] = [];
-  const types = new Set<NamedType>();
   walk(versions, (node, path, version) => {
     if (node.field?.owner.package.isFetched) return false;
     for (const layer of layersOf(node)) {
-      if (layer.type) types.add(layer.type);
       if (!layer.field || layer.field.owner.package.isFetched) continue;
       const isInline = layer !== node;
       const paths = isInline ? [...(version.schemas.renderer.merged(layer).properties?.keys() ?? [])].map((name) => [...path, 'properties', name]) : [path];
@@ -52,24 +52,20 @@ const survey = memoize((versions: readonly CrdVersion[]): { placements: Placemen
     }
     return true;
   });
-  return { placements, types };
+  return placements;
 });
 
 /** Of the user's own fields. */
 export function placementsOf({ versions }: Crd): readonly Placement[] {
-  return survey(versions).placements;
-}
-
-/** The user's own types in a CRD, and those of dependencies that they name. */
-export function typesOf({ versions }: Crd): ReadonlySet<NamedType> {
-  return survey(versions).types;
+  return survey(versions);
 }
 
 /** The schemas that a type is expanded in, dependencies included. */
 export function expansionsOf({ versions }: Crd, type: NamedType): Path[] {
   const paths: Path[] = [];
+  const isType = (layer: SchemaNode): boolean => layer.type?.declaration.name === type.declaration.name && layer.type.package.folder === type.package.folder;
   walk(versions, (node, path) => {
-    if (layersOf(node).some((layer) => layer.type === type)) paths.push(path);
+    if (layersOf(node).some(isType)) paths.push(path);
     return true;
   });
   return paths;
@@ -82,12 +78,13 @@ export function fieldsAlong({ versions }: Crd, path: Path): { version?: CrdVersi
   const fields: Field[] = [];
   let node = path[3] === 'schema' ? version?.node : undefined;
   for (let at = rootPath(index).length; node && at < path.length; at++) {
-    const { properties, items, values } = version!.schemas.renderer.merged(node);
+    const { merged } = version!.schemas.renderer;
+    const { properties, items, values } = merged(node);
     const step = path[at];
     const next: SchemaNode | undefined = step === 'properties' ? properties?.get(String(path[++at])) : step === 'items' ? items : step === 'additionalProperties' ? values : undefined;
     // A property of a dependency's struct came in by the field that inlines it.
-    const brings = (layer: SchemaNode): boolean => layer !== node && version!.schemas.renderer.merged(layer).properties?.has(String(path[at])) === true;
-    if (next?.field) fields.push(...layersOf(node).flatMap((layer) => (layer.field && brings(layer) ? [layer.field] : [])), next.field);
+    for (const inlined of step === 'properties' ? inlinedIn(node) : []) if (merged(inlined).properties?.has(String(path[at]))) fields.push(inlined.field!);
+    if (next?.field) fields.push(next.field);
     node = next;
   }
   return { version, fields };
@@ -95,11 +92,17 @@ export function fieldsAlong({ versions }: Crd, path: Path): { version?: CrdVersi
 
 const COMPACTIFY = new RegExp(`^${COMPACTIFY_MARKER}(:?=true)?$`);
 
-export function compactifyMarkerOf({ declaration }: Field): MarkerComment | undefined {
+export function compactifyMarkerOf({ declaration }: Pick<Field, 'declaration'>): MarkerComment | undefined {
   return declaration.markers.find(({ text }) => COMPACTIFY.test(text));
+}
+
+const hasMarkedField = memoize(({ type }: TypeDeclaration): boolean => type.kind === 'struct' && type.fields.some((declaration) => compactifyMarkerOf({ declaration })));
+
+export function markedPlacements(crd: Crd): Placement[] {
+  return [...crd.ownTypes].some(({ declaration }) => hasMarkedField(declaration)) ? placementsOf(crd).filter(({ field }) => compactifyMarkerOf(field)) : [];
 }
 
 /** The schemas that compactify markers ask for. */
 export function compactifyPaths(crd: Crd): Path[] {
-  return placementsOf(crd).flatMap(({ field, paths }) => (compactifyMarkerOf(field) ? paths : []));
+  return markedPlacements(crd).flatMap(({ paths }) => paths);
 }

@@ -10,7 +10,7 @@ import type { Location } from '../text/location';
 import type { Finding as ModelFinding } from './finding';
 import { locateIn } from './modules/package';
 import type { GoObject } from './object';
-import { compactifyMarkerOf, placementsOf } from './placements';
+import { compactifyMarkerOf, markedPlacements } from './placements';
 
 export const NOT_APPLIED = 'compactify-not-applied';
 
@@ -25,12 +25,9 @@ export function generatorErrors({ crd, certainty }: GoObject): Finding[] {
 }
 
 export function unappliedMarkers({ crd }: GoObject): Finding[] {
-  const fields = crd.recipe.hasFixStep ? [] : [...new Set(placementsOf(crd).map(({ field }) => field))];
+  const fields = crd.recipe.hasFixStep ? [] : [...new Set(markedPlacements(crd).map(({ field }) => field))];
   const message = 'This marker does nothing yet, and its saving is not counted. controller-gen ignores it; run `kubefit fix --write` on the generated CRDs in your Makefile.';
-  return fields.flatMap((field) => {
-    const marker = compactifyMarkerOf(field);
-    return marker ? [{ code: NOT_APPLIED, severity: 'warning', message, location: locateIn(field.owner, marker) }] : [];
-  });
+  return fields.map((field) => ({ code: NOT_APPLIED, severity: 'warning', message, location: locateIn(field.owner, compactifyMarkerOf(field)!) }));
 }
 
 /** controller-gen writes the rules of different markers in an order that changes from run to run. */

@@ -4,7 +4,7 @@ import { memoize } from '../model/memoize';
 import type { Mapping } from '../model/value';
 import { VERSION_ANNOTATION, buildCrd, groupVersionOf, isKind, type Crd, type GroupVersion, type Root } from './crd';
 import type { GoEnvironment } from './environment';
-import type { Finding } from './finding';
+import { syntaxFindings, type Finding } from './finding';
 import { inferOptions } from './generator/infer';
 import { Layout, type Recipe } from './generator/layout';
 import type { CrdOptions } from './generator/options';
@@ -14,7 +14,7 @@ import { Names } from './modules/names';
 import { importsOf, type Package } from './modules/package';
 import type { SourceFile } from './modules/source-file';
 import { Sources } from './modules/sources';
-import { Schemas, fileFindings } from './schema/schemas';
+import { Schemas } from './schema/schemas';
 
 /** What the user has set. It comes before what the project's files say. */
 export interface GeneratorSettings {
@@ -51,7 +51,6 @@ export class GoWorkspace {
   private readonly modules = new Map<string, Module>();
   private readonly schemas = memoize<Module, Map<string, Schemas>>(() => new Map());
   private readonly built = memoize<object, Map<Schemas, { roots: readonly Root[]; crd: Crd | undefined }>>(() => new Map());
-  private readonly kinds = new WeakMap<Package, string[]>();
   private readonly inferred = new WeakMap<Mapping, CrdOptions>();
 
   constructor(private readonly environment: GoEnvironment) {
@@ -89,7 +88,7 @@ export class GoWorkspace {
   /** The files of a package that do not parse. */
   syntaxFindingsIn(folder: string): Finding[] {
     const found = this.moduleOf(folder)?.packageAt(folder);
-    return found ? fileFindings(found) : [];
+    return found ? syntaxFindings(found) : [];
   }
 
   /** The CRDs that have a version in this package, skipped or not. */
@@ -99,8 +98,8 @@ export class GoWorkspace {
     if (!home) return [];
     const recipe = this.layout.recipeFor(folder);
     const family = this.familyOf(home, recipe);
-    const kinds = new Set(family.flatMap((api) => this.kindsOf(api)).filter((kind) => kind === (onlyKind ?? kind)));
-    return home.package.types().flatMap(({ declaration: { name } }) => (kinds.has(name) ? (this.crd(name, family, recipe, settings) ?? []) : []));
+    const names = home.package.types().map(({ declaration }) => declaration.name).filter((name) => name === (onlyKind ?? name));
+    return names.filter((name) => family.some((api) => hasKind(api, name))).flatMap((kind) => this.crd(kind, family, recipe, settings) ?? []);
   }
 
   /** The API packages whose types may hold those of this folder: itself first, then those that import it. */
@@ -149,12 +148,6 @@ export class GoWorkspace {
     return [home, ...others].filter(({ group }) => group === home.group).filter(({ version }, index, all) => all.findIndex((each) => each.version === version) === index);
   }
 
-  private kindsOf(api: ApiPackage): string[] {
-    const names = new Names(api.module);
-    if (!this.kinds.has(api.package)) this.kinds.set(api.package, api.package.types().filter((type) => isKind(type, names)).map(({ declaration }) => declaration.name));
-    return this.kinds.get(api.package)!;
-  }
-
   private build(kind: string, family: readonly ApiPackage[], release: Release, options: CrdOptions): Crd | undefined {
     const key = JSON.stringify([release.name, options]);
     const roots = family.toSorted((a, b) => (a.version < b.version ? -1 : 1)).flatMap(({ version, module, package: inPackage }): Root[] => {
@@ -191,10 +184,17 @@ export class GoWorkspace {
       !knownOptions && options?.maxDescLen && `maxDescLen=${options.maxDescLen} is a guess from the generated file (set go.crdOptions in .kubefit.yaml)`,
     ].filter((doubt) => typeof doubt === 'string');
     const crd = this.build(kind, family, release, options ?? {});
-    const folders = family.filter((api) => api.package.type(kind)).map((api) => api.package.folder);
+    if (!crd) return undefined;
+    const packages = family.map((api) => api.package).filter((each) => each.type(kind));
+    const unparsed = [...new Set([...packages, ...[...crd.ownTypes].map((type) => type.package)])].flatMap(syntaxFindings);
     const outputFolder = recipe.invocation?.outputFolder;
-    return crd && { ...crd, recipe, folders, generatedFile, plannedFile: outputFolder && join(outputFolder, fileName), doubts };
+    return { ...crd, findings: [...unparsed, ...crd.findings], recipe, folders: packages.map(({ folder }) => folder), generatedFile, plannedFile: outputFolder && join(outputFolder, fileName), doubts };
   }
+}
+
+function hasKind({ package: inPackage, module }: ApiPackage, name: string): boolean {
+  const type = inPackage.type(name);
+  return type !== undefined && isKind(type, new Names(module));
 }
 
 const importPathsOf = memoize(({ files }: Package): string[] => [...new Set(files.flatMap(importsOf).map(({ path }) => path))]);

@@ -1,6 +1,6 @@
 import { proposalsForField } from '../../engine/go/edits/proposals';
 import { locateIn, type NamedType } from '../../engine/go/modules/package';
-import { expansionsOf, typesOf } from '../../engine/go/placements';
+import { expansionsOf } from '../../engine/go/placements';
 import { innermostName } from '../../engine/go/syntax/declarations';
 import { descriptionBytesOf } from '../../engine/go/weights';
 import { fieldAt, nameOf } from '../../engine/measure/fields';
@@ -77,6 +77,6 @@ export function hoversAt(snapshot: Snapshot, position: Position): Hover[] {
   const field = fieldsOf(snapshot).find(({ range }) => holds(range, position));
   if (field) return hoverOf(field.uses.map((use) => () => fieldLines(use)), field.range);
   const nameRange = (type: NamedType): Range => locateIn(type, type.declaration.nameSpan).range;
-  const found = goReports(snapshot).flatMap((report) => [...typesOf(report.object.crd)].filter((type) => type.file.path === snapshot.file && holds(nameRange(type), position)).map((type) => ({ type, report })));
+  const found = goReports(snapshot).flatMap((report) => [...report.object.crd.ownTypes].filter((type) => type.file.path === snapshot.file && holds(nameRange(type), position)).map((type) => ({ type, report })));
   return found[0] ? hoverOf(found.map(({ type, report }) => () => typeLines(type, report)), nameRange(found[0].type)) : [];
 }

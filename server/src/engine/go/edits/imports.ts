@@ -26,7 +26,7 @@ function withImport(declaration: string, path: string, qualifier: string, lineBr
   const all = readDeclarations(declaration).imports;
   const anchor = all.findLast((each) => each.path.startsWith('k8s.io/')) ?? all.at(-1);
   const indent = anchor && indentAt(declaration, anchor.start);
-  if (indent === undefined) return declaration.replace(/\r?$/, (ending) => `${lineBreak}import ${spec}${ending}`);
+  if (indent === undefined) return `${declaration}${lineBreak}import ${spec}`;
   const run = all.filter((each) => !/\n\s*\n/.test(declaration.slice(Math.min(each.end, anchor!.end), Math.max(each.start, anchor!.start))));
   const before = run.findLast((each) => each.path < path);
   const at = before ? wholeLines(declaration, before).end : lineStart(declaration, run[0]!.start);
@@ -49,7 +49,7 @@ export function importEdits(file: SourceFile, added: { path: string; qualifier: 
   const blocks = file.syntax.blocks.filter(({ block }) => block.keyword === 'import');
   const host = isPresent ? undefined : (blocks.findLast(({ block }) => block.declarations.imports.some(({ path }) => path !== droppedPath)) ?? blocks.at(-1));
   if (!isPresent && !host) {
-    const at = file.syntax.headerEnd - Number(file.text[file.syntax.headerEnd - 1] === '\r');
+    const at = file.syntax.headerEnd;
     return [{ start: at, end: at, text: lineBreak + withImport('', added.path, added.qualifier, lineBreak) }];
   }
   return blocks.flatMap((placed) => {

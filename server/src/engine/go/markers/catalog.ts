@@ -124,3 +124,7 @@ export function definitionOf(name: string, target: Target, releaseOrder: number)
   const definition = (catalog ??= buildCatalog()).get(`${target} ${name}`);
   return definition && definition.since <= releaseOrder ? definition : undefined;
 }
+
+export function isPackageMarker(text: string): boolean {
+  return ON_PACKAGES.some(([name]) => text.startsWith(name));
+}

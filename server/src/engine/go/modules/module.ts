@@ -1,5 +1,5 @@
 import { BuildList, type Whereabouts } from './build-list';
-import { Package } from './package';
+import { Package, keyOf, type NamedType } from './package';
 import type { Sources } from './sources';
 
 export interface Unresolved {
@@ -14,6 +14,8 @@ export class Module {
   private readonly whereabouts = new Map<string, Whereabouts>();
   /** By folder, the folders whose types looked into it. */
   private readonly importers = new Map<string, Set<string>>();
+  /** By type, the types whose declarations name it. */
+  private readonly users = new Map<string, Map<string, { readonly folder: string; readonly name: string }>>();
 
   constructor(
     private readonly sources: Sources,
@@ -41,23 +43,40 @@ export class Module {
     return 'folder' in place ? this.packageAt(place.folder, place.isFetched, importPath) : place;
   }
 
-  /** Drops the package in `folder` and all that was worked out from it. */
-  changed(folder: string): void {
-    const importers = this.importers.get(folder) ?? [];
-    this.importers.delete(folder);
-    this.packages.delete(folder);
-    for (const importer of importers) this.changed(importer);
+  noteUse(used: NamedType, { package: { folder }, declaration: { name } }: NamedType): void {
+    if (used.package.isFetched) return;
+    const key = keyOf(used.package.folder, used.declaration.name);
+    if (!this.users.has(key)) this.users.set(key, new Map());
+    this.users.get(key)!.set(keyOf(folder, name), { folder, name });
   }
 
-  /** Nobody watches the module cache, so a missing package is looked for again. Returns whether one came. */
-  takeInDownloads(): boolean {
-    let hasNews = false;
+  /** Outdates what was worked out from the files in `folder`: after a keystroke, only one type and those that hold it. */
+  changed(folder: string): void {
+    const known = this.packages.get(folder);
+    const changedTypes = known?.update(this.sources.inFolder(folder, known.isFetched));
+    if (!changedTypes) return this.drop(folder);
+    const outdated = changedTypes.map((name) => ({ folder, name }));
+    for (const type of outdated) {
+      const key = keyOf(type.folder, type.name);
+      this.packages.get(type.folder)?.renew(type.name);
+      outdated.push(...(this.users.get(key)?.values() ?? []));
+      this.users.delete(key);
+    }
+  }
+
+  /** Nobody watches the module cache, so a missing package is looked for again. */
+  takeInDownloads(): void {
     for (const [importPath, place] of this.whereabouts) {
       if ('folder' in place || !place.expectedIn || !this.sources.environment.list(place.expectedIn)?.files.some((name) => name.endsWith('.go'))) continue;
       this.whereabouts.delete(importPath);
-      this.changed(place.expectedIn);
-      hasNews = true;
+      this.drop(place.expectedIn);
     }
-    return hasNews;
+  }
+
+  private drop(folder: string): void {
+    const importers = this.importers.get(folder) ?? [];
+    this.importers.delete(folder);
+    this.packages.delete(folder);
+    for (const importer of importers) this.drop(importer);
   }
 }

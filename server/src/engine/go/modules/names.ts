@@ -22,12 +22,9 @@ export class Names {
   constructor(private readonly module: Module) {}
 
   resolve(name: TypeName, scope: NamedType): Referent {
-    if (name.qualifier !== undefined) return this.qualified(name, name.qualifier, scope);
-    const local = scope.package.type(name.name);
-    if (local) return { type: local };
-    if (BUILTIN.test(name.name)) return { builtin: name.name };
-    const dotted = importsOf(scope.file).filter((each) => each.name === '.').map((each) => this.member(each, name.name, scope));
-    return dotted.find((each) => 'type' in each) ?? dotted[0] ?? { advice: `package ${scope.package.name} has no type ${name.name}` };
+    const referent = this.lookUp(name, scope);
+    if ('type' in referent) this.module.noteUse(referent.type, scope);
+    return referent;
   }
 
   /** Follows aliases to what they stand for. An alias of a slice, map or struct literal stays. */
@@ -74,6 +71,15 @@ export class Names {
       level = shapes.flatMap(({ expression, scope }) => this.embeddedIn(expression, scope));
     }
     return false;
+  }
+
+  private lookUp(name: TypeName, scope: NamedType): Referent {
+    if (name.qualifier !== undefined) return this.qualified(name, name.qualifier, scope);
+    const local = scope.package.type(name.name);
+    if (local) return { type: local };
+    if (BUILTIN.test(name.name)) return { builtin: name.name };
+    const dotted = importsOf(scope.file).filter((each) => each.name === '.').map((each) => this.member(each, name.name, scope));
+    return dotted.find((each) => 'type' in each) ?? dotted[0] ?? { advice: `package ${scope.package.name} has no type ${name.name}` };
   }
 
   private embeddedIn(expression: TypeExpression, scope: NamedType): Referent[] {

@@ -1,11 +1,11 @@
 import { memoize } from '../../model/memoize';
-import type { Finding } from '../finding';
+import { findingIn, type Finding } from '../finding';
 import type { CrdOptions } from '../generator/options';
 import type { Release } from '../generator/release';
 import { findMarker } from '../markers/read';
 import type { Module } from '../modules/module';
 import { Names } from '../modules/names';
-import { locateIn, type NamedType, type Package } from '../modules/package';
+import type { NamedType, Package } from '../modules/package';
 import type { Span } from '../../text/location';
 import { schemaNode, type SchemaNode } from './node';
 import { Renderer } from './render';
@@ -14,6 +14,8 @@ import { TypeBuilder } from './type-builder';
 export interface TypeSchema {
   readonly node: SchemaNode;
   readonly findings: ReadonlySet<Finding>;
+  /** The user's own types that it is made of. */
+  readonly ownTypes: ReadonlySet<NamedType>;
   /** The types further out at which a cycle through this one was cut. */
   readonly cutAt: ReadonlySet<NamedType>;
   /** It holds a cycle of several types, and so depends on where that was entered. */
@@ -33,19 +35,11 @@ const heightOf = memoize(({ properties, items, values, parts }: SchemaNode): num
   [...(properties?.values() ?? []), ...parts, items, values].reduce((most: number, inner) => Math.max(most, inner ? 1 + heightOf(inner) : 0), 0),
 );
 
-export function fileFindings({ files }: Package): Finding[] {
-  return files.flatMap((file): Finding[] => {
-    if (!file.problem) return [];
-    return [{ kind: file.isStale ? 'stale' : 'unresolved', location: file.locateProblem(file.problem), message: `this Go file does not parse: ${file.problem.message}` }];
-  });
-}
-
-/** The schemas of one module's types under one set of options. They last as long as their packages are unchanged. */
+/** The schemas of one module's types under one set of options. Each lasts until its module renews the type. */
 export class Schemas {
   readonly names: Names;
   readonly renderer: Renderer;
   private readonly built = new WeakMap<NamedType, TypeSchema>();
-  readonly fileFindings = memoize(fileFindings);
   private readonly defaultsToOptional = memoize((inPackage: Package): boolean => findMarker(inPackage.markers(this.release), 'Optional') !== undefined);
 
   constructor(
@@ -73,10 +67,11 @@ export class Schemas {
   }
 
   private build(type: NamedType, descent: Descent): TypeSchema {
-    const findings = new Set(this.fileFindings(type.package));
+    const findings = new Set<Finding>();
+    const ownTypes = new Set(type.package.isFetched ? [] : [type]);
     const cutAt = new Set<NamedType>();
     let isTangled = false;
-    const report = (kind: Finding['kind'], span: Span, message: string): void => void findings.add({ kind, location: locateIn(type, span), message });
+    const report = (kind: Finding['kind'], span: Span, message: string): void => void findings.add(findingIn(type, span, kind, message));
     const tooDeep = (usedAt: Span): SchemaNode => {
       isTangled = true;
       report('unresolved', usedAt, `types are nested more than ${MAX_NESTING} deep`);
@@ -94,7 +89,8 @@ export class Schemas {
       isTangled ||= inner.isTangled;
       // What is wrong in a dependency is shown on the field that brings it in.
       const isBorder = used.package.isFetched && !type.package.isFetched;
-      for (const finding of inner.findings) findings.add(isBorder ? { ...finding, location: locateIn(type, usedAt) } : finding);
+      for (const finding of inner.findings) findings.add(isBorder ? findingIn(type, usedAt, finding.kind, finding.message) : finding);
+      for (const own of inner.ownTypes) ownTypes.add(own);
       for (const outer of inner.cutAt) {
         if (!descent.open.has(outer)) report('doubt', usedAt, `${used.declaration.name} and ${outer.declaration.name} hold each other, and controller-gen cuts that cycle at a different place from run to run`);
         else if (outer !== type) cutAt.add(outer);
@@ -104,6 +100,6 @@ export class Schemas {
     const { names, release, options } = this;
     const node = new TypeBuilder(type, { names, release, options, defaultsToOptional: this.defaultsToOptional(type.package), schemaOf, report }).build();
     node.type = type;
-    return { node, findings, cutAt, isTangled };
+    return { node, findings, ownTypes, cutAt, isTangled };
   }
 }

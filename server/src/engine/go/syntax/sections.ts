@@ -70,7 +70,7 @@ export function splitSections(text: string): Sections {
   for (let at = 0; at < text.length; ) {
     const character = text.charCodeAt(at);
     if (character <= 32 || character === BYTE_ORDER_MARK) {
-      if (character === NEWLINE && code >= 0 && open.length === 0 && endsStatement(last)) close(at);
+      if (character === NEWLINE && code >= 0 && open.length === 0 && endsStatement(last)) close(text[at - 1] === '\r' ? at - 1 : at);
       at++;
       continue;
     }

@@ -1,0 +1,32 @@
+import { expect, it } from 'vitest';
+import { TYPES_FILE, ferryTypes, operatorFiles } from '../go/operator';
+import { downloadKubernetes } from '../go/toolchain';
+import { eventually, useEditor } from '../support/editor';
+import { describeWith } from '../support/tools';
+
+const MODE = '`json:"mode"`';
+
+describeWith(['editor', 'go'], 'Go types in the real editor', () => {
+  const editor = useEditor({
+    prepare(prepared) {
+      downloadKubernetes();
+      for (const [file, text] of Object.entries(operatorFiles(ferryTypes(`\tMode corev1.Protocol ${MODE}`)))) prepared.write(file, text);
+    },
+  });
+
+  it('moves the meter and raises the error as a pod template is typed, and the light bulb undoes that', async () => {
+    await editor.open(TYPES_FILE, MODE);
+    await eventually(() => editor.meterBytes()).toBeLessThan(5000);
+    expect(await editor.codes(TYPES_FILE)).toEqual([]);
+
+    await editor.type('\nTemplate corev1.PodTemplateSpec `json:"template"`');
+    await eventually(() => editor.meterBytes()).toBeGreaterThan(262_144);
+    await eventually(() => editor.codes(TYPES_FILE)).toContain('annotation-too-long');
+    expect(await editor.evaluate((vscode) => vscode.window.activeTextEditor!.document.isDirty)).toBe(true);
+
+    await editor.quickFix(/Compactify this field, and add/);
+    await eventually(() => editor.text()).toContain('// +kubebuilder:message:compactify=true');
+    await eventually(() => editor.meterBytes()).toBeLessThan(262_144);
+    await eventually(() => editor.codes(TYPES_FILE)).not.toContain('annotation-too-long');
+  });
+});
