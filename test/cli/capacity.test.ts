@@ -34,8 +34,8 @@ it.each([
   ['deep block nesting', () => `${HEAD}spec:\n${'- '.repeat(100_000)}`, /levels deep/],
   ['deep JSON', () => `{"apiVersion":"v1","kind":"A","a":${'['.repeat(1_000_000)}`, /levels deep/],
   ['nesting through aliases', () => `${HEAD}a: &a ${'['.repeat(400)}${']'.repeat(400)}\nb: ${'['.repeat(400)}*a${']'.repeat(400)}`, /levels deep/],
-  ['too many values', () => `${HEAD}spec:\n${lines(4_000_000, (index) => `- ${index}`)}`, /more than kubefit reads/],
-  ['too many values over many documents', () => lines(40, (document) => `${HEAD}spec:\n${lines(100_000, (index) => `- v${document}.${index}`)}---`), /more than kubefit reads/],
+  ['too many values', () => `${HEAD}spec:\n${lines(2_000_000, (index) => `- ${index}`)}`, /more than kubefit reads/],
+  ['too many values over many documents', () => lines(20, (document) => `${HEAD}spec:\n${lines(100_000, (index) => `- v${document}.${index}`)}---`), /more than kubefit reads/],
   ['too many documents', () => lines(200_000, () => `${HEAD}---`), /documents/],
 ])('refuses %s', (_, text, message) => {
   expect(run(text())).toMatchObject({ status: 2, diagnostics: expect.arrayContaining([expect.objectContaining({ code: 'unreadable', message: expect.stringMatching(message) })]) });

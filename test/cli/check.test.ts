@@ -148,6 +148,12 @@ describe('bad input', () => {
     ]);
   });
 
+  it('warns of text that kubectl passes over', () => {
+    expect(piped(`${SMALL}... # end\n# note\n`).codes).toEqual([]);
+    expect(piped(`${SMALL}...\n${LARGE}`)).toMatchObject({ status: 0, diagnostics: [{ code: 'ignored-text', line: 8 }] });
+    expect(piped(`${SMALL}---\n${LARGE}`.replaceAll('\n', '\r')).diagnostics).toMatchObject([{ code: 'ignored-text', line: 7 }]);
+  });
+
   it.each([
     [['check', 'missing.yaml'], /missing.yaml: there is no such file/],
     [['check', '--aply', 'create'], /Unknown flag --aply/],

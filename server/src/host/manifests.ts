@@ -4,6 +4,7 @@ import { identityOf, isCrd } from '../engine/model/identity';
 import type { SourceObject } from '../engine/model/source';
 import { NOTHING, type Analysis } from '../engine/rules/analysis';
 import { unreadable } from '../engine/rules/finding';
+import { ignoredText } from '../engine/rules/ignored-text';
 import type { Report } from '../engine/rules/judge';
 import { startOfFile } from '../engine/text/location';
 import { YamlFile } from '../engine/yaml/file';
@@ -50,7 +51,8 @@ export async function analyseManifest(project: Project, file: string, isNamed: b
     return { ...NOTHING, findings: [unreadable({ location: startOfFile(file), message: `This file cannot be read: ${reasonOf(error)}.` })] };
   }
   if (!yaml) return NOTHING;
-  const { objects, problems, isKubernetes } = manifestOf(file, yaml);
+  const { objects, problems, ignored, isKubernetes } = manifestOf(file, yaml);
   if (!isKubernetes && !(isNamed && yaml.documents.some(({ refusal }) => refusal))) return NOTHING;
-  return { reports: await judgeTogether(project, objects, task), findings: problems.map(unreadable), releases: [] };
+  const warnings = ignored.map(ignoredText).filter(({ code }) => !project.silences(file, code));
+  return { reports: await judgeTogether(project, objects, task), findings: [...problems.map(unreadable), ...warnings], releases: [] };
 }

@@ -88,6 +88,11 @@ export class Project {
     return { apply, applySource: source, limits, warnAt, namespace, definition, silence: [...path.silence, ...silence], budget, hasRecordedFit };
   }
 
+  /** For a finding that belongs to no object. */
+  silences(file: string, code: string): boolean {
+    return this.settingsFor(file).path.silence.includes(code);
+  }
+
   deploymentOf(object: SourceObject): Deployment | undefined {
     for (const plugin of this.plugins) {
       const deployment = plugin.deployment?.(this, object);

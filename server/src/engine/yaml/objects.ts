@@ -24,6 +24,8 @@ export interface ManifestObject extends SourceObject {
 export interface Manifest {
   readonly objects: readonly ManifestObject[];
   readonly problems: readonly SourceProblem[];
+  /** Where text starts that kubectl passes over without a word. */
+  readonly ignored: readonly Location[];
   /** False for other YAML, whose problems are not kubefit's business. */
   readonly isKubernetes: boolean;
   /** It does not parse because of Go template tags. */
@@ -31,6 +33,8 @@ export interface Manifest {
 }
 
 const MAX_HEADLINE_LENGTH = 120;
+/** A line that is not blank, a comment or an end marker. */
+const CONTENT = /^[ \t]*(?!\.\.\.[ \t]*(?:#|$))[^\s#]/m;
 
 /** Where an offset of the last good text is now. */
 export function currentOffset({ change, start, end }: YamlDocument, offset: number): number {
@@ -98,6 +102,7 @@ function whyNoObject(value: Value): string | undefined {
 class ManifestBuilder {
   readonly objects: ManifestObject[] = [];
   readonly problems: SourceProblem[] = [];
+  readonly ignored: Location[] = [];
   isKubernetes = false;
   isTemplate = false;
 
@@ -109,6 +114,7 @@ class ManifestBuilder {
   add(document: YamlDocument): void {
     if (document.refusal) this.addRefusal(document, document.refusal);
     const { tree } = document;
+    if (tree && !document.refusal) this.addIgnored(document.start + tree.rootStart + tree.root.length, document.end);
     if (!tree || tree.root.value.kind === 'null') return;
     const { value } = tree.root;
     this.isKubernetes ||= isForCluster(value) || (getMapping(value, 'metadata') !== undefined && Boolean(getString(value, 'apiVersion') ?? getString(value, 'kind')) && !hasType(value));
@@ -144,11 +150,20 @@ class ManifestBuilder {
     return this.file.text.lineStart(this.file.text.positionAt(document.start + offset).line + 1) - 1 - document.start;
   }
 
+  private addIgnored(valueEnd: number, documentEnd: number): void {
+    const at = this.file.text.slice(valueEnd, documentEnd).search(CONTENT);
+    if (at >= 0) this.ignored.push(this.restOfLine(valueEnd + at));
+  }
+
   private addProblem(offset: number, message: string): void {
+    this.problems.push({ location: this.restOfLine(offset), message });
+  }
+
+  private restOfLine(offset: number): Location {
     const { text } = this.file;
     const start = text.positionAt(offset);
     const end = text.positionAt(text.offsetAt({ line: start.line, character: start.character + MAX_HEADLINE_LENGTH }));
-    this.problems.push({ location: { file: this.name, range: { start, end } }, message });
+    return { file: this.name, range: { start, end } };
   }
 }
 
@@ -156,6 +171,6 @@ class ManifestBuilder {
 export function manifestOf(name: string, file: YamlFile): Manifest {
   const builder = new ManifestBuilder(name, file);
   for (const document of file.documents) builder.add(document);
-  const { objects, problems, isKubernetes, isTemplate } = builder;
-  return { objects, problems, isKubernetes, isTemplate };
+  const { objects, problems, ignored, isKubernetes, isTemplate } = builder;
+  return { objects, problems, ignored, isKubernetes, isTemplate };
 }
