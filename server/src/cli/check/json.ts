@@ -1,8 +1,10 @@
 import { duplicatesOf } from '../../engine/measure/duplicates';
 import { toPointer } from '../../engine/model/path';
+import type { Growth } from '../../engine/report/growth';
 import { summarize } from '../../engine/report/summary';
 import { allFindings, type Analysis } from '../../engine/rules/analysis';
 import type { Report } from '../../engine/rules/judge';
+import type { Comparison } from '../../host/base/compare';
 import { findingJson } from '../findings';
 import { displayPath } from '../terminal';
 
@@ -10,13 +12,24 @@ export function objectJson(report: Report): object {
   const summary = summarize(report);
   const duplicates = duplicatesOf(report.object.value);
   const groups = duplicates.groups.map(({ value, count }) => ({ count, bytes: value.bytes, paths: duplicates.pathsOf(value).map(toPointer) }));
-  return { ...summary, file: displayPath(summary.file), duplicates: groups };
+  const { builtFrom } = report.object;
+  return { ...summary, file: displayPath(summary.file), builtFrom: builtFrom && displayPath(builtFrom), duplicates: groups };
 }
 
-export function analysisJson(analysis: Analysis, describe: (report: Report) => object = objectJson): object {
+function growthJson(growth: Growth | undefined): object | undefined {
+  return growth && { ...growth, fields: growth.fields.map((cause) => ({ ...cause, path: cause.path.length > 0 ? toPointer(cause.path) : undefined })) };
+}
+
+function baseJson({ ref, commit, removed, problems }: Comparison): object {
+  const displayed = <Item extends { file: string }>(item: Item): Item => ({ ...item, file: displayPath(item.file) });
+  return { ref, commit, removed: removed.map(displayed), problems: problems.map(displayed) };
+}
+
+export function analysisJson(analysis: Analysis, describe: (report: Report) => object = objectJson, comparison?: Comparison): object {
   return {
-    objects: analysis.reports.map(describe),
-    releases: analysis.releases.map((release) => ({ ...release, chart: displayPath(release.chart) })),
+    objects: analysis.reports.map((report) => ({ ...describe(report), growth: growthJson(comparison?.objects.get(report)) })),
+    releases: analysis.releases.map((release) => ({ ...release, chart: displayPath(release.chart), growth: growthJson(comparison?.releases.get(release)) })),
+    base: comparison && baseJson(comparison),
     diagnostics: allFindings(analysis).map(findingJson),
   };
 }
