@@ -16,7 +16,7 @@ const pureEngine = [
 ];
 
 // Each engine folder may import only those on earlier rows. docs/architecture.md says why.
-const engineLayers = [['text'], ['model'], ['yaml', 'measure'], ['config'], ['rules'], ['fix'], ['go', 'helm', 'argocd', 'report']];
+const engineLayers = [['text'], ['model'], ['yaml', 'measure'], ['config'], ['rules'], ['fix'], ['go', 'helm', 'kustomize', 'argocd', 'report']];
 const engineRules = engineLayers.flatMap((row, index) =>
   row.map((name) => {
     const later = engineLayers.slice(index).flat().filter((other) => other !== name);

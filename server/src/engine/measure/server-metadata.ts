@@ -1,7 +1,6 @@
 /** What the server adds to every object. Its time stamps and ids vary, but never in length. */
 import { getMapping, withFields } from '../model/access';
-import { EMPTY_MAPPING, numberValue, stringValue } from '../model/build';
-import { fromPlain } from '../model/plain';
+import { numberValue, stringValue } from '../model/build';
 import type { Mapping } from '../model/value';
 import type { Operation } from './field-set';
 import type { ApplyMode } from './limits';
@@ -32,15 +31,16 @@ const writtenMetadata = struct({
   ownerReferences: many(anything),
 });
 
+const ADDED_METADATA = { uid: stringValue(UID), generation: numberValue(1), creationTimestamp: stringValue(TIMESTAMP) };
+
 export function storedMetadata(object: Mapping): Mapping {
-  const written = writtenMetadata(getMapping(object, 'metadata')) ?? EMPTY_MAPPING;
-  return withFields(written, { uid: stringValue(UID), generation: numberValue(1), creationTimestamp: stringValue(TIMESTAMP) });
+  return withFields(writtenMetadata(getMapping(object, 'metadata')), ADDED_METADATA);
 }
 
 /** One entry of `managedFields` as JSON, with the comma or bracket after it. */
 export function managerEntryBytes({ name, operation, subresource }: Manager, apiVersion: string, fieldsBytes: number): number {
-  const frame = fromPlain({ manager: name, operation, apiVersion, time: TIMESTAMP, fieldsType: 'FieldsV1', fieldsV1: {}, subresource });
-  return frame.bytes - '{}'.length + fieldsBytes + 1;
+  const frame = JSON.stringify({ manager: name, operation, apiVersion, time: TIMESTAMP, fieldsType: 'FieldsV1', fieldsV1: {}, subresource });
+  return frame.length - '{}'.length + fieldsBytes + 1;
 }
 
 /** What `managedFields` takes besides its entries. */

@@ -1,5 +1,5 @@
 import { lastIndexWhere } from '../text/search';
-import { EMPTY_MAPPING, mapping, sequence } from './build';
+import { EMPTY_MAPPING, sequence, sortedMapping } from './build';
 import type { Path, PathStep } from './path';
 import type { Mapping, Value } from './value';
 
@@ -46,7 +46,20 @@ export function getEntries(value: Value | undefined, ...path: Path): [string, Va
 
 /** `base` with these keys replaced; `undefined` removes one. */
 export function withFields(base: Mapping | undefined, fields: Readonly<Record<string, Value | undefined>>): Mapping {
-  return mapping([...getEntries(base), ...Object.entries(fields)]);
+  return withEntries(base, Object.entries(fields));
+}
+
+function withEntries(base: Mapping | undefined, entries: readonly (readonly [string, Value | undefined])[]): Mapping {
+  if (base && entries.every(([key, value]) => child(base, key) === value)) return base;
+  const keys = base?.keys.slice() ?? [];
+  const values = base?.values.slice() ?? [];
+  for (const [key, value] of entries) {
+    const index = lastIndexWhere(keys.length, (at) => keys[at]! < key) + 1;
+    const replaced = keys[index] === key ? 1 : 0;
+    keys.splice(index, replaced, ...(value ? [key] : []));
+    values.splice(index, replaced, ...(value ? [value] : []));
+  }
+  return sortedMapping(keys, values);
 }
 
 /** `root` with the value at `path` replaced, or removed for `undefined`. Missing mappings on the way are made. */
@@ -56,7 +69,7 @@ export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapp
     const step = path[depth];
     if (step === undefined) return value;
     const next = replace(child(current, step), depth + 1);
-    if (typeof step === 'string') return mapping([...getEntries(current), [step, next]]);
+    if (typeof step === 'string') return withEntries(getMapping(current), [[step, next]]);
     return sequence(getItems(current).toSpliced(step, 1, ...(next ? [next] : [])));
   };
   return getMapping(replace(root, 0)) ?? EMPTY_MAPPING;
@@ -67,6 +80,6 @@ export function mapChildren(value: Value, change: (child: Value, step: PathStep)
   if (value.kind !== 'mapping' && value.kind !== 'sequence') return value;
   const changed = value.values.map((item, index) => change(item, value.kind === 'mapping' ? value.keys[index]! : index));
   if (changed.every((item, index) => item === value.values[index])) return value;
-  if (value.kind === 'sequence') return sequence(changed.filter((item) => item !== undefined));
-  return mapping(value.keys.map((key, index) => [key, changed[index]]));
+  const kept = changed.filter((item) => item !== undefined);
+  return value.kind === 'sequence' ? sequence(kept) : sortedMapping(value.keys.filter((_, index) => changed[index]), kept);
 }

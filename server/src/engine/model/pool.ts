@@ -13,6 +13,7 @@ const CHARACTERS_PER_WEIGHT = 128;
 const ITEMS_PER_WEIGHT = 8;
 /** A short run ends before this, and never pays for weakening. */
 const WEAKEN_DELAY_MS = 500;
+const WEAKENED_AT_ONCE = 2000;
 
 let hashes = new Int32Array(SMALLEST_CAPACITY);
 let slots = new Array<Slot>(SMALLEST_CAPACITY).fill(undefined);
@@ -73,9 +74,9 @@ function rebuild(): void {
   for (const index of live) place(oldHashes[index]!, oldSlots[index]!);
 }
 
-/** One batch at a time, so that a keystroke does not wait for a whole file's worth. */
+/** A few at a time, so that a keystroke does not wait for a whole file's worth. */
 function weaken(): void {
-  for (const index of strongIndexes.splice(-BATCH_WEIGHT)) slots[index] = new WeakRef(slots[index] as Value);
+  for (const index of strongIndexes.splice(-WEAKENED_AT_ONCE)) slots[index] = new WeakRef(slots[index] as Value);
   if (strongIndexes.length > 0) return void setTimeout(weaken).unref();
   strongWeight = 0;
   isWeakeningDue = false;

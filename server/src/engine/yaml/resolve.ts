@@ -21,6 +21,7 @@ const WORDS = new Map<string, Resolved>([
 ]);
 
 const INT64_LIMIT = 2n ** 63n;
+const SHORT_DECIMAL = /^[1-9]\d{0,14}$/;
 const INTEGER = /^([+-]?)(0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO]?[0-7]+|0|[1-9]\d*)$/;
 const SIGN_AFTER_BINARY_PREFIX = /^0b([+-])([01]+)$/;
 const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
@@ -44,6 +45,7 @@ export function resolvePlain(text: string): Resolved {
   if (word !== undefined) return word;
   const first = text.charCodeAt(0);
   if (first > 0x39 || !/^[-+.\d]/.test(text)) return text;
+  if (SHORT_DECIMAL.test(text)) return BigInt(Number(text));
   const bare = text.replaceAll('_', '');
   const integer = parseInteger(bare);
   if (integer !== undefined) return integer;

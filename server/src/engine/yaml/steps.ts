@@ -1,11 +1,16 @@
 import { reread } from './reread';
 import { TOO_MANY_NODES } from './scanner';
-import { Refusal, attempt } from './syntax';
+import { Refusal, attempt, type SyntaxNode } from './syntax';
 import { readYamlTree, type Tree } from './tree';
 
 const SHORTEST_STEP = 256 * 1024;
 const MOST_STEPS = 64;
 const FEW_NODES = 10;
+const WIDE_COLLECTION = 5000;
+
+function endsInWideCollection({ entries }: SyntaxNode): boolean {
+  return entries.length > WIDE_COLLECTION || (entries.length > 0 && endsInWideCollection(entries.at(-1)!.node));
+}
 
 /** Reads a long document as if it were typed in large pieces, and yields after each. */
 export function* readInSteps(text: string, nodeAllowance: number): Generator<void, Tree | Refusal> {
@@ -26,8 +31,8 @@ export function* readInSteps(text: string, nodeAllowance: number): Generator<voi
     }
     nodesRead += result.nodesRead;
     if (end === text.length) return { ...result, nodesRead };
-    // A long value is read again with each piece that adds to it.
-    if (result.nodesRead < FEW_NODES) step *= 2;
+    // A long scalar is read again with each piece that adds to it, and a wide collection is built again.
+    if (result.nodesRead < FEW_NODES || endsInWideCollection(result.root)) step *= 2;
     tree = result;
     done = end;
   }
