@@ -3,7 +3,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { check, folderWith, kubefit, writeTree } from '../support/cli';
 import { describeWith } from '../support/tools';
 import { CRD_FILE, TEMPLATE, TYPES_FILE, ferryTypes, makefile, operatorFiles } from './operator';
-import { MODULE, apiFile, controllerGen, generate } from './support';
+import { CORE, MODULE, apiFile, controllerGen, generate, moduleFiles } from './support';
 
 const figures = ({ name, jsonBytes, annotationBytes, modes, repeatedBytes, duplicates }) => ({ name, jsonBytes, annotationBytes, modes, repeatedBytes, duplicates });
 const regenerate = (folder: string, options = '') => generate(folder, options, { output: join(folder, 'config/crd/bases') });
@@ -67,6 +67,12 @@ describeWith(['go'], 'the command line on Go types', () => {
     writeTree(cwd, { [TYPES_FILE]: ferryTypes('\tName string', []) });
     expect(check([], { cwd })).toMatchObject({ status: 2, codes: ['generator-error'], objects: [{ certainty: 'estimate' }] });
     expect(check([], { cwd: folderWith({ 'types.go': apiFile('') }) })).toMatchObject({ status: 2, codes: ['unreadable'] });
+  });
+
+  it('leaves the types of an aggregated API server alone', () => {
+    const cwd = folderWith({ ...moduleFiles(), 'apis/v1/types.go': apiFile(TEMPLATE, { imports: [CORE], above: '// +genclient\n' }) });
+    expect(check([], { cwd }).objects).toEqual([]);
+    expect(check(['--crd-options', ''], { cwd }).objects).toHaveLength(1);
   });
 
   it('honours an ignore comment on the root type', () => {

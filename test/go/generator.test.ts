@@ -48,6 +48,11 @@ describe('reading build files', () => {
     expect(scripted).toMatchObject({ invocations: [{ options: { maxDescLen: 7 } }], fixStepIn: join(scripted.folder, 'hack/crds.sh') });
   });
 
+  it('reads a script that the Makefile calls', () => {
+    const files = { Makefile: 'crds:\n\t@build/crds.sh $(TOOL)\n', 'build/crds.sh': ': "${LENGTH:=-1}"\ncontroller-gen "crd:maxDescLen=$LENGTH"\n' };
+    expect(read(files).invocations).toMatchObject([{ options: { maxDescLen: -1 } }]);
+  });
+
   it('does not guess at what only running would tell', () => {
     expect(read({ Makefile: 'x:\n\tcontroller-gen crd:maxDescLen=$(shell cat n)\n' }).invocations).toMatchObject([{ options: undefined }]);
     const conditional = read({ Makefile: 'ifdef A\nO = crd\nelse\nO = crd:maxDescLen=0\nendif\nA = $(A)$(A)\nx:\n\tcontroller-gen $(O) $(A)\ninclude Makefile\n' });

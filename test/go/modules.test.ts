@@ -47,7 +47,7 @@ describeWith(['go'], 'finding imports', () => {
     const folder = moduleWith({ 'api/v1/types.go': apiFile('\tPod corev1.PodSpec `json:"pod"`', { imports: [CORE] }) });
     const workspace = new GoWorkspace(new Machine(undefined, { ...process.env, GOMODCACHE: cache }));
     const advice = only(model(folder, '', undefined, workspace)).findings.map(({ kind, message }) => `${kind}: ${message}`);
-    expect(advice).toContain('unresolved: k8s.io/api is not downloaded: run `go mod download k8s.io/api`');
+    expect(advice).toContain('unresolved: k8s.io/api is not downloaded (run `go mod download k8s.io/api`)');
 
     const realCache = go(folder, ['env', 'GOMODCACHE']).trim();
     for (const path of ['api@v0.36.0/core/v1', 'apimachinery@v0.36.0/pkg']) {

@@ -15,7 +15,7 @@ export interface GoEnvironment {
   readObject(file: string): Mapping | undefined;
   /** Sorted names; undefined where there is no such folder. */
   list(folder: string): Listing | undefined;
-  /** A setting as `go env` has it: GOROOT, GOMODCACHE, GOFLAGS or GOWORK. */
+  /** A setting as `go env` has it: GOROOT, GOMODCACHE, GOFLAGS or GOWORK; or HOME. */
   setting(name: string): string | undefined;
   readonly platform: Platform;
 }

@@ -2,7 +2,6 @@
 import { basename } from 'node:path';
 import type { Path } from '../model/path';
 import { silencedCodes, type Certainty, type Origin, type SourceObject } from '../model/source';
-import { formatList } from '../text/format';
 import type { Location } from '../text/location';
 import type { CrdVersion } from './crd';
 import type { Finding } from './finding';
@@ -65,8 +64,8 @@ function qualify({ findings, doubts }: GoCrd): { certainty: Certainty; caveat?: 
   if (findings.some(({ kind }) => kind === 'refused')) doubted.unshift('controller-gen stops with an error on these types');
   const reasons = [...new Set(unresolved.length > 0 ? unresolved.map(reasonOf) : doubted)];
   if (reasons.length === 0) return { certainty: 'exact' };
-  const shown = [...reasons.slice(0, MOST_REASONS), ...(reasons.length > MOST_REASONS ? [`${reasons.length - MOST_REASONS} more`] : [])];
-  return { certainty: unresolved.length > 0 ? 'at-least' : 'estimate', caveat: `Because ${formatList(shown)}.` };
+  const shown = [...reasons.slice(0, MOST_REASONS), ...(reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [])];
+  return unresolved.length > 0 ? { certainty: 'at-least', caveat: `Not resolved: ${shown.join('; ')}.` } : { certainty: 'estimate', caveat: `An estimate: ${shown.join('; ')}.` };
 }
 
 function silencedIn({ versions }: GoCrd): string[] {

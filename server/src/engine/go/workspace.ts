@@ -172,6 +172,7 @@ export class GoWorkspace {
     if (!draft) return undefined;
     const fileName = `${family[0]!.group}_${getString(draft.value, 'spec', 'names', 'plural')}.yaml`;
     const generatedFile = this.layout.generatedFile(fileName, recipe);
+    if (!recipe.invocation && !generatedFile && !settings.options && draft.versions.every(isServedByOwnServer)) return undefined;
     const generated = generatedFile && !(statedVersion && statedOptions) ? this.environment.readObject(generatedFile) : undefined;
     const version = statedVersion ?? getString(generated, 'metadata', 'annotations', VERSION_ANNOTATION) ?? recipe.requiredVersion;
     const release = releaseNamed(version ?? DEFAULT_RELEASE);
@@ -190,6 +191,12 @@ export class GoWorkspace {
     const outputFolder = recipe.invocation?.outputFolder;
     return { ...crd, findings: [...unparsed, ...crd.findings], recipe, folders: packages.map(({ folder }) => folder), generatedFile, plannedFile: outputFolder && join(outputFolder, fileName), doubts };
   }
+}
+
+/** Kubernetes' own types, and those of aggregated API servers, look like kinds and never become CRDs. */
+function isServedByOwnServer({ type: { declaration } }: Root): boolean {
+  const isMarked = (pattern: RegExp): boolean => declaration.markers.some(({ text }) => pattern.test(text));
+  return isMarked(/^(genclient|k8s:deepcopy-gen)/) && !isMarked(/^kubebuilder:/);
 }
 
 function hasKind({ package: inPackage, module }: ApiPackage, name: string): boolean {

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { objectOf, spansIn, storedVersionOf } from '../../engine/go/object';
 import { syntaxErrors } from '../../engine/go/rules';
 import type { GoCrd } from '../../engine/go/workspace';
@@ -52,6 +52,7 @@ export async function analyseGoFiles(project: Project, groupFiles: readonly stri
 export async function analyseGoDocument(project: Project, file: string, namesGroup: boolean, task: Task): Promise<Analysis> {
   const session = sessionOf(project);
   const folder = dirname(file);
+  if (session.machine.isFetched(file) || file.includes(`${sep}vendor${sep}`)) return NOTHING;
   if (!session.workspace.isInModule(folder)) return namesGroup ? { ...NOTHING, findings: [withoutModule(file)] } : NOTHING;
   const reports: Report[] = [];
   for (const crd of await crdsIn(session, session.workspace.apiFoldersUsing(folder), task)) {

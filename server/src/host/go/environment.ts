@@ -80,7 +80,7 @@ export class Machine implements GoEnvironment {
   }
 
   /** Files in the module cache never change. */
-  private isFetched(path: string): boolean {
+  isFetched(path: string): boolean {
     return path.startsWith(`${this.setting('GOMODCACHE')}${sep}`);
   }
 }

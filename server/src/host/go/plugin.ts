@@ -8,14 +8,14 @@ import { startOfFile } from '../../engine/text/location';
 import { reasonOf } from '../errors';
 import type { Plugin } from '../plugin';
 
-const GROUP_MARKER = /^\s*\/\/\s*\+groupName=/m;
+const GROUP_MARKER = /^\s*\/\/\s*\+groupName:?=/m;
 /** A JSON tag, a marker that is not a controller's, or a package that is named like a version. */
 const API_SIGN = /\bjson:\\?"|^\s*\/\/\s*\+(?!build\b|kubebuilder:(rbac|webhook|scaffold))\w|^package v\d/m;
 
 const isGoSource = (file: string): boolean => file.endsWith('.go') && !file.endsWith('_test.go');
 
 /** Whether it is a CRD in a file of the name that controller-gen gives it. */
-function isAsGenerated(file: string, value: Mapping): boolean {
+export function isAsGenerated(file: string, value: Mapping): boolean {
   return isCrd(value) && basename(file) === `${getString(value, 'spec', 'group')}_${getString(value, 'spec', 'names', 'plural')}.yaml`;
 }
 

@@ -85,13 +85,15 @@ export function readBuildFiles(folder: string, environment: GoEnvironment): Buil
   const isWanted = (line: string): boolean => GENERATOR.test(line) || KUBEFIT.test(line);
   const filesIn = (each: string, ending: string): string[] => environment.list(each)?.files.filter((name) => name.endsWith(ending)).map((name) => join(each, name)) ?? [];
   const makefile = MAKEFILES.filter((name) => environment.list(folder)?.files.includes(name)).map((name) => join(folder, name))[0];
-  const shellScripts = SCRIPT_FOLDERS.flatMap((name) => filesIn(join(folder, name), '.sh')).filter((file) => isWanted(environment.read(file) ?? ''));
+  const made = makefile ? [readScript(makefile, folder, environment, (line) => isWanted(line) || line.includes('.sh'))] : [];
+  const called = made.flatMap(({ commands }) => commands.flatMap((command) => command.words.filter((word) => word.endsWith('.sh')).map((word) => resolve(command.folder, word.replace(/^[@-]+/, '')))));
+  const shellScripts = [...new Set([...called, ...SCRIPT_FOLDERS.flatMap((name) => filesIn(join(folder, name), '.sh'))])].filter((file) => isWanted(environment.read(file) ?? ''));
   const generateScript = (file: string): Script[] => {
     const commands = generateDirectives(environment.read(file) ?? '').filter(isWanted).flatMap((line) => commandsOf(line, folder));
     return commands.length > 0 ? [{ commands, files: [file], variables: new Map() }] : [];
   };
   const scripts = [
-    ...(makefile ? [readScript(makefile, folder, environment, isWanted)] : []),
+    ...made,
     ...filesIn(folder, '.go').flatMap(generateScript),
     ...shellScripts.map((file) => readScript(file, folder, environment, isWanted)),
   ];

@@ -29,7 +29,6 @@ interface Contents {
 const SKIPPED_FOLDER = /^([._]|(vendor|testdata|node_modules)$)/;
 const GENERATED_NAME = /_[^_]+\.yaml$/;
 const TOOL_MODULES = ['.', 'hack/tools', 'tools', 'hack', 'scripts', 'internal/tools'];
-const MAX_FOLDER_DEPTH = 24;
 
 function remembered<Result>(results: Map<string, Result>, key: string, compute: () => Result): Result {
   if (!results.has(key)) results.set(key, compute());
@@ -52,11 +51,11 @@ export class Layout {
     return remembered(this.modules, folder, () => foldersUpFrom(folder).find((each) => this.environment.list(each)?.files.includes('go.mod')));
   }
 
-  /** From `folder` up to the top of its repository; outside one, up to its outermost module. */
+  /** From `folder` up to the top of its repository, else of its outermost module. A home folder under git is no project. */
   projectFolders(folder: string): string[] {
     const all = foldersUpFrom(folder);
     const has = (each: string, name: string): boolean => Object.values(this.environment.list(each) ?? {}).some((names: string[]) => names.includes(name));
-    const repository = all.findIndex((each) => has(each, '.git'));
+    const repository = all.findIndex((each) => has(each, '.git') && each !== this.environment.setting('HOME'));
     return all.slice(0, 1 + (repository >= 0 ? repository : all.findLastIndex((each) => has(each, 'go.mod') || has(each, 'go.work'))));
   }
 
@@ -129,13 +128,13 @@ export class Layout {
   private contentsOf(top: string): Contents {
     return remembered(this.contents, top, () => {
       const contents: Contents = { apiFolders: [], manifests: [] };
-      const walk = (folder: string, depth: number): void => {
-        const { files = [], folders = [] } = this.environment.list(folder) ?? {};
+      const folders = [top];
+      for (const folder of folders) {
+        const { files = [], folders: inner = [] } = this.environment.list(folder) ?? {};
         if (files.some((name) => name.endsWith('.go') && this.traitsOf(join(folder, name)).startsWith('group'))) contents.apiFolders.push(folder);
         contents.manifests.push(...files.filter((name) => GENERATED_NAME.test(name)).map((name) => join(folder, name)));
-        for (const name of folders) if (!SKIPPED_FOLDER.test(name) && depth < MAX_FOLDER_DEPTH) walk(join(folder, name), depth + 1);
-      };
-      walk(top, 0);
+        for (const name of inner) if (!SKIPPED_FOLDER.test(name) && join(folder, name) !== this.environment.setting('GOMODCACHE')) folders.push(join(folder, name));
+      }
       for (const file of contents.manifests) this.manifests.add(file);
       return contents;
     });

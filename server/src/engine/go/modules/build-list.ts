@@ -130,7 +130,7 @@ export class BuildList {
       const source = this.vendor && !this.isMain(module) ? { folder: join(this.vendor, module), isFetched: true } : this.sourceOf(module);
       const folder = join(source.folder, importPath.slice(module.length));
       if (this.hasPackage(folder)) return { folder, isFetched: source.isFetched };
-      const remedy = this.vendor ? 'is not vendored: run `go mod vendor`' : `is not downloaded: run \`go mod download ${module}\``;
+      const remedy = this.vendor ? 'is not vendored (run `go mod vendor`)' : `is not downloaded (run \`go mod download ${module}\`)`;
       if (source.isFetched && (this.vendor || !this.environment.list(source.folder))) absent ??= { advice: `${module} ${remedy}`, expectedIn: folder };
     }
     return absent ?? (/^[^/]*\./.test(importPath) ? undefined : this.standard(importPath));
@@ -138,7 +138,7 @@ export class BuildList {
 
   private standard(importPath: string): Whereabouts | undefined {
     const root = this.environment.setting('GOROOT');
-    if (!root) return { advice: `the source of Go's "${importPath}" was not found: put \`go\` on the PATH, or set GOROOT` };
+    if (!root) return { advice: `the source of Go's "${importPath}" was not found (put \`go\` on the PATH, or set GOROOT)` };
     const folder = join(root, 'src', importPath);
     return this.hasPackage(folder) ? { folder, isFetched: true } : undefined;
   }
@@ -146,6 +146,6 @@ export class BuildList {
   private unprovided(importPath: string): Whereabouts {
     const main = this.mains.find(({ module }) => importPath.startsWith(`${module}/`));
     if (main) return { advice: `this module has no package ${importPath}`, expectedIn: join(main.folder, importPath.slice(main.module.length)) };
-    return { advice: `no module in go.mod provides ${importPath}: run \`go get ${importPath}\`` };
+    return { advice: `no module in go.mod provides ${importPath} (run \`go get ${importPath}\`)` };
   }
 }

@@ -26,7 +26,8 @@ export class Module {
 
   packageAt(folder: string, isFetched = false, importPath?: string): Package {
     let found = this.packages.get(folder);
-    if (!found) this.packages.set(folder, (found = new Package(folder, this.sources.inFolder(folder, isFetched), isFetched, importPath)));
+    if (!found) this.packages.set(folder, (found = new Package(folder, this.sources.inFolder(folder, isFetched), isFetched)));
+    found.importPath ??= importPath;
     return found;
   }
 

@@ -51,6 +51,8 @@ function typeNamesIn(block: Block): string[] {
 /** The files of one folder. It outlives edits inside type declarations; any other edit makes a new one. */
 export class Package {
   readonly name: string;
+  /** Known once it has been imported. */
+  importPath?: string;
   private readonly places = new Map<string, PlacedBlock & { readonly file: SourceFile }>();
   private readonly found = new Map<string, NamedType | undefined>();
   private marshalers?: Set<string>;
@@ -59,8 +61,6 @@ export class Package {
     readonly folder: string,
     public files: readonly SourceFile[],
     readonly isFetched: boolean,
-    /** Known for a package that was first reached by an import. */
-    readonly importPath?: string,
   ) {
     this.name = files.find((file) => file.syntax.packageName !== '')?.syntax.packageName ?? '';
     this.index(files);
