@@ -7,7 +7,7 @@ export const ALLOW_FETCH = 'kubefit.allowFetch';
 
 /** A client for one run of the server. It does not restart it, nor tell the user of its death: the meter does. */
 export function createClient(extensionUri: Uri, log: LogOutputChannel): LanguageClient {
-  const initializationOptions: InitializationOptions & { allowFetch?: boolean } = {
+  const initializationOptions: InitializationOptions = {
     trusted: workspace.isTrusted,
     allowFetch: workspace.getConfiguration().get<boolean>(ALLOW_FETCH),
     rulesUri: Uri.joinPath(extensionUri, 'docs', 'rules').toString(),
