@@ -2,14 +2,13 @@
 import { Declined } from '../../engine/fix/outcome';
 import { withShorterDescriptions } from '../../engine/helm/crd-files';
 import { describeSaving } from '../../engine/helm/release';
-import { secretBytesOf } from '../../engine/helm/secret';
 import { formatBytes, formatCount } from '../../engine/text/format';
 import { InputError } from '../errors';
 import type { Project } from '../project';
 import { RenderError } from '../rendering';
 import { Task } from '../task';
 import { changesOnDisk, type ChartChange } from './changes';
-import { fitGoalOf, releaseOf, remediesOf, storedCrdFiles } from './release';
+import { fitGoalOf, releaseOf, remediesOf, storedCrdFiles, weigh } from './release';
 import { renderedChart, type RenderedChart } from './render';
 
 const MAX_TRIES = 8;
@@ -36,7 +35,8 @@ async function tryShare(rendered: RenderedChart, share: number): Promise<Try> {
     if (text !== file.text) texts.set(file.name, text);
     await task.pause();
   }
-  return { share, texts, secretBytes: await secretBytesOf((await rendered.tryOut(rendered.chart.with(texts))).record) };
+  const { secretBytes } = await weigh(await rendered.tryOut(rendered.chart.with(texts)));
+  return { share, texts, secretBytes };
 }
 
 /** By interpolation between a try that is too large and one that fits, kept away from both so that it cannot stall. */

@@ -3,7 +3,7 @@ import type { CrdFile } from '../../engine/helm/crd-files';
 import type { ChartObject } from '../../engine/helm/objects';
 import { TOLERANCE, judgeRelease, type ChartRelease, type Saving } from '../../engine/helm/release';
 import type { Proposal } from '../../engine/helm/remedies';
-import { secretBytesOf, sharesOf } from '../../engine/helm/secret';
+import { secretSizeOf } from '../../engine/helm/secret';
 import { isCrd } from '../../engine/model/identity';
 import { isInside } from '../path-settings';
 import type { Project } from '../project';
@@ -22,10 +22,7 @@ function oncePerRendering<Result>(make: (rendered: RenderedChart) => Promise<Res
   return (rendered) => results.get(rendered) ?? results.set(rendered, make(rendered)).get(rendered)!;
 }
 
-const weigh = oncePerRendering(async ({ record }) => {
-  const secretBytes = await secretBytesOf(record);
-  return { secretBytes, files: await sharesOf(record, secretBytes) };
-});
+export const weigh = oncePerRendering(({ record }) => new Task().run(secretSizeOf(record)));
 
 export async function releaseOf(project: Project, rendered: RenderedChart): Promise<ChartRelease> {
   const { folder, chart, helmVersion } = rendered;
@@ -56,7 +53,7 @@ async function tryOut(rendered: RenderedChart, proposal: Proposal, secretBytes: 
   const changes = new Map([...proposal.changes, ...(proposal.ignored ?? []).map((name) => [name, undefined] as const)]);
   try {
     const after = await rendered.tryOut(rendered.chart.with(changes));
-    return installsTheSame(rendered.objects, after.objects) ? [{ ...proposal, savedBytes: secretBytes - (await secretBytesOf(after.record)) }] : [];
+    return installsTheSame(rendered.objects, after.objects) ? [{ ...proposal, savedBytes: secretBytes - (await weigh(after)).secretBytes }] : [];
   } catch (error) {
     if (error instanceof RenderError) return [];
     throw error;
