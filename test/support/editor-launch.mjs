@@ -36,7 +36,9 @@ function codeServerCommand(profile, ...args) {
 function environment(profile, extra) {
   // These would hand the call to an editor that the tests are being run from.
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VSCODE_'));
-  return { ...Object.fromEntries(inherited), EXTENSIONS_GALLERY: '{}', XDG_DATA_HOME: profile, KUBECONFIG: join(profile, 'no-kubeconfig'), ...extra };
+  // Without VSCODE_CLI, the editor replaces PATH with that of a login shell.
+  const own = { VSCODE_CLI: '1', EXTENSIONS_GALLERY: '{}', XDG_DATA_HOME: profile, KUBECONFIG: join(profile, 'no-kubeconfig') };
+  return { ...Object.fromEntries(inherited), ...own, ...extra };
 }
 
 export function installExtension(profile, vsix) {

@@ -1,0 +1,91 @@
+import { cpSync, rmSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
+import { afterEach, beforeEach, expect, it } from 'vitest';
+import { eventually, useEditor } from '../support/editor';
+import { describeWith, program, projectPath } from '../support/tools';
+
+const configMap = (name: string, bytes: number) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n  text: ${'x'.repeat(bytes)}\n`;
+
+describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
+  const editor = useEditor({
+    workspaceFile: 'both.code-workspace',
+    restricted: true,
+    env: () => ({ PATH: dirname(program('helm4')) + delimiter + process.env.PATH }),
+    prepare(editor) {
+      editor.write('both.code-workspace', JSON.stringify({ folders: [{ path: 'fleet' }, { path: 'harbour' }] }));
+      cpSync(projectPath('examples/ferries-crd.yaml'), editor.path('fleet/ferries-crd.yaml'));
+      editor.write('harbour/half.yaml', `# Half of the annotation limit.\n\n${configMap('half', 131_100)}`);
+      editor.write('harbour/.gitignore', 'built/\n');
+      editor.write('harbour/built/ignored.yaml', configMap('ignored', 10));
+      editor.write('harbour/chart/Chart.yaml', 'apiVersion: v2\nname: pier\nversion: 1.0.0\n');
+      editor.write('harbour/chart/templates/settings.yaml', configMap('{{ .Chart.Name }}-settings', 10));
+    },
+  });
+  beforeEach(() => editor.command('kubefit.showWorkspace'));
+  afterEach(() => editor.reset());
+
+  const rows = () => editor.page.getByRole('tree', { name: /Kubernetes Sizes/ }).locator('.monaco-list-row');
+  const labels = () =>
+    rows().evaluateAll((found) => found.sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index)).map((row) => row.querySelector('.label-name')!.textContent));
+  const treemap = () => editor.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+
+  it('renders a chart only once the workspace is trusted', async () => {
+    await editor.open('harbour/chart/Chart.yaml');
+    await eventually(() => editor.meter()).toBe('Size unknown');
+    expect(await editor.diagnostics('harbour/chart/Chart.yaml')).toMatchObject([{ message: expect.stringMatching(/trust/) }]);
+    await editor.command('workbench.trust.manage');
+    await editor.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await eventually(() => editor.evaluate((vscode) => vscode.workspace.isTrusted)).toBe(true);
+    await editor.reset();
+    await editor.open('harbour/chart/Chart.yaml');
+    await eventually(() => editor.meter()).toMatch(/^≈[\d,]+ B · 0% of release limit$/);
+  });
+
+  it('lists the objects of both, fullest first, without what git ignores', async () => {
+    await eventually(labels).toEqual([expect.stringMatching(/^12\d% ferries/), '50% half', expect.stringMatching(/0% .*chart$/), expect.stringMatching(/0% pier-settings$/)]);
+    expect(await rows().filter({ hasText: '50% half' }).innerText()).toContain('harbour/half.yaml');
+  });
+
+  it('opens an object from its row', async () => {
+    await rows().filter({ hasText: '50% half' }).click();
+    await eventually(() => editor.meter()).toContain('50%');
+    expect((await editor.cursor()).line).toBeGreaterThan(2);
+  });
+
+  it('follows files that come, break and go', async () => {
+    editor.write('fleet/new.yaml', configMap('newcomer', 200_000));
+    await eventually(labels).toContain('76% newcomer');
+    editor.write('fleet/new.yaml', configMap('"open', 10));
+    await eventually(async () => (await labels())[0]).toBe('Not measured (1)');
+    rmSync(editor.path('fleet/new.yaml'));
+    await eventually(async () => (await labels())[0]).toMatch(/ferries/);
+  });
+
+  it('cancels a scan, and scans again when asked', async () => {
+    await eventually(labels).toContain('50% half');
+    editor.write('fleet/late.yaml', configMap('late', 100_000));
+    // In one turn of the extension host, so that the scan cannot finish first.
+    await editor.evaluate((vscode) => Promise.all(['kubefit.scanWorkspace', 'kubefit.cancelScan'].map((id) => vscode.commands.executeCommand(id))));
+    await editor.page.getByText('The scan was cancelled.').waitFor();
+    await editor.command('kubefit.scanWorkspace');
+    await eventually(labels).toContain('38% late');
+  });
+
+  it("shows a treemap in the editor's theme, which reveals the source and follows edits", async () => {
+    await editor.open('fleet/ferries-crd.yaml');
+    await editor.meterBytes();
+    await editor.command('kubefit.showTreemap');
+    await treemap().locator('.label', { hasText: /^vessel/ }).first().click();
+    await eventually(() => editor.evaluate((vscode) => vscode.window.visibleTextEditors.map(({ document, selection }) => document.lineAt(selection.start).text.trim()))).toEqual([
+      'vessel: &vessel',
+    ]);
+
+    const paper = await editor.page.locator('.editor-instance .monaco-editor').first().evaluate((pane) => getComputedStyle(pane).backgroundColor);
+    expect(await treemap().locator('body').evaluate((body) => getComputedStyle(body).backgroundColor)).toBe(paper);
+
+    await editor.open('fleet/ferries-crd.yaml', 'portEngine');
+    await editor.type('Two');
+    await treemap().getByRole('button', { name: /^portEngineTwo:/ }).waitFor();
+    expect(await treemap().locator('#trail [aria-current]').innerText()).toBe('vessel');
+  });
+});
