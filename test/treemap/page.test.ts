@@ -81,6 +81,7 @@ describeWith(['chromium'], 'the treemap in a browser', () => {
     expect(vessels).toEqual(Array(4).fill(vessels[0]));
     expect(await colours('portEngine')).not.toContain(vessels[0]);
     expect(await colours('spec')).not.toContain(vessels[0]);
+    expect(await page.locator('#legend').innerText()).toMatch(/\bportEngine 16 ×/);
   });
 
   it('hatches descriptions, but not a property of that name', async () => {

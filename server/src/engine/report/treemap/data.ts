@@ -33,7 +33,8 @@ export interface TreemapField {
 }
 
 export interface TreemapDuplicate {
-  label: string;
+  /** Only on the few that the legend lists. */
+  label?: string;
   count: number;
   bytes: number;
 }

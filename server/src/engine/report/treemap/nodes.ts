@@ -3,20 +3,22 @@ import { fieldAt, typeNameOf } from '../../measure/fields';
 import { child, getString } from '../../model/access';
 import { knownTypeOf } from '../../model/known-types';
 import { descriptionBytes, elementOf, schemasOf } from '../../model/schema';
-import type { SourceObject } from '../../model/source';
+import type { Origin, SourceObject } from '../../model/source';
 import type { Mapping, Value } from '../../model/value';
-import type { TreemapData, TreemapDuplicate, TreemapField, TreemapNode } from './data';
+import type { TreemapData, TreemapField, TreemapNode } from './data';
 import { partsOf, topParts, type Part, type Role } from './parts';
 
 /** Of JSON in the page, roughly. Past it, the smallest fields are left out until the rest fits. */
 const DATA_BUDGET = 600_000;
 const MAX_FIELDS_PER_NODE = 500;
 const MAX_DUPLICATES = 200;
+const LEGEND_DUPLICATES = 6;
+const MAX_COPIES_COMPARED = 200;
 const MAX_LABEL_LENGTH = 120;
 /** Of a node and of the field that leads to it, beside their text. */
 const FIELD_OVERHEAD = 80;
 
-export function treemapData({ value: object, stale, caveat }: SourceObject): TreemapData {
+export function treemapData({ value: object, origin, stale, caveat }: SourceObject): TreemapData {
   const groups = duplicatesOf(object).groups.slice(0, MAX_DUPLICATES);
   let nodes: TreemapNode[] | undefined;
   for (let minBytes = 1; !nodes; minBytes *= 4) nodes = new NodeList(groups, minBytes).build(object);
@@ -24,14 +26,15 @@ export function treemapData({ value: object, stale, caveat }: SourceObject): Tre
     title: shortened([getString(object, 'kind'), getString(object, 'metadata', 'name')].filter(Boolean).join('/')),
     caveat: stale ? 'Stale: the text does not parse now, so these are the last good figures.' : caveat,
     nodes,
-    duplicates: groups.map((group) => describeDuplicate(object, group)),
+    duplicates: groups.map(({ value, count }, rank) => ({ label: rank < LEGEND_DUPLICATES ? nameOfDuplicate(object, origin, value) : undefined, count, bytes: value.bytes })),
   };
 }
 
-function describeDuplicate(object: Mapping, { value, count }: DuplicateGroup): TreemapDuplicate {
-  const field = fieldAt(object, duplicatesOf(object).pathsOf(value, 1)[0]!);
-  const name = typeNameOf(field) ?? field.names.findLast((step) => typeof step === 'string') ?? 'schema';
-  return { label: shortened(name), count, bytes: value.bytes };
+/** By its known type, else after the copy that is written first. */
+function nameOfDuplicate(object: Mapping, origin: Origin, value: Value): string {
+  const copies = duplicatesOf(object).pathsOf(value, MAX_COPIES_COMPARED).map((path) => ({ path, line: origin.locate(path)[0]?.range.start.line ?? 0 }));
+  const field = fieldAt(object, copies.sort((a, b) => a.line - b.line)[0]!.path);
+  return shortened(typeNameOf(field) ?? field.names.findLast((step) => typeof step === 'string') ?? 'schema');
 }
 
 function shortened(label: string): string {

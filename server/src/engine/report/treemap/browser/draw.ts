@@ -8,7 +8,6 @@ const INSET = 3;
 const SMALLEST_OPENED = { width: 110, height: 80 };
 const SMALLEST_LABELLED = { width: 40, height: 16 };
 
-const LEGEND_DUPLICATES = 6;
 /** Successive multiples of it stay far apart on the colour wheel. */
 const GOLDEN_ANGLE = 137.5;
 /** After so many, hues come close to earlier ones, and lightness tells them apart. */
@@ -79,8 +78,8 @@ export function drawLegend(legend: HTMLElement, { nodes, duplicates, caveat }: T
       entry(element('span', 'swatch', element('span', 'descriptions')), `descriptions ${formatSize(descriptionBytes)}`),
     );
   }
-  for (const [index, { label, count, bytes: each }] of duplicates.slice(0, LEGEND_DUPLICATES).entries()) {
-    legend.append(entry(paint(element('span', 'swatch'), index), `${label} ${count} × ${formatSize(each)}`));
+  for (const [index, { label, count, bytes: each }] of duplicates.entries()) {
+    if (label !== undefined) legend.append(entry(paint(element('span', 'swatch'), index), `${label} ${count} × ${formatSize(each)}`));
   }
   if (caveat) legend.append(element('li', 'caveat', caveat));
 }
