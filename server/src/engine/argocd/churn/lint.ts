@@ -15,8 +15,6 @@ export interface Mistake {
   /** `refused`: Argo CD fails to load its rules. `ineffective`: it loads them, and this one does nothing. */
   readonly effect: 'refused' | 'ineffective';
   readonly message: string;
-  /** The text in the entry that it is about. */
-  readonly culprit?: string;
 }
 
 type Slip = Omit<Mistake, 'key'>;
@@ -24,8 +22,8 @@ type Slip = Omit<Mistake, 'key'>;
 const LISTS = ['jsonPointers', 'jqPathExpressions', 'managedFieldsManagers'];
 const FORM = `${RULE_PREFIX}GROUP_Kind, with Kind alone for the core group, or all`;
 
-const refused = (message: string, culprit?: string): Slip[] => [{ effect: 'refused', message, culprit }];
-const ineffective = (message: string, culprit?: string): Slip[] => [{ effect: 'ineffective', message, culprit }];
+const refused = (message: string): Slip[] => [{ effect: 'refused', message }];
+const ineffective = (message: string): Slip[] => [{ effect: 'ineffective', message }];
 
 function keySlips(key: string): Slip[] {
   const scope = key.slice(RULE_PREFIX.length);
@@ -37,7 +35,7 @@ function keySlips(key: string): Slip[] {
 }
 
 function pointerSlips(pointer: string): Slip[] {
-  const slip = (why: string): Slip[] => ineffective(`The JSON pointer "${pointer}" ${why}.`, pointer);
+  const slip = (why: string): Slip[] => ineffective(`The JSON pointer "${pointer}" ${why}.`);
   if (!pointer.startsWith('/')) return slip('is malformed: it must start with "/", as in /status/refreshTime');
   if (/~(?![01])/.test(pointer)) return slip('is malformed: "~" is written ~0, and "/" inside a key ~1');
   if (/\/\*(\/|$)|\[\d*\*?\]/.test(pointer)) return slip('matches nothing: pointers have no wildcards or brackets. For every item of a list, use jqPathExpressions');
@@ -48,13 +46,13 @@ function pointerSlips(pointer: string): Slip[] {
 function listSlips(name: string, list: Value): Slip[] {
   // Go's JSON decoder takes field names in any case.
   const known = LISTS.find((candidate) => candidate.toLowerCase() === name.toLowerCase());
-  if (!known) return ineffective(`Argo CD ignores "${name}". An entry holds jsonPointers and jqPathExpressions.`, name);
+  if (!known) return ineffective(`Argo CD ignores "${name}". An entry holds jsonPointers and jqPathExpressions.`);
   if (list.kind === 'null') return [];
-  if (list.kind !== 'sequence' || list.values.some((item) => 'values' in item)) return refused(`${name} must be a list of strings.`, name);
-  if (known === 'managedFieldsManagers') return ineffective('managedFieldsManagers has no effect under ignoreResourceUpdates: only ignoreDifferences uses it. Name the fields in jsonPointers or jqPathExpressions.', name);
+  if (list.kind !== 'sequence' || list.values.some((item) => 'values' in item)) return refused(`${name} must be a list of strings.`);
+  if (known === 'managedFieldsManagers') return ineffective('managedFieldsManagers has no effect under ignoreResourceUpdates: only ignoreDifferences uses it. Name the fields in jsonPointers or jqPathExpressions.');
   const texts = list.values.flatMap((item) => getString(item) ?? []);
   if (known === 'jsonPointers') return texts.flatMap(pointerSlips);
-  return texts.flatMap((text) => (jqMistake(text) ? refused(`The jq expression "${text}" is malformed: ${jqMistake(text)}.`, text) : []));
+  return texts.flatMap((text) => (jqMistake(text) ? refused(`The jq expression "${text}" is malformed: ${jqMistake(text)}.`) : []));
 }
 
 function entrySlips(entry: Value): Slip[] {

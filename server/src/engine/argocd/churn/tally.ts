@@ -107,7 +107,10 @@ export class ChurnTally {
   private readonly latest = new Map<string, { readonly uid?: Value; readonly revision?: Value; readonly normalized: Value }>();
   private readonly kinds = new Map<string, KindTally>();
 
-  constructor(private readonly coverage: Coverage) {}
+  constructor(
+    private readonly coverage: Coverage,
+    private readonly isWanted: (object: Value) => boolean = () => true,
+  ) {}
 
   /** An object, a List or a watch event. False for anything else. */
   add(document: Value): boolean {
@@ -117,7 +120,7 @@ export class ChurnTally {
     const { kind, name } = identityOf(object);
     if (kind.endsWith('List') && get(object, 'items')) return getItems(object, 'items').every((item) => this.add(item));
     if (kind === '' || name === '') return false;
-    this.addVersion(object, event === 'DELETED');
+    if (this.isWanted(object)) this.addVersion(object, event === 'DELETED');
     return true;
   }
 

@@ -115,15 +115,15 @@ function renumbered(shards: Assignment, clusters: readonly Weighted[], replicas:
     const pair = shards[index]! * replicas + cluster.home;
     savings.set(pair, (savings.get(pair) ?? 0) + costOfMoving(cluster, clusters.length));
   });
-  const numbers = new Map([[-1, -1]]);
+  const numbers = new Map<number, number>();
   const unused = new Set(new Array<number>(replicas).keys());
   for (const [pair] of [...savings].sort((a, b) => b[1] - a[1])) {
     const [group, home] = [Math.floor(pair / replicas), pair % replicas];
     if (!numbers.has(group) && unused.delete(home)) numbers.set(group, home);
   }
   const spare = [...unused];
-  for (const group of shards) if (!numbers.has(group)) numbers.set(group, spare.shift()!);
-  return shards.map((group) => numbers.get(group)!);
+  for (const group of shards) if (group >= 0 && !numbers.has(group)) numbers.set(group, spare.shift()!);
+  return shards.map((group) => numbers.get(group) ?? -1);
 }
 
 /** Its heaviest shard is no heavier than that of any of `rivals`. */

@@ -1,0 +1,16 @@
+import { setIn } from '../../engine/model/access';
+import type { Mapping } from '../../engine/model/value';
+import type { ManifestObject } from '../../engine/yaml/objects';
+import { rewrite } from '../../engine/yaml/write/rewrite';
+import type { Project } from '../../host/project';
+import type { FileChange } from '../feature';
+
+/** As it is in the file, without what Argo CD adds to it. */
+export function writtenValue({ placed }: ManifestObject): Mapping {
+  return placed.node.value as Mapping;
+}
+
+export function changeTo(project: Project, { origin, document, pathInDocument }: ManifestObject, value: Mapping): FileChange {
+  const { file } = origin.extent;
+  return { file, edits: rewrite(project.files.yaml(file), document, setIn(document.tree!.root.value as Mapping, pathInDocument, value)) };
+}
