@@ -8,6 +8,7 @@ import { isApplicationSet } from '../../engine/argocd/kinds';
 import { NotForecast, attempt, deploysSomething, explicitTypeOf, sourcesOf } from '../../engine/argocd/source';
 import type { Settings } from '../../engine/config/settings';
 import { APPLY_MODES } from '../../engine/measure/limits';
+import { get } from '../../engine/model/access';
 import type { SourceObject } from '../../engine/model/source';
 import type { Mapping } from '../../engine/model/value';
 import type { Policy } from '../../engine/rules/subject';
@@ -93,7 +94,8 @@ export class Forecaster {
 
   private async resultsFor(view: View, application: Mapping, place: string): Promise<Result[]> {
     const sources = sourcesOf(application).filter(deploysSomething);
-    const results: Result[] = sources.length === 0 ? [new NotForecast('it names no source')] : [];
+    if (sources.length === 0) return [new NotForecast(get(application, 'spec', 'sourceHydrator') ? 'it syncs from a branch that the source hydrator writes' : 'it names no source')];
+    const results: Result[] = [];
     for (const [index, source] of sources.entries()) {
       const located = view.locate(source);
       const recipe = located instanceof NotForecast ? located : attempt(() => recipeFor(view.repositories, view.file, application, located));

@@ -34,10 +34,10 @@ export async function survey(project: Project, roots: readonly string[], task: T
   const objects: (readonly SourceObject[])[] = [];
   for (const file of selection.files.filter((path) => named.has(path) || isManifestPath(path))) {
     try {
-      // Reading it also finds a file that cannot be read, which may be an Application.
-      const isWanted = named.has(file) || finder.isCandidate(file) || (alsoRead ?? /(?!)/).test(project.files.read(file));
-      const manifest = isWanted ? await finder.manifests.get(file, task) : undefined;
-      if (!manifest) continue;
+      // This also finds a file that cannot be read, which may hold an Application.
+      const otherText = named.has(file) || finder.isCandidate(file) ? undefined : project.files.read(file);
+      if (otherText !== undefined && !alsoRead?.test(otherText)) continue;
+      const manifest = await finder.manifests.get(file, task);
       objects.push(manifest.objects);
       if (named.has(file) || manifest.isKubernetes) findings.push(...manifest.problems.map(unreadable));
     } catch (error) {
@@ -59,11 +59,11 @@ async function givenManifests(project: Project, path: string, application: Mappi
 /** The manifests stand in for sources that are not found; for a lone Application, whether or not they are. */
 function substituteFrom(project: Project, path: string, isAlone: boolean, task: Task): ForecastOptions['substitute'] {
   if (project.files.stamp(path) === undefined && !statOf(path)) throw new InputError(`Cannot read --manifests ${path}: there is no such file or folder.`);
-  let shared: Deployed | NotForecast | undefined;
+  let shared: Deployed | undefined;
   return async (application, find) => {
     const found = isAlone ? undefined : await find();
     if (found && !found.some((result) => result instanceof NotForecast)) return found;
-    const given = shared ?? (await givenManifests(project, path, application, task).catch((error: unknown) => (error instanceof NotForecast ? error : Promise.reject(error))));
+    const given: Deployed | NotForecast = shared ?? (await givenManifests(project, path, application, task).catch((error: unknown) => (error instanceof NotForecast ? error : Promise.reject(error))));
     if (given instanceof NotForecast) return [given];
     if (given.objects.length === 0) throw new InputError(`--manifests ${path} holds no Kubernetes objects.`);
     if (given.type === 'Directory') shared = given;
