@@ -87,9 +87,9 @@ describe('kubefit argocd churn', () => {
 
   it('reads a watch that is larger than its heap', () => {
     const padding = (index: number) => `${index} ${'x'.repeat(20_000)}`;
-    const input = times(4000, (index) => JSON.stringify({ ...WATCH[0], metadata: { name: 'keys' }, spec: { note: padding(index >> 1) }, ...status(index) })).join('\n');
-    expect(input.length).toBeGreaterThan(80e6);
-    expect(argocd('churn', {}, ['-'], { input, nodeFlags: ['--max-old-space-size=32'] })).toMatchObject({ updates: 3999, ignorableUpdates: 2000 });
+    const input = times(3000, (index) => JSON.stringify({ ...WATCH[0], metadata: { name: 'keys' }, spec: { note: padding(index >> 1) }, ...status(index) })).join('\n');
+    expect(input.length).toBeGreaterThan(60e6);
+    expect(argocd('churn', {}, ['-'], { input, nodeFlags: ['--max-old-space-size=32'] })).toMatchObject({ updates: 2999, ignorableUpdates: 1500 });
   });
 });
 

@@ -27,7 +27,7 @@ describeWith(['cluster', 'shared'], 'against the real API server', () => {
     ['plain', {}, {}, '3', 'client-side'],
     ['values', { helm: { values: documents(values) } }, { syncPolicy: { automated: { prune: true }, syncOptions: ['ServerSideApply=true'] } }, '2.14', 'client-side'],
     ['sources', {}, { source: undefined, sources: [{ repoURL: 'https://charts.example.com', chart: 'web', targetRevision: '1.2.3', helm: { valuesObject: values } }] }, '3', 'server-side'],
-  ])('stores %s within 2%% of the forecast, and draws the line within 3%% of maxResources', (name, source, spec, version, mode) => {
+  ])('stores %s within 2 percent of the forecast, and draws the line within 3 percent of maxResources', (name, source, spec, version, mode) => {
     const written = application(name, source, spec);
     const forecastOf = (count: number) => argocd('forecast', { 'app.yaml': documents(written), 'out.json': typicalResources(count) }, ['app.yaml', '--manifests', 'out.json', '--with-status', '--argocd-version', version, '--apply', mode]).applications[0];
     const write = (forecast) => {
@@ -38,7 +38,6 @@ describeWith(['cluster', 'shared'], 'against the real API server', () => {
         expect(JSON.parse(stored.toString()).status).toEqual(forecast.status);
         expect(Math.abs(stored.length / forecast.storedBytes - 1)).toBeLessThan(0.02);
       }
-      if (process.env.KUBEFIT_SHOW_FIGURES) console.log(name, forecast.resources, forecast.storedBytes, answer.status === 0 ? stored.length : 'refused');
       return [forecast.outcome, answer.stderr.trim()];
     };
     kubectl(['apply', ...(mode === 'server-side' ? ['--server-side'] : []), '-f', '-'], written);

@@ -3,7 +3,7 @@ import { ALGORITHMS, assign, ringPosition } from '../../server/src/engine/argocd
 import { compareShards } from '../../server/src/engine/argocd/shards/compare';
 import { startOfFile } from '../../server/src/engine/text/location';
 import { folderWith, kubefit } from '../support/cli';
-import { Random } from '../support/random';
+import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
 import { LOCAL, application, argocdConfig, clusterSecret, documents, exported, serverOf, times } from './fleets';
 import { argocd } from './support';
 
@@ -36,8 +36,8 @@ function cluster(name: string | number, resources: number, rest = {}) {
 
 describe('the balanced plan', () => {
   it('is never worse than the best of the three on skewed fleets, and its patches bring it about', () => {
-    const random = new Random(6);
-    for (let round = 0; round < 120; round++) {
+    const random = new Random(FUZZ_SEED);
+    for (let round = 0; round < 40 * FUZZ_SCALE; round++) {
       const replicas = 1 + random.below(7);
       const present = random.pick(ALGORITHMS);
       const clusters = random.some(1, 60, (index) => cluster(`${round}-${index}`, Math.floor(20 / (0.002 + random.fraction() ** 2)), { countedApplications: random.below(30), pin: random.chance(0.15) ? random.below(replicas + 2) : undefined }));

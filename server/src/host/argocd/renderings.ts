@@ -6,10 +6,10 @@ import { get } from '../../engine/model/access';
 import { memoize } from '../../engine/model/memoize';
 import { toJson } from '../../engine/model/plain';
 import type { Value } from '../../engine/model/value';
+import { isInside } from '../path-settings';
 import type { Project } from '../project';
 import { Cancelled, Task } from '../task';
 import { finderOf } from './finder';
-import { isInside } from './scope';
 import { follow, type Recipe } from './sources';
 
 type Result = Deployed | NotForecast;

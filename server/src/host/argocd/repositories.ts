@@ -1,11 +1,12 @@
 /** Which folder is the checkout of a `repoURL`. */
 import { readdirSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, normalize, resolve, sep } from 'node:path';
 import { globMatcher } from '../../engine/argocd/glob';
 import { NotForecast } from '../../engine/argocd/source';
 import { foldersInRepository, statOf } from '../files';
+import { isInside } from '../path-settings';
 import type { Project } from '../project';
-import { isInside, isTooWide, repositoryOf } from './scope';
+import { isTooWide, repositoryOf } from './scope';
 
 /** Without scheme, user and `.git`, so that the SSH and HTTPS forms are equal. Empty for what is no URL. */
 function addressOf(url: string): string {
@@ -38,7 +39,7 @@ export class Repositories {
 
   /** The checkout that has `path`, for an Application in `file`. Throws `NotForecast`. */
   rootWith(file: string, repoUrl: string, path: string): string {
-    if (isAbsolute(path) || !isInside('/repository', join('/repository', path))) throw new NotForecast(`its path "${path}" leaves the repository`);
+    if (isAbsolute(path) || normalize(path).split(sep)[0] === '..') throw new NotForecast(`its path "${path}" leaves the repository`);
     const root = this.rootsFor(file, repoUrl).find((candidate) => statOf(join(candidate, path)));
     if (root === undefined) throw new NotForecast(`"${path}" is not in the workspace`);
     return root;

@@ -1,12 +1,9 @@
 /** How far to look for Applications. */
 import { homedir, tmpdir } from 'node:os';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { foldersInRepository, statOf } from '../files';
+import { isInside } from '../path-settings';
 import type { Project } from '../project';
-
-export function isInside(folder: string, path: string): boolean {
-  return `${path}${sep}`.startsWith(join(folder, sep));
-}
 
 /** The home and temporary folders, and those above them, hold much else besides a checkout. */
 export function isTooWide(folder: string): boolean {

@@ -1,9 +1,10 @@
 /** From an Application's source to its folder, and to the objects that come of it. */
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Deployed } from '../../engine/argocd/forecast/outlook';
 import { destinationNamespace } from '../../engine/argocd/delivery';
 import { NotForecast, directoryFilter, explicitTypeOf, helmParametersOf, inlineValuesOf, isSet, sourcesOf, withKustomizeOverrides, type SourceType } from '../../engine/argocd/source';
+import { isCrdsName, nameInOwnChart } from '../../engine/helm/chart';
 import { getItems, getString } from '../../engine/model/access';
 import { identityOf } from '../../engine/model/identity';
 import type { SourceObject, SourceProblem } from '../../engine/model/source';
@@ -38,9 +39,9 @@ export function locate(repositories: Repositories, file: string, source: Mapping
   const [repoUrl = '', path = '', chart] = ['repoURL', 'path', 'chart'].map((key) => getString(source, key));
   if (chart || repoUrl.startsWith('oci://')) throw new NotForecast(`its ${chart ? `chart ${chart}` : 'source'} comes from a registry, and is not in the workspace`);
   const root = repositories.rootWith(file, repoUrl, path);
-  const folder = join(root, path, '.');
+  const folder = resolve(root, path);
   if (!statOf(folder)?.isDirectory()) throw new NotForecast(`its path "${path}" is not a folder`);
-  return { source, root, folder: folder.replace(/(?<=.)[\\/]$/, ''), type: explicitTypeOf(source) ?? typeOfFolder(folder) };
+  return { source, root, folder, type: explicitTypeOf(source) ?? typeOfFolder(folder) };
 }
 
 function valuesFilesOf(repositories: Repositories, file: string, application: Mapping, { source, root, folder }: Located): string[] {
@@ -99,7 +100,7 @@ async function objectsOf(project: Project, manifests: ManifestCache, { source, t
     const inline = inlineValuesOf(source);
     const { objects, problems } = await renderChart(project, folder, { ...chart, ...helmParametersOf(source), values: inline === undefined ? [] : [inline] });
     refuse(problems, root);
-    return isSet(source, 'helm', 'skipCrds') ? objects.filter(({ origin }) => !/(^|\/charts\/[^/]+)\/crds\//.test(`/${relativePosix(folder, origin.extent.file)}`)) : objects;
+    return isSet(source, 'helm', 'skipCrds') ? objects.filter((object) => !('fileName' in object && isCrdsName(nameInOwnChart(String(object.fileName))))) : objects;
   }
   if (type === 'Kustomize') {
     const { buildKustomization } = await import('../kustomize/build');

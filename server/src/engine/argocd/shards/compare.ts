@@ -80,7 +80,7 @@ export function compareShards(clusters: readonly Cluster[], replicas: number, pr
   const assignments = new Map(clusters.every(({ id }) => id !== undefined) ? ALGORITHMS.map((algorithm) => [algorithm, assign(algorithm, placeable, replicas)]) : []);
   const weighted = clusters.map((cluster, index): Weighted => {
     // An empty ID is placed first, so the local cluster's shard depends on no other.
-    const home = cluster.secret ? (assignments.get(present)?.[index] ?? pinnedShard(cluster.pin, replicas)) : assign(present, [placeable[index]!], replicas)[0];
+    const home = assignments.get(present)?.[index] ?? (cluster.secret ? pinnedShard(cluster.pin, replicas) : assign(present, [placeable[index]!], replicas)[0]);
     const tie = !cluster.secret ? 'fixed' : cluster.pin === undefined || hasBadPin(cluster, replicas) ? 'free' : 'pinned';
     return { load: cluster.resources, home: home !== undefined && home >= 0 ? home : undefined, tie };
   });
