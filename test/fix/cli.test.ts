@@ -70,6 +70,14 @@ describe('kubefit fix', () => {
     expect(stdout).toMatch(/from: &Harbour\n[^]*to: \*Harbour\n/);
   });
 
+  it("fixes a Helm template around its tags, and declines what would copy them", () => {
+    const template = SMALL.replace('metadata:\n', 'metadata:\n  labels:\n    {{- include "labels" . | nindent 4 }}\n').replace('Who runs it.', 'Who runs {{ .Release.Name }} here.');
+    const { run } = project({ 'chart/Chart.yaml': 'apiVersion: v2\nname: a\nversion: 1.0.0\n', 'chart/templates/a.yaml': template });
+    const { status, stdout } = run('fix', '--compactify', 'spec.crew.env', '--extract', 'chart/templates/a.yaml');
+    expect([status, stdout.match(/{{.*}}/g), stdout.includes('about key')]).toEqual([0, template.match(/{{.*}}/g), false]);
+    expect(run('fix', '--inline', 'chart/templates/a.yaml')).toMatchObject({ status: 1, stdout: template, stderr: expect.stringContaining('Helm template') });
+  });
+
   it.each([
     [['--compactify', 'spec.none', 'a.yaml', '--write'], /has no field spec\.none/],
     [['--compactify', 'spec.crew', '--api-version', 'v9', 'a.yaml'], /no version v9\. It has v1/],

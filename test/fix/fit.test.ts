@@ -69,6 +69,18 @@ describe('a fit', () => {
     expect(fixed(shrunk, { fit: true, fitted: record }, { budget: budget + 6000 }).record).not.toEqual(record);
   });
 
+  it('lets a large type that is added later pay for its own room, the same way on every run', () => {
+    const wide = container({ env: list(struct(Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`key${index}`, text(prose('a key'))])))) });
+    const budget = sizeOf(withContainers({ first: wide })) - 1000;
+    const before = fixed(withContainers({ first: wide }), { fit: true }, { budget });
+    const grown = withContainers({ first: wide, added: wide });
+    const after = fixed(grown, { fit: true, fitted: before.record }, { budget });
+    expect(JSON.stringify(specOf(after.plain).added.properties)).not.toContain('about a key');
+    expect(JSON.stringify(specOf(after.plain).first)).toContain(prose('a key'));
+    expect(JSON.stringify(specOf(fixed(grown, { fit: true }, { budget }).plain).first)).not.toContain(prose('a key'));
+    expect(fixed(grown, { fit: true, fitted: after.record }, { budget }).value).toBe(after.value);
+  });
+
   it('changes nothing where the structure is too large, and says what would work', () => {
     const wide = struct(Object.fromEntries(Array.from({ length: 10_000 }, (_, index) => [`field${index}`, { type: 'string' }])));
     const { saved, reasons } = fixed(withContainers({ wide }), { fit: true });

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { applyFixes } from '../../server/src/engine/fix/apply';
 import { extract } from '../../server/src/engine/fix/extract';
 import { bytesSavedBy, rewriteObjects } from '../../server/src/engine/fix/file';
-import { fitOffer, offersAt, offersForHeaviest, shareVersionsOffer, stripOffer } from '../../server/src/engine/fix/offers';
+import { embeddedOffer, fitOffer, offersAt, offersForHeaviest, shareVersionsOffer, stripOffer } from '../../server/src/engine/fix/offers';
 import { measure } from '../../server/src/engine/measure/sizes';
 import { fromPlain } from '../../server/src/engine/model/plain';
 import { applyEdits } from '../../server/src/engine/text/edit';
@@ -77,7 +77,7 @@ it('saves what each title says', () => {
       const crd = fromPlain(plain);
       const aim = { apply: ['client-side'], budget: Math.floor(crd.bytes * 0.8) };
       const path = ['spec', 'versions', 0, 'schema', 'openAPIV3Schema', 'properties', 'spec', 'properties', 'a'];
-      for (const { title, settings } of [...offersAt(crd, path), ...offersForHeaviest(crd), ...stripOffer(crd), ...shareVersionsOffer(crd), ...fitOffer(crd, aim)]) {
+      for (const { title, settings } of [...offersAt(crd, path), ...offersForHeaviest(crd), ...embeddedOffer(crd), ...stripOffer(crd), ...shareVersionsOffer(crd), ...fitOffer(crd, aim)]) {
         const promised = Number(/([\d,]+) bytes?/.exec(title)[1].replaceAll(',', ''));
         const [before, after] = [crd, applyFixes(crd, { settings, aim }).value].map((value) => measure(value));
         if (settings.fit) expect(after.annotationBytes).toBeLessThanOrEqual(promised);

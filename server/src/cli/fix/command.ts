@@ -1,15 +1,19 @@
+import { basename } from 'node:path';
 import { NotFound } from '../../engine/fix/outcome';
 import type { Finding } from '../../engine/rules/finding';
 import { escapeTerminal } from '../../engine/text/escape';
-import { select } from '../../host/analyse';
+import { prepare, select } from '../../host/analyse';
 import { InputError } from '../../host/errors';
 import { isManifestPath, statOf } from '../../host/files';
 import type { FixRequest } from '../../host/fix/fix-objects';
+import { chartFileOf, chartsAmong } from '../../host/helm/locate';
+import { usersOf } from '../../host/kustomize/locate';
 import { Task } from '../../host/task';
 import { EXIT, type Call, type Command } from '../command';
 import { findingJson, findingText } from '../findings';
 import { COMMON_FLAGS, STDIN, inputsOf, type Inputs } from '../inputs';
 import { displayPath, print, printError, printJson } from '../terminal';
+import { fitRelease } from './charts';
 import { attempt, isChanged, type Job } from './job';
 import { recordFixes } from './record';
 import { errorsOf, jobJson, summaryLines } from './report';
@@ -24,17 +28,26 @@ function modeOf(call: Call): Mode {
   if (call.has('write') && paths.includes(STDIN)) throw new InputError('--write needs a file. Without it, the fixed text of standard input is printed.');
   if (call.has('record') && !call.has('write')) throw new InputError('--record goes with --write.');
   if (call.has('write') || call.has('check')) return call.has('write') ? 'write' : 'check';
-  if (paths.length !== 1 || (paths[0] !== STDIN && statOf(paths[0]!)?.isDirectory())) throw new InputError('Name one file to print its fixed text, or give --write or --check.');
+  if (paths.length !== 1 || (paths[0] !== STDIN && (statOf(paths[0]!)?.isDirectory() || basename(paths[0]!) === 'Chart.yaml'))) throw new InputError('Name one file to print its fixed text, or give --write or --check.');
   return 'print';
 }
 
 async function jobsOf({ project, roots }: Inputs, request: FixRequest): Promise<{ jobs: Job[]; problems: Finding[] }> {
   const task = new Task();
   const { findings: problems, ...selection } = await select(project, roots, task);
-  for (const plugin of project.plugins) await plugin.prepare?.(project, selection, task);
+  await prepare(project, selection, task, problems);
   const named = new Set(roots);
   const jobs: Job[] = [];
-  for (const file of selection.files.filter((path) => named.has(path) || isManifestPath(path))) {
+  const charts = chartsAmong(selection.files);
+  for (const chart of request.settings?.fit && !request.includes ? charts : []) {
+    const fitted = await fitRelease(project, chart);
+    jobs.push(...fitted.jobs);
+    problems.push(...fitted.problems);
+  }
+  const done = new Set([...jobs.map(({ file }) => file), ...charts.map(chartFileOf)]);
+  const manifests = selection.files.filter((path) => isManifestPath(path) && !named.has(path));
+  const patches = usersOf(manifests);
+  for (const file of [...selection.files.filter((path) => named.has(path)), ...manifests.filter((path) => !patches.has(path))].filter((path) => !done.has(path))) {
     if (file.endsWith('.go')) throw new InputError(`${displayPath(file)} is Go source. kubefit fix changes the YAML that is generated from it: name that, or the folder.`);
     const { job, problems: found } = await attempt(project, file, named.has(file), request, task);
     if (job) jobs.push(job);
@@ -83,7 +96,7 @@ export const command: Command = {
     const inputs = await inputsOf(call);
     const { jobs, problems } = await jobsOf(inputs, request);
     const fixes = jobs.flatMap(({ fix }) => fix.objects);
-    if (problems.length === 0 && fixes.length === 0 && request.settings) {
+    if (problems.length === 0 && fixes.length === 0 && !jobs.some(isChanged) && request.settings) {
       throw new InputError(call.has('object') ? `No object matches --object ${call.text('object')}. It takes KIND/NAME, such as ConfigMap/dashboards.` : 'There is no Kubernetes object to fix here.');
     }
     if (problems.length === 0) refuseUnknownFields(jobs);

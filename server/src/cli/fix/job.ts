@@ -29,7 +29,7 @@ export interface Attempt {
 function mayHaveRecordedFixes(project: Project, file: string, text: string): boolean {
   const entries = project.configs.configFor(file).settings.config.objects ?? [];
   const isMentioned = (match: string): boolean => match.replace(/^[^/]*\/?/, '').split('*').every((part) => text.includes(part));
-  return text.includes(GENERATOR_ANNOTATION) || entries.some(({ match, fix }) => fix && isMentioned(match));
+  return text.includes(GENERATOR_ANNOTATION) || /\.[^_/\\]+_[^_/\\]+\.yaml$/.test(file) || entries.some(({ match, fix }) => fix && isMentioned(match));
 }
 
 function failure(file: string, message: string): Attempt {
@@ -47,7 +47,7 @@ export async function attempt(project: Project, file: string, isNamed: boolean, 
   if (!isNamed && !(text.includes('apiVersion') && (request.settings ?? mayHaveRecordedFixes(project, file, text)))) return { problems: [] };
   const source = sourceOf(project, file, YamlFile.read(text));
   const { problems, isKubernetes, isTemplate } = source.manifest;
-  if (!isNamed && (!isKubernetes || isTemplate)) return { problems: [] };
+  if (!isNamed && (!isKubernetes || isTemplate || (source.masked && problems.length > 0))) return { problems: [] };
   if (problems.length > 0) return { problems: problems.map(unreadable) };
   try {
     const fix = await fixFile(project, source, request, task);

@@ -51,7 +51,7 @@ export function propose(project: Project, folder: string, reports: readonly Repo
   const makefileText = makefile === undefined ? '' : project.files.read(makefile);
   const restoring = restoreDescriptions(makefileText);
   const restores = restoring.length > 0;
-  const generated = reports.filter(({ object }) => isFromControllerGen(object.value));
+  const generated = reports.filter(({ object }) => isFromControllerGen(object.origin.extent.file, object.value));
   const toFit = distinct([...reports.filter(canBeFitted), ...(restores ? generated : [])]);
   const fitsAll = restores && generated.length === 0;
   const stuck = distinct(reports.filter((report) => report.meter.level === 'error' && !canBeFitted(report)));

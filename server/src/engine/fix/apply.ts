@@ -77,7 +77,7 @@ class Run implements FixedObject {
   }
 
   fit({ settings, aim }: FixPlan): void {
-    const target = 'excess' in aim ? aim : targetOf(this.value, { ...aim, apply: settings.fitFor ?? aim.apply });
+    const target = 'excess' in aim ? aim : targetOf(this.value, aim);
     const before = this.value;
     let summary = '';
     const change = (value: Mapping): Mapping => {

@@ -1,9 +1,10 @@
 /** Fixes on the text of a file. */
-import { get, getEntries, getMapping, setIn } from '../model/access';
-import { mapping } from '../model/build';
+import { get, getEntries, getItems, getMapping, withFields } from '../model/access';
+import { mapping, sequence } from '../model/build';
+import { groupBy } from '../model/group-by';
 import type { Mapping, Value } from '../model/value';
 import { applyEdits, type TextEdit } from '../text/edit';
-import { YamlFile, type YamlDocument } from '../yaml/file';
+import { YamlFile } from '../yaml/file';
 import type { ManifestObject } from '../yaml/objects';
 import { rewrite } from '../yaml/write/rewrite';
 
@@ -12,16 +13,21 @@ function asWritten(written: Value | undefined, { value: read }: ManifestObject, 
   return written === read ? fixed : mapping([...getEntries(fixed), ...['apiVersion', 'kind'].map((key) => [key, get(written, key)] as const)]);
 }
 
-/** The edits, in order, that give these objects of `file` their new values. Throws a `RewriteError`. */
-export function rewriteObjects(file: YamlFile, changes: Iterable<readonly [ManifestObject, Mapping]>): TextEdit[] {
-  const roots = new Map<YamlDocument, Mapping>();
+function changedRoot(root: Mapping, changes: readonly (readonly [ManifestObject, Mapping])[]): Mapping {
+  const [[first, value]] = changes as [[ManifestObject, Mapping]];
+  if (first.pathInDocument.length === 0) return value;
+  const items = [...getItems(root, 'items')];
   for (const [object, fixed] of changes) {
-    if (fixed === object.value) continue;
-    const { document, pathInDocument } = object;
-    const root = roots.get(document) ?? getMapping(document.tree?.root.value)!;
-    roots.set(document, setIn(root, pathInDocument, asWritten(get(root, ...pathInDocument), object, fixed)));
+    const index = object.pathInDocument[1] as number;
+    items[index] = asWritten(items[index], object, fixed);
   }
-  return [...roots].sort(([a], [b]) => a.start - b.start).flatMap(([document, root]) => rewrite(file, document, root));
+  return withFields(root, { items: sequence(items) });
+}
+
+/** The edits, in order, that give these objects of `file` their new values. Throws a `RewriteError`. */
+export function rewriteObjects(file: YamlFile, changes: readonly (readonly [ManifestObject, Mapping])[]): TextEdit[] {
+  const byDocument = groupBy(changes.filter(([object, fixed]) => fixed !== object.value), ([object]) => object.document);
+  return [...byDocument].sort(([a], [b]) => a.start - b.start).flatMap(([document, some]) => rewrite(file, document, changedRoot(getMapping(document.tree?.root.value)!, some)));
 }
 
 /** For a second round of edits. The documents keep their indexes. */

@@ -27,7 +27,7 @@ export interface Offer {
 
 /** A smaller saving is not worth a light bulb. */
 const LEAST_SAVING = 256;
-const HEAVY_FIELD_OFFERS = 3;
+const HEAVY_FIELD_OFFERS = 2;
 
 function unlessDeclined(offer: () => Offer[]): Offer[] {
   try {
@@ -75,12 +75,14 @@ export function fitOffer(object: Mapping, aim: Aim): Offer[] {
   return [{ title: `Fit under ${target.name} (to at most ${formatBytes(aimedBytes(object, aim))}; ${loss})`, settings: { fit: true } }];
 }
 
-/** For an object that is near or over a limit. */
+export function embeddedOffer(object: Mapping): Offer[] {
+  return saving('Compactify every embedded Kubernetes type', object.bytes - compactifyEmbedded(object).bytes, 'drops their descriptions, keeps your own', { compactifyEmbedded: true });
+}
+
+/** For an object that is near or over a limit, where the cursor is on no field. */
 export const offersForHeaviest = memoize((object: Mapping): Offer[] => {
-  const heaviest = heaviestFields(object);
-  const compactifying = heaviest.flatMap((field) => compactifyOffer(object, field)).slice(0, HEAVY_FIELD_OFFERS);
-  const embedded = saving('Compactify every embedded Kubernetes type', object.bytes - compactifyEmbedded(object).bytes, 'drops their descriptions, keeps your own', { compactifyEmbedded: true });
-  return [...embedded, ...compactifying, ...heaviest.slice(0, 1).flatMap((field) => schemalessOffer(object, field))];
+  const heaviest = heaviestFields(object).slice(0, HEAVY_FIELD_OFFERS);
+  return [...heaviest.flatMap((field) => compactifyOffer(object, field)), ...heaviest.slice(0, 1).flatMap((field) => schemalessOffer(object, field))];
 });
 
 export const shareVersionsOffer = memoize((crd: Mapping): Offer[] => {

@@ -39,6 +39,7 @@ const REFERENT = /name of the referent/;
 
 const CONTAINERS = 'pod.spec.containers';
 const VOLUMES = 'pod.spec.volumes';
+const POLICY = 'validatingadmissionpolicy.spec';
 const NODE_TERMS = 'persistentvolume.spec.nodeAffinity.required';
 
 export const SHAPES: readonly Shape[] = [
@@ -114,6 +115,13 @@ export const SHAPES: readonly Shape[] = [
   minor('PodDisruptionBudgetSpec', 'poddisruptionbudget.spec', 'maxUnavailable minAvailable selector | unhealthyPodEvictionPolicy', 'minAvailable', /^An eviction is allowed/),
   minor('MetricSpec', 'horizontalpodautoscaler.spec.metrics', 'pods resource type | object external containerResource', 'type', /type of metric source/),
   minor('HorizontalPodAutoscalerBehavior', 'horizontalpodautoscaler.spec.behavior', 'scaleDown scaleUp |', 'scaleUp', /^scaleUp is scaling policy/),
+  minor('MatchResources', `${POLICY}.matchConstraints`, 'excludeResourceRules resourceRules matchPolicy | namespaceSelector objectSelector', 'matchPolicy', /^matchPolicy defines how/),
+  minor('NamedRuleWithOperations', `${POLICY}.matchConstraints.resourceRules`, 'apiGroups apiVersions operations resources | resourceNames scope', 'operations', /the admission hook cares/),
+  minor('MatchCondition', `${POLICY}.matchConditions`, 'expression name |', 'name', /identifier for this match/),
+  minor('Validation', `${POLICY}.validations`, 'messageExpression expression message reason |', 'messageExpression', /^messageExpression declares/),
+  minor('AuditAnnotation', `${POLICY}.auditAnnotations`, 'valueExpression key |', 'key', /the audit annotation key/),
+  minor('Variable', `${POLICY}.variables`, 'expression name |', 'expression', /as the value of the variable/),
+  minor('ParamRef', 'validatingadmissionpolicybinding.spec.paramRef', 'parameterNotFoundAction name namespace selector |', 'parameterNotFoundAction', /behavior of the binding/),
   minor('PolicyRule', 'role.rules', 'verbs apiGroups | resources resourceNames nonResourceURLs', 'verbs', /^Verbs is a list of Verbs/),
   minor('Subject', 'rolebinding.subjects', 'apiGroup kind name namespace |', 'apiGroup', /referenced subject/),
   minor('Condition', 'poddisruptionbudget.status.conditions', 'lastTransitionTime observedGeneration reason status type | message', 'reason', /^reason contains a programmatic/),

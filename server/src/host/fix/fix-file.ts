@@ -1,15 +1,16 @@
 /** From the fixes of a file's objects to its new text. */
 import { extract } from '../../engine/fix/extract';
-import { afterEdits, bytesSavedBy, rewriteObjects } from '../../engine/fix/file';
+import { bytesSavedBy, rewriteObjects } from '../../engine/fix/file';
+import { spareTags } from '../../engine/helm/mask';
+import { groupBy } from '../../engine/model/group-by';
 import { applyEdits, editBetween, type TextEdit } from '../../engine/text/edit';
 import { formatBytes } from '../../engine/text/format';
-import type { YamlDocument, YamlFile } from '../../engine/yaml/file';
 import { inlineAliases } from '../../engine/yaml/write/rewrite';
 import { canHoldAnchors } from '../../engine/yaml/write/share';
 import type { Project } from '../project';
 import type { Task } from '../task';
 import { fixObject, type FixRequest, type ObjectFix } from './fix-objects';
-import type { Source } from './source';
+import { editedSource, type Source } from './source';
 
 export interface FileFix {
   /** In order. */
@@ -19,10 +20,11 @@ export interface FileFix {
   readonly summaries: readonly string[];
 }
 
-function anchorEdits(yaml: YamlFile, document: YamlDocument, fixes: readonly ObjectFix[]): TextEdit[] {
+function anchorEdits({ yaml, masked }: Pick<Source, 'yaml' | 'masked'>, index: number, fixes: readonly ObjectFix[]): TextEdit[] {
+  const document = yaml.documents[index]!;
   if (fixes.some(({ settings }) => settings.inline)) return inlineAliases(yaml, document);
   const named = new Map(fixes.flatMap(({ definitions }) => [...(definitions ?? [])]));
-  return extract(yaml, document, { named, onlyNamed: !fixes.some(({ settings }) => settings.extract) });
+  return extract(yaml, document, { named, onlyNamed: !fixes.some(({ settings }) => settings.extract), keepOut: masked?.keepOut });
 }
 
 function describeAnchors(saved: number, isInlining: boolean): string {
@@ -31,29 +33,33 @@ function describeAnchors(saved: number, isInlining: boolean): string {
 }
 
 /** Anchors come second, since they depend on what the other fixes leave. */
-function withAnchors(yaml: YamlFile, edits: TextEdit[], objects: readonly ObjectFix[]): FileFix {
-  const byDocument = new Map<number, ObjectFix[]>();
-  for (const fix of objects.filter(({ settings, definitions }) => settings.extract || settings.inline || definitions?.size)) {
-    const index = yaml.documentIndexAt(fix.object.document.start);
-    (byDocument.get(index) ?? byDocument.set(index, []).get(index)!).push(fix);
-  }
-  if (byDocument.size === 0) return { edits, objects, summaries: [] };
-  const edited = afterEdits(yaml, edits);
-  const further = [...byDocument].flatMap(([index, fixes]) => anchorEdits(edited, edited.documents[index]!, fixes));
+function withAnchors(source: Source, first: FileFix): FileFix {
+  const { edits, objects, summaries } = first;
+  const concerned = objects.filter(({ settings, definitions }) => settings.extract || settings.inline || definitions?.size);
+  const byDocument = groupBy(concerned, ({ object }) => source.yaml.documentIndexAt(object.document.start));
+  if (byDocument.size === 0) return first;
+  const edited = editedSource(source, edits);
+  const further = spareTags([...byDocument].flatMap(([index, fixes]) => anchorEdits(edited, index, fixes)), edited.masked?.tags ?? []);
   const isJson = objects.some(({ settings, object }) => settings.extract && !canHoldAnchors(object.document));
-  if (further.length === 0) return { edits, objects, summaries: isJson ? ['JSON has no anchors, so nothing was shared. Convert it to YAML first.'] : [] };
-  const summaries = [describeAnchors(bytesSavedBy(edited, further), objects.some(({ settings }) => settings.inline))];
-  return { edits: edits.length === 0 ? further : [editBetween(yaml.text.toString(), applyEdits(edited.text.toString(), further))], objects, summaries };
+  if (further.length === 0) return isJson ? { ...first, summaries: ['JSON has no anchors, so nothing was shared. Convert it to YAML first.'] } : first;
+  const written = source.written.toString();
+  return {
+    edits: edits.length === 0 ? further : [editBetween(written, applyEdits(applyEdits(written, edits), further))],
+    objects,
+    summaries: [...summaries, describeAnchors(bytesSavedBy(edited.yaml, further), objects.some(({ settings }) => settings.inline))],
+  };
 }
 
 /** The file must parse. Throws a `RewriteError`. */
 export async function fixFile(project: Project, source: Source, request: FixRequest, task: Task): Promise<FileFix> {
-  const { file, yaml, manifest } = source;
   const objects: ObjectFix[] = [];
-  for (const object of manifest.objects) {
-    const fix = await fixObject(project, file, object, request, task);
+  for (const object of source.manifest.objects) {
+    const fix = await fixObject(project, source, object, request, task);
     if (fix) objects.push(fix);
   }
   await task.pause();
-  return withAnchors(yaml, rewriteObjects(yaml, objects.map(({ object, value }) => [object, value])), objects);
+  const wanted = rewriteObjects(source.yaml, objects.map(({ object, value }) => [object, value]));
+  const edits = spareTags(wanted, source.masked?.tags ?? []);
+  const summaries = edits.length < wanted.length ? [`Template tags stand in ${wanted.length - edits.length} of the places to change. Those were left, so the saving is smaller.`] : [];
+  return withAnchors(source, { edits, objects, summaries });
 }

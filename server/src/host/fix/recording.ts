@@ -1,6 +1,7 @@
 /** Keeping fixes in `.kubefit.yaml`, so that they can be made again after the next build. */
 import type { FixSettings } from '../../engine/config/fix';
 import { withRecording, type Recording } from '../../engine/fix/record';
+import { groupBy } from '../../engine/model/group-by';
 import { labelOf } from '../../engine/model/identity';
 import type { Mapping } from '../../engine/model/value';
 import type { TextEdit } from '../../engine/text/edit';
@@ -18,12 +19,10 @@ export interface Entry {
 
 /** For each settings file that changes. Of several copies of an object, the first one counts. */
 export function recordingEdits(project: Project, entries: readonly Entry[]): { file: string; edits: TextEdit[] }[] {
-  const byConfig = new Map<string, { file: string; recordings: Map<string, Recording> }>();
-  for (const { file, object, added, budget } of entries) {
-    const path = configPathFor(project, file);
-    const { recordings } = byConfig.get(path) ?? byConfig.set(path, { file, recordings: new Map() }).get(path)!;
-    if (!recordings.has(labelOf(object))) recordings.set(labelOf(object), { object, added, budget, known: recordedFixes(project, file, object) ?? {} });
-  }
-  const changes = [...byConfig.values()].map(({ file, recordings }) => editConfig(project, file, (config) => [...recordings.values()].reduce(withRecording, config)));
+  const changes = [...groupBy(entries, ({ file }) => configPathFor(project, file)).values()].map((sharing) => {
+    const firsts = [...groupBy(sharing, ({ object }) => labelOf(object)).values()].map(([first]) => first!);
+    const recordings = firsts.map((entry): Recording => ({ ...entry, known: recordedFixes(project, entry.file, entry.object) ?? {} }));
+    return editConfig(project, sharing[0]!.file, (config) => recordings.reduce(withRecording, config));
+  });
   return changes.filter(({ edits }) => edits.length > 0);
 }

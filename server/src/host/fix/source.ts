@@ -1,6 +1,10 @@
-import type { Span } from '../../engine/text/location';
+import { afterEdits } from '../../engine/fix/file';
+import { maskAtOnce, type MaskedFile } from '../../engine/helm/mask';
+import { applyEdits, type TextEdit } from '../../engine/text/edit';
 import type { YamlFile } from '../../engine/yaml/file';
 import { manifestOf, type Manifest } from '../../engine/yaml/objects';
+import { isChartTemplate } from '../helm/locate';
+import { maskedFileOf } from '../helm/masked';
 import type { Project } from '../project';
 
 /** A file as fixes see it. */
@@ -8,12 +12,22 @@ export interface Source {
   readonly file: string;
   readonly yaml: YamlFile;
   readonly manifest: Manifest;
-  /** Set for a chart's template, whose tags are blanked in `yaml`. No edit may touch one. */
-  readonly tags?: readonly Span[];
-  /** Text around the tags that may not be shared through an anchor. */
-  readonly keepOut?: readonly Span[];
+  /** Set for a Helm template. Its tags are blanked in `yaml`, and no edit may touch one. */
+  readonly masked?: MaskedFile;
+  /** As it is written, tags and all. */
+  readonly written: YamlFile['text'];
 }
 
 export function sourceOf(project: Project, file: string, yaml: YamlFile): Source {
-  return { file, yaml, manifest: manifestOf(file, yaml) };
+  const manifest = manifestOf(file, yaml);
+  const masked = manifest.isTemplate || isChartTemplate(file) ? maskedFileOf(project, file) : undefined;
+  return masked ? { file, yaml: masked.yaml, manifest: manifestOf(file, masked.yaml), masked, written: yaml.text } : { file, yaml, manifest, written: yaml.text };
+}
+
+/** For a second round of edits. */
+export function editedSource(source: Source, edits: readonly TextEdit[]): Pick<Source, 'yaml' | 'masked'> {
+  if (edits.length === 0) return source;
+  if (!source.masked) return { yaml: afterEdits(source.yaml, edits) };
+  const masked = maskAtOnce(applyEdits(source.written.toString(), edits));
+  return { yaml: masked.yaml, masked };
 }

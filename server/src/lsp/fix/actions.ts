@@ -2,7 +2,7 @@
 import type { FixSettings } from '../../engine/config/fix';
 import { MIN_SHARED_BYTES, extract } from '../../engine/fix/extract';
 import { bytesSavedBy } from '../../engine/fix/file';
-import { fitOffer, hasRepeats, offersAt, offersForHeaviest, shareVersionsOffer, stripOffer, type Offer } from '../../engine/fix/offers';
+import { embeddedOffer, fitOffer, hasRepeats, offersAt, offersForHeaviest, shareVersionsOffer, stripOffer, type Offer } from '../../engine/fix/offers';
 import type { Report } from '../../engine/rules/judge';
 import { formatBytes } from '../../engine/text/format';
 import type { Range } from '../../engine/text/location';
@@ -31,7 +31,7 @@ interface Subject {
 
 function isGenerated({ snapshot: { project, file, text }, object }: Subject): boolean {
   const saysSo = /^\s*#.*\b(?:generated|do not edit)\b/im.test(text.slice(0, HEADER_LENGTH));
-  return saysSo || isFromControllerGen(object.value) || recordedFixes(project, file, object.value) !== undefined;
+  return saysSo || isFromControllerGen(file, object.value) || recordedFixes(project, file, object.value) !== undefined;
 }
 
 /** The next build overwrites a generated file, and a fit needs its record, so those come with a twin that records the fix. */
@@ -45,12 +45,12 @@ function actionsOf(subject: Subject, offers: readonly Offer[], codes: readonly s
   });
 }
 
-function extractOffer({ source: { yaml, keepOut }, object: { document, value } }: Subject): Offer[] {
+function extractOffer({ source: { yaml, masked }, object: { document, value } }: Subject): Offer[] {
   if (!canHoldAnchors(document) || !hasRepeats(value)) return [];
   const offer = (effect: string): Offer[] => [{ title: `Extract shared definitions as YAML anchors (shrinks the file ${effect}, not what the cluster stores)`, settings: { extract: true } }];
   if (document.end - document.start > QUICK_LENGTH) return offer(`by its repeats of ${MIN_SHARED_BYTES} bytes or more`);
   try {
-    const saved = bytesSavedBy(yaml, extract(yaml, document, { keepOut }));
+    const saved = bytesSavedBy(yaml, extract(yaml, document, { keepOut: masked?.keepOut }));
     return saved > 0 ? offer(`by ${formatBytes(saved)}`) : [];
   } catch (error) {
     if (error instanceof RewriteError) return [];
@@ -61,7 +61,7 @@ function extractOffer({ source: { yaml, keepOut }, object: { document, value } }
 function textActions(subject: Subject): Action[] {
   const { report, object, source } = subject;
   const extracting = actionsOf(subject, extractOffer(subject), ['duplicate-subtree'], 'refactor.extract');
-  if (source.tags) return extracting;
+  if (source.masked) return extracting;
   const resolving = { title: 'Replace $ref and definitions with YAML anchors (the API server then takes it; nothing is lost)', settings: { resolveRefs: true } };
   const inlining = { title: 'Inline the YAML aliases (the file grows; what the cluster stores does not change)', settings: { inline: true } };
   return [
@@ -78,13 +78,12 @@ function objectActions(subject: Subject, range: Range): Action[] {
   const isTight = report.findings.some(({ code }) => SIZE_CODES.includes(code));
   const here = offersAt(object.value, pathAt(object.placed, text.offsetAt({ line: range.start.line, character: Infinity }) - object.document.start).path);
   const fitting = isTight ? fitOffer(object.value, aimOf(project, file, object)) : [];
-  const offers = [...here, ...fitting, ...stripOffer(object.value), ...(isTight ? offersForHeaviest(object.value) : [])];
-  const distinct = [...new Map(offers.map((offer) => [offer.title, offer])).values()];
+  const others = isTight ? [...embeddedOffer(object.value), ...(here.length === 0 ? offersForHeaviest(object.value) : [])] : [];
   const recorded: Action[] =
     isTight && recordedFixes(project, file, object.value)
       ? [{ title: 'Apply the fixes recorded in .kubefit.yaml', kind: 'quickfix', codes: SIZE_CODES, isPreferred: true, resolve: () => resolveFix(snapshot, object, undefined, false) }]
       : [];
-  return [...recorded, ...actionsOf(subject, distinct, SIZE_CODES), ...textActions(subject)];
+  return [...recorded, ...actionsOf(subject, [...here, ...fitting, ...stripOffer(object.value), ...others], SIZE_CODES), ...textActions(subject)];
 }
 
 export function actionsAt(snapshot: Snapshot, range: Range, report: Report | undefined): Action[] {

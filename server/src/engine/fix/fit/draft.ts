@@ -28,6 +28,12 @@ export function lossesAt(order: Order, cut: Cut): Losses {
   // Pointers go to save the author's text. Where that is not enough, they are worth more than the little they would save.
   for (const step of STEPS.slice(0, STEPS.indexOf(cut.step))) if (step !== 'embedded-pointers') take(step, Infinity);
   take(cut.step, cut.count);
+  const lateCount = cut.late ?? 0;
+  // First to a sentence, all of them, and then to nothing.
+  order.late.forEach(({ index, body }, position) => {
+    const extent = position + order.late.length < lateCount ? NOTHING : position < lateCount && order.sentenceOf(body) !== body ? SENTENCE : WHOLE;
+    losses.extents[index] = Math.max(losses.extents[index]!, extent);
+  });
   return losses;
 }
 

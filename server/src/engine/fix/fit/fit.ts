@@ -54,20 +54,26 @@ function summarize(order: Order, cut: Cut): string {
   return [tell('of Kubernetes types', true), tell('of your own', false), onlyRepeats].filter(Boolean).join(' ');
 }
 
+/** The recorded cut, moved on no further than it must be. Undefined where the record no longer suits the CRD. */
+function resume(order: Order, drafts: Drafts, target: Target, record: FitRecord | undefined): Cut | undefined {
+  const recorded = recordedCut(order, record);
+  if (!recorded || -target.excess(drafts.at(recorded)) > MAX_UNUSED_SHARE * drafts.at(recorded).bytes) return undefined;
+  const isEnough = (cut: Cut): boolean => target.excess(drafts.at(cut)) <= 0;
+  const mostLate = 2 * order.late.length;
+  const cut = isEnough({ ...recorded, late: mostLate }) ? recorded : search(order, recorded, (further) => isEnough({ ...further, late: mostLate }));
+  return { ...cut, late: lastIndexWhere(mostLate, (late) => !isEnough({ ...cut, late })) + 1 };
+}
+
 function cutText(crd: Mapping, target: Target, record: FitRecord | undefined): Fit {
   if (crd.bytes > MAX_CRD_BYTES) throw new Declined(`It is more than ${formatBytes(MAX_CRD_BYTES)} of JSON, which is more than kubefit fits. Compactify its heaviest fields first.`);
   const order = new Order(crd, outlineOf(crd), record?.types);
   const drafts = new Drafts(crd, order);
-  const excessAt = (cut: Cut): number => target.excess(drafts.at(cut));
-  const recorded = recordedCut(order, record);
-  const excess = recorded ? excessAt(recorded) : -Infinity;
-  const from: Cut = recorded && excess > 0 ? recorded : { step: STEPS[0], count: 0 };
-  const holds = recorded && excess <= 0 && -excess <= MAX_UNUSED_SHARE * drafts.at(recorded).bytes;
-  const cut = holds ? recorded : search(order, from, (candidate) => excessAt(candidate) <= 0);
+  const resumed = resume(order, drafts, target, record);
+  const cut = resumed ?? search(order, { step: STEPS[0], count: 0 }, (candidate) => target.excess(drafts.at(candidate)) <= 0);
   const last = order.placesOf(cut.step)[cut.count - 1];
-  const types = record?.types ?? [...new Set(order.largeTypes.values())];
+  const types = (resumed && record?.types) ?? [...new Set(order.largeTypes.values())];
   // Descriptions that are empty, or not text, are in no step.
-  const value = excessAt(cut) <= 0 ? drafts.at(cut) : barest(crd);
+  const value = target.excess(drafts.at(cut)) <= 0 ? drafts.at(cut) : barest(crd);
   return { value, summary: summarize(order, cut), record: last && { step: cut.step, through: labelOfPlace(last), types } };
 }
 

@@ -1,4 +1,5 @@
 /** The order in which text gives way. It depends on where a description is and on its neighbours, and on nothing far from it. */
+import { groupBy } from '../../model/group-by';
 import { formatPath } from '../../model/path';
 import type { Mapping } from '../../model/value';
 import type { Borrowed } from '../authorship';
@@ -24,10 +25,12 @@ export type StepName = (typeof STEPS)[number];
 export interface Cut {
   readonly step: StepName;
   readonly count: number;
+  /** How far the text of late types has given way besides: each place counts once for its first sentence, and once more. */
+  readonly late?: number;
 }
 
 /** Embedded types smaller than this are not worth a line in the record. */
-const LARGE_TYPE_BYTES = 8192;
+const LARGE_TYPE_BYTES = 4096;
 
 function cached<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const results = new Map<Key, Result>();
@@ -44,10 +47,11 @@ export class Order {
   readonly placesOf = cached((step: StepName) => this.arrange(step));
   /** The fields that hold large embedded types, by name. */
   readonly largeTypes: ReadonlyMap<Place, string>;
-  private readonly isLate: boolean[] = [];
+  /** The text of large embedded types that came after the first fit, in the order in which it goes. */
+  readonly late: readonly Place[];
   private knownRepeats?: Map<Place, Repeat>;
 
-  /** A large embedded type that is not among the `earlier` ones gives way first, so that adding one disturbs the others least. */
+  /** A large embedded type that is not among the `earlier` ones is late. It pays for its own room first, so that adding one disturbs the rest least. */
   constructor(
     private readonly crd: Mapping,
     readonly places: readonly Place[],
@@ -58,10 +62,12 @@ export class Order {
     const known = earlier && new Set(earlier);
     // Where none of them is left, the API was rearranged, and nothing is a late addition.
     const counts = known && (known.size === 0 || [...this.largeTypes.values()].some((name) => known.has(name)));
+    const isLate: boolean[] = [];
     for (const { parent } of places) {
       const name = parent && this.largeTypes.get(parent);
-      this.isLate.push(Boolean(counts && parent && (this.isLate[parent.index] || (name !== undefined && !known.has(name)))));
+      isLate.push(Boolean(counts && parent && (isLate[parent.index] || (name !== undefined && !known.has(name)))));
     }
+    this.late = this.costliestPagesFirst(this.withText('all', 'description', 'likely').filter(({ index }) => isLate[index]));
   }
 
   get repeats(): ReadonlyMap<Place, Repeat> {
@@ -97,26 +103,19 @@ export class Order {
     }
   }
 
-  private compareDepth(a: Place, b: Place): number {
-    return Number(this.isLate[b.index]) - Number(this.isLate[a.index]) || b.depth - a.depth;
-  }
-
   private deepestFirst(places: Place[]): Place[] {
-    return places.sort((a, b) => this.compareDepth(a, b) || b.index - a.index);
+    return places.sort((a, b) => b.depth - a.depth || b.index - a.index);
   }
 
   /** At one depth, what frees most for each field that loses its text goes first. The fields of a page go together, so that few pages have gaps. */
   private costliestPagesFirst(places: Place[]): Place[] {
-    const pages = new Map<Place | undefined, { length: number; count: number }>();
-    const costs: number[] = [];
-    const fields = places.filter(isField);
-    for (const { parent, body } of fields) {
-      const page = pages.get(parent) ?? { length: 0, count: 0 };
-      pages.set(parent, { length: page.length + this.sentenceOf(body).length, count: page.count + 1 });
+    const costs = new Map<Place, number>();
+    for (const page of groupBy(places.filter(isField), ({ parent }) => parent).values()) {
+      const meanLength = page.reduce((sum, { body }) => sum + this.sentenceOf(body).length, 0) / page.length;
+      for (const field of page) costs.set(field, meanLength);
     }
-    for (const { index, parent } of fields) costs[index] = pages.get(parent)!.length / pages.get(parent)!.count;
     // The description of a list's items is not on the page that lists the field, so it goes before any that is.
-    const costOf = ({ index }: Place): number => costs[index] ?? Number.MAX_SAFE_INTEGER;
-    return places.sort((a, b) => this.compareDepth(a, b) || costOf(b) - costOf(a) || (b.parent?.index ?? 0) - (a.parent?.index ?? 0) || b.index - a.index);
+    const costOf = (place: Place): number => costs.get(place) ?? Number.MAX_SAFE_INTEGER;
+    return places.sort((a, b) => b.depth - a.depth || costOf(b) - costOf(a) || (b.parent?.index ?? 0) - (a.parent?.index ?? 0) || b.index - a.index);
   }
 }

@@ -1,5 +1,6 @@
 /** The author's text that stands more than once, and the copy that stays. */
 import { getString } from '../../model/access';
+import { groupBy } from '../../model/group-by';
 import type { Mapping } from '../../model/value';
 import { explainPointer } from '../description';
 import { holderOf, namesOf, type Place } from './outline';
@@ -49,11 +50,7 @@ function lengthOf(places: readonly Place[]): number {
  * Whatever a pointer leads to has its text in place, so that nobody has to follow a second one.
  */
 export function repeatsAmong(crd: Mapping, own: readonly Place[]): Map<Place, Repeat> {
-  const pages = new Map<Place, Place[]>();
-  for (const place of own) {
-    const holder = holderOf(place);
-    if (holder) (pages.get(holder) ?? pages.set(holder, []).get(holder)!).push(place);
-  }
+  const pages = groupBy(own.filter(({ parent }) => parent), (place) => holderOf(place)!);
   const repeats = new Map<Place, Repeat>();
   const copies = originals(pages.keys(), (holder) => JSON.stringify(pages.get(holder)!.map(({ path, body }) => [path, body])));
   const keptWhole = new Set<Place>();

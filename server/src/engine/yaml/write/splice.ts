@@ -85,13 +85,14 @@ export function spliceFlow(text: string, placed: Placed, splice: Splice, options
   const spacing = spacingOf(text, placed, options.isJson);
   const separator = ',' + (spacing.margin === undefined ? spacing.space : options.lineBreak + spacing.margin);
   const last = placed.node.entries.findLastIndex((_, index) => !splice.removed.has(index));
+  const endsInComment = !options.isJson && text.slice(spanOf(placed, last).end, placed.start + placed.node.length).includes(' #');
   const edits: TextEdit[] = [];
   for (const index of splice.removed) {
     const { start, end } = spanOf(placed, index);
     const gap = index < last ? { start: end, end: spanOf(placed, index + 1).start } : { start: spanOf(placed, index - 1).end, end: start };
     // Beside a comment only the entry and its comma go. That is YAML, which allows a comma after the last entry.
-    if (text.slice(gap.start, gap.end).includes('#') || (index > last && text.slice(spanOf(placed, last).end, placed.start + placed.node.length).includes(' #') && !options.isJson)) {
-      const comma = matchAt(/(?:\s|#.*\n|#.*\r\n)*,/y, text, end);
+    if (text.slice(gap.start, gap.end).includes('#') || (index > last && endsInComment)) {
+      const comma = matchAt(/(?:\s|#.*(?=[\r\n]))*,/y, text, end);
       edits.push({ start, end, text: '' }, ...(comma ? [{ start: end + comma.length - 1, end: end + comma.length, text: '' }] : []));
     } else {
       edits.push({ start: Math.min(start, gap.start), end: Math.max(end, gap.end), text: '' });
