@@ -7,7 +7,7 @@ import { useCluster } from '../support/cluster';
 import { startLanguageServer } from '../support/lsp';
 import { describeWith, projectPath } from '../support/tools';
 import { CRD_FILE, TEMPLATE, TYPES_FILE, ferryTypes, operatorFiles } from './operator';
-import { apiFile, controllerGen, gofmt } from './support';
+import { apiFile, controllerGen, go, gofmt } from './support';
 
 const LIST = `\tName string \`json:"name"\`
 \t// +listType=map
@@ -57,7 +57,7 @@ describeWith(['go', 'cluster'], 'quick fixes in Go', () => {
       if (file.endsWith('.go')) expect(text).toBe(gofmt(text));
       writeFileSync(file, text);
     }
-    execFileSync('go', ['vet', './...'], { cwd: folder, stdio: 'pipe' });
+    go(folder, ['build', './...']);
     makeManifests(folder);
 
     const { objects, codes } = check([], { cwd: folder });

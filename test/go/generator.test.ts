@@ -49,7 +49,7 @@ describe('reading build files', () => {
   });
 
   it('reads a script that the Makefile calls', () => {
-    const files = { Makefile: 'crds:\n\t@build/crds.sh $(TOOL)\n', 'build/crds.sh': ': "${LENGTH:=-1}"\ncontroller-gen "crd:maxDescLen=$LENGTH"\n' };
+    const files = { Makefile: 'crds:\n\t@build/crds.sh $(TOOL)\n', 'build/crds.sh': ': "${LENGTH:=-1}"\nCONTROLLER_GEN_PATH=$1\n$CONTROLLER_GEN_PATH "crd:maxDescLen=$LENGTH"\n' };
     expect(read(files).invocations).toMatchObject([{ options: { maxDescLen: -1 } }]);
   });
 

@@ -20,6 +20,7 @@ const SHELL_DEFAULT = /^: "?\$\{(\w+):?=([^{}]*)\}"?/;
 const REFERENCE = /\$(?:\(([\w.-]+)\)|\{([\w.-]+)(?::?-([^{}]*))?\}|([A-Za-z_]\w*))/g;
 /** The usual ways in which a Makefile or script names the top of its project. */
 const OWN_FOLDER = /^\$\(shell pwd\)$|^\$\((?:pwd|CURDIR|PWD)\)$|MAKEFILE_LIST\)+$|--show-toplevel\)"?$|BASH_SOURCE.*\/\.\./;
+const PROGRAM_NAME = /(GEN|KUBEFIT|BIN|BINARY|PATH|CMD)$/i;
 const MAX_EXPANSIONS = 8;
 const MAX_LENGTH = 20_000;
 
@@ -81,7 +82,9 @@ export function readScript(file: string, folder: string, environment: GoEnvironm
     }
   };
   read(file);
-  for (const name of ambiguous) variables.delete(name);
+  // Left as they are written, such variables still tell which program runs.
+  const hidesProgram = (name: string): boolean => isWanted(name) && PROGRAM_NAME.test(name) && !isWanted(expand(`\${${name}}`, variables));
+  for (const name of [...ambiguous, ...[...variables.keys()].filter(hidesProgram)]) variables.delete(name);
   const commands = lines.map((line) => expand(line, variables)).filter(isWanted).flatMap((line) => commandsOf(line, folder));
   return { commands, files, variables: new Map([...variables].map(([name, value]) => [name, expand(value, variables)])) };
 }
