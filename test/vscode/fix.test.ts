@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterEach, expect, it } from 'vitest';
+import { afterEach, it } from 'vitest';
 import { eventually, useEditor } from '../support/editor';
 import { describeWith, sharedPath } from '../support/tools';
 

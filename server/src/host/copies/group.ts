@@ -1,6 +1,7 @@
 /** Which objects are copies of one another, and which of them is the source. */
 import { basename, dirname } from 'node:path';
 import { sequence } from '../../engine/model/build';
+import { groupBy } from '../../engine/model/group-by';
 import { identityOf, isCrd } from '../../engine/model/identity';
 import { schemasOf, withoutDescriptions } from '../../engine/model/schema';
 import type { SourceObject } from '../../engine/model/source';
@@ -32,12 +33,10 @@ function areCopies(a: SourceObject, b: SourceObject): boolean {
   return schemasIn(a.value) === schemasIn(b.value) || (sources.includes('helm') && structureOf(a.value) === structureOf(b.value));
 }
 
+/** Without the items that have no key. */
 function bucketsBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const buckets = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== undefined) buckets.get(key)?.push(item) ?? buckets.set(key, [item]);
-  }
+  const buckets = groupBy(items, keyOf);
+  buckets.delete(undefined);
   return [...buckets.values()];
 }
 
