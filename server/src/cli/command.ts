@@ -10,6 +10,8 @@ export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 export interface Flag {
   /** What stands for its value in the help. A flag without one is a switch. */
   readonly value?: string;
+  /** An empty value is otherwise taken for a variable that was not set. */
+  readonly mayBeEmpty?: boolean;
   readonly help: string;
 }
 
@@ -36,7 +38,8 @@ export class Call {
       if (token.kind !== 'option') continue;
       const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
       if (!flag) throw new InputError(`Unknown flag ${token.rawName}. --help lists the flags.`);
-      if (flag.value !== undefined && (!token.value || (!token.inlineValue && token.value.startsWith('--')))) throw new InputError(`${token.rawName} needs a value: ${flag.value}.`);
+      const lacksValue = token.value === undefined || (token.value === '' && !flag.mayBeEmpty) || (!token.inlineValue && token.value.startsWith('--'));
+      if (flag.value !== undefined && lacksValue) throw new InputError(`${token.rawName} needs a value: ${flag.value}.`);
       if (flag.value === undefined && token.value !== undefined) throw new InputError(`${token.rawName} takes no value.`);
       this.values.set(token.name, [...this.all(token.name), token.value ?? '']);
     }

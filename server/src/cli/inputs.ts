@@ -29,7 +29,7 @@ export const SOURCE_FLAGS: Flags = {
   values: { value: 'FILE', help: 'values for charts; may be repeated' },
   release: { value: 'NAME', help: 'the release name for charts' },
   'allow-fetch': { help: 'let helm and kustomize fetch missing dependencies and remote bases' },
-  'crd-options': { value: 'OPTIONS', help: "controller-gen's, such as maxDescLen=0" },
+  'crd-options': { value: 'OPTIONS', mayBeEmpty: true, help: "controller-gen's, such as maxDescLen=0" },
 };
 
 export function projectOptionsOf(call: Call): ProjectOptions {
