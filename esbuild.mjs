@@ -5,10 +5,16 @@ import { embeddedForEsbuild } from './scripts/embedded.mjs';
 import { thirdPartyNotices } from './scripts/notices.mjs';
 import { root } from './scripts/project.mjs';
 
+// `kubefit lsp` loads the server's own bundle, which spares every other command from scanning a third more code.
+const serverBeside = {
+  name: 'server-beside',
+  setup: (bundler) => bundler.onResolve({ filter: /\/lsp\/main$/ }, () => ({ path: './server.js', external: true })),
+};
+
 const bundles = [
   { entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
   { entryPoints: ['server/src/lsp/main.ts'], outfile: 'dist/server.js' },
-  { entryPoints: ['server/src/cli/main.ts'], outfile: 'dist/kubefit.js', banner: { js: '#!/usr/bin/env node' } },
+  { entryPoints: ['server/src/cli/main.ts'], outfile: 'dist/kubefit.js', banner: { js: '#!/usr/bin/env node' }, plugins: [embeddedForEsbuild, serverBeside] },
 ];
 
 // In a CommonJS bundle, a module that is only reached by `await import()` is evaluated on first use.

@@ -90,6 +90,14 @@ it('saves what each title says', () => {
   expect(checked).toBeGreaterThan(150);
 });
 
+it('keeps the comment in front of one copy among others that are written the same', () => {
+  const block = `  text: ${'word '.repeat(60)}end\n`;
+  const written = `a:\n${block}b:\n${block}c: # note\n${block}end: 1\n`;
+  const file = YamlFile.read(written);
+  const result = applyEdits(written, extract(file, file.documents[0]));
+  expect([result.split('*').length - 1, result.includes('# note')]).toEqual([1, true]);
+});
+
 it('extracts and inlines without changing the value or losing a comment, once', () => {
   const repeating = fc.array(plainValue, { minLength: 1, maxLength: 3 }).map((parts) => ({ a: [parts, prose('it')], b: [[structuredClone(parts), prose('it')]], c: { d: [structuredClone(parts), prose('it')] } }));
   const comments = (written: string) => written.split('# note').length;

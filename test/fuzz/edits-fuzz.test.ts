@@ -3,9 +3,11 @@ import { describe, expect, it } from 'vitest';
 import { DEFAULT_LIMITS } from '../../server/src/engine/measure/limits';
 import { summarize } from '../../server/src/engine/report/summary';
 import { judge } from '../../server/src/engine/rules/judge';
+import { EarlierBlocks } from '../../server/src/engine/yaml/earlier-blocks';
 import { YamlFile } from '../../server/src/engine/yaml/file';
 import { manifestOf } from '../../server/src/engine/yaml/objects';
-import type { SyntaxNode } from '../../server/src/engine/yaml/syntax';
+import { Refusal, attempt, type SyntaxNode } from '../../server/src/engine/yaml/syntax';
+import { readYamlTree } from '../../server/src/engine/yaml/tree';
 import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
 import { describeWith, sharedPath } from '../support/tools';
 import { NOISE, YamlGenerator } from './yaml-generator';
@@ -87,6 +89,25 @@ describe('after any edit, the reading equals a fresh one', () => {
     const object = JSON.stringify({ a: [1, { b: 'text', c: [[], {}, null] }], d: { e: { f: 1.5, g: 'é\n' } } }, undefined, 1);
     for (let run = 0; run < 40 * FUZZ_SCALE; run++) exercise(random, random.some(1, 3, () => object).join('\n'), 30);
   });
+});
+
+it('a block that is written again reads as it would the first time, whatever follows it', () => {
+  const random = new Random(FUZZ_SEED);
+  const endings = ['', '', '', '\n', '    more\n', '  more: 1\n', '        more\n', '# note\n', '    # note\n', ' - item\n', '\t\n'];
+  let reused = 0;
+  for (let run = 0; run < 1500 * FUZZ_SCALE; run++) {
+    const last = random.pick(['', 'last: plain\n', 'last: |+\n  kept\n', 'last: >\n', 'last:\n', 'last:\n- 1\n', 'last: 1 # kubefit:ignore near-limit\nz: 1\n', '<<: {m: 1}\n']);
+    const block = `first: ${'x'.repeat(random.below(200))}\n${new YamlGenerator(random, random.chance(0.3)).body()}${last}`.replace(/^(?=.)/gm, '  ');
+    const text = `${['a', 'b', 'c'].map((key) => `${key}:\n${block}${random.pick(endings)}`).join('')}end: 1\n`;
+    const [quick, slow] = [new EarlierBlocks(), undefined].map((earlier) => attempt(() => readYamlTree(text, undefined, earlier)));
+    if (quick instanceof Refusal || slow instanceof Refusal) {
+      expect([quick.offset, quick.message], text).toEqual([slow.offset, slow.message]);
+      continue;
+    }
+    expect([quick.root.value === slow.root.value, sameNode(quick.root, slow.root), quick.nodesRead, quick.silencers], text).toEqual([true, true, slow.nodesRead, slow.silencers]);
+    if (new Set(quick.root.entries.map(({ node }) => node)).size < quick.root.entries.length) reused++;
+  }
+  expect(reused).toBeGreaterThan(30);
 });
 
 describeWith(['shared'], 'after any edit of a real file, the analysis equals a fresh one', () => {

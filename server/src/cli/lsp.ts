@@ -8,8 +8,7 @@ export const command: Command = {
     clientProcessId: { value: 'ID', help: 'end when this process does' },
   },
   async run() {
-    const { startServer } = await import('../lsp/server');
-    startServer();
+    await import('../lsp/main');
     return EXIT.fits;
   },
 };

@@ -13,7 +13,8 @@ function skipEmptyLines(scanner: Scanner, indent: number): Gap {
   let breaks = '';
   let widest = 0;
   for (;;) {
-    scanner.skipSpaces(scanner.lineStart + indent);
+    scanner.skipSpaces();
+    if (scanner.column > indent) scanner.pos = scanner.lineStart + indent;
     widest = Math.max(widest, scanner.column);
     const code = scanner.at(scanner.pos);
     if (code === TAB && scanner.column < indent) scanner.refuse('A tab is used for indentation in a block of text; YAML takes only spaces.');

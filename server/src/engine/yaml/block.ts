@@ -21,6 +21,17 @@ function collectionStyleAt(scanner: Scanner): Frame['style'] | undefined {
   return scanner.atIndicator(QUESTION) || findKeyColon(scanner) >= 0 ? 'block-mapping' : undefined;
 }
 
+function readBlockCollection(scanner: Scanner, style: Frame['style']): SyntaxNode {
+  const earlier = style === 'block-mapping' ? scanner.earlierBlocks : undefined;
+  const reused = earlier?.reuse(scanner);
+  if (reused) return reused;
+  const { nodeCount } = scanner;
+  const { visits } = scanner.anchors;
+  const node = readCollection(scanner, BLOCK, { style, start: scanner.pos, indent: scanner.column }, true);
+  earlier?.remember(scanner, node, nodeCount, visits);
+  return node;
+}
+
 /** Reads the value that follows a key or dash at column `indent`, or a whole document for -1. */
 export function readBlockNode(scanner: Scanner, indent: number, inMapping: boolean): SyntaxNode {
   let pending: Pending | undefined;
@@ -28,7 +39,7 @@ export function readBlockNode(scanner: Scanner, indent: number, inMapping: boole
     scanner.skipToToken();
     if (!continuesValue(scanner, indent, inMapping)) return blankNode(scanner, indent, pending);
     const style = collectionStyleAt(scanner);
-    if (style) return withProperties(scanner, readCollection(scanner, BLOCK, { style, start: scanner.pos, indent: scanner.column }, true), pending);
+    if (style) return withProperties(scanner, readBlockCollection(scanner, style), pending);
     const code = scanner.at(scanner.pos);
     if (startsFlow(code)) return withProperties(scanner, readFlowCollection(scanner, indent), pending);
     if (!startsProperty(code)) return readScalarOrAlias(scanner, indent, pending);

@@ -34,7 +34,3 @@ export function isBreak(code: number): boolean {
 export function endsToken(code: number): boolean {
   return code <= SPACE || isBreak(code);
 }
-
-export function endsFlowScalar(code: number): boolean {
-  return code === COMMA || code === QUESTION || code === OPEN_BRACKET || code === CLOSE_BRACKET || code === OPEN_BRACE || code === CLOSE_BRACE;
-}

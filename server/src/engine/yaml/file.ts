@@ -3,6 +3,7 @@ import { TextBuffer } from '../text/buffer';
 import { combine, type Change, type TextEdit } from '../text/edit';
 import type { Span } from '../text/location';
 import { lastIndexWhere } from '../text/search';
+import { EarlierBlocks } from './earlier-blocks';
 import { reread } from './reread';
 import { TOO_MANY_NODES } from './scanner';
 import { SNIFF_LENGTH, mayBeJson, splitDocuments, type Piece } from './split';
@@ -24,8 +25,8 @@ function documentOf({ start, end }: Span, result: Tree | Refusal, lastGood?: Tre
   return { start, end, tree: lastGood, change: lastGood && change, refusal: { offset: result.offset, message: result.message } };
 }
 
-function readPiece(text: string, piece: Piece, nodeAllowance?: number): Tree | Refusal {
-  return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end), nodeAllowance));
+function readPiece(text: string, piece: Piece, nodeAllowance?: number, earlier?: EarlierBlocks): Tree | Refusal {
+  return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end), nodeAllowance, earlier));
 }
 
 function moved(document: YamlDocument, by: number): YamlDocument {
@@ -50,9 +51,10 @@ export class YamlFile {
   /** Yields often enough for a caller to do other work meanwhile: between documents, and within long ones. */
   static *readInSteps(text: string, splitsDocuments = true): Generator<void, YamlFile> {
     const documents: YamlDocument[] = [];
+    const earlier = new EarlierBlocks();
     let nodeAllowance = MAX_NODES;
     for (const piece of splitDocuments(text)) {
-      const result = piece.result ?? (splitsDocuments ? yield* readInSteps(text.slice(piece.start, piece.end), nodeAllowance) : readPiece(text, piece, nodeAllowance));
+      const result = piece.result ?? (splitsDocuments ? yield* readInSteps(text.slice(piece.start, piece.end), nodeAllowance, earlier) : readPiece(text, piece, nodeAllowance, earlier));
       if (result instanceof Refusal && result.message === TOO_MANY_NODES) return new YamlFile(TextBuffer.of(text), [documentOf({ start: 0, end: text.length }, new Refusal(0, TOO_MANY_NODES))]);
       documents.push(documentOf(piece, result));
       if (!(result instanceof Refusal)) nodeAllowance -= result.nodesRead;

@@ -6,6 +6,7 @@ import type { Change } from '../text/edit';
 import { lastIndexWhere } from '../text/search';
 import { BLOCK } from './block';
 import { collectionNode, type Frame, type Grammar } from './collections';
+import type { EarlierBlocks } from './earlier-blocks';
 import { FLOW } from './flow';
 import { JSON_GRAMMAR } from './json';
 import { Scanner } from './scanner';
@@ -120,14 +121,14 @@ function rereadWindow(tree: Tree, change: Change, levels: readonly Level[], rere
 }
 
 /** Undefined where only a whole reading will do. Throws a `Refusal`, with an offset from the start of the document. */
-export function reread(tree: Tree, change: Change, text: DocumentText, nodeAllowance?: number): Tree | undefined {
+export function reread(tree: Tree, change: Change, text: DocumentText, nodeAllowance?: number, earlierBlocks?: EarlierBlocks): Tree | undefined {
   const levels = tree.isEntangled ? [] : levelsAbove(tree, change);
   const deepest = levels.at(-1);
   if (!deepest) return undefined;
   const base = deepest.start + deepest.node.entries[deepest.index]!.start;
   for (let lookahead = FIRST_LOOKAHEAD; ; lookahead *= WINDOW_GROWTH) {
     const end = change.newEnd + lookahead;
-    const scanner = new Scanner(windowOf(text, base, end), nodeAllowance);
+    const scanner = new Scanner(windowOf(text, base, end), nodeAllowance, earlierBlocks);
     scanner.lineStart = isBlock(deepest.node) ? -deepest.node.indent : -Infinity;
     const isConclusive = (): boolean => end >= text.length || scanner.pos < scanner.text.length;
     try {

@@ -1,8 +1,14 @@
 /** The text of plain and quoted scalars, with their line breaks folded. */
-import { BACKSLASH, COLON, DASH, DOUBLE_QUOTE, HASH, QUESTION, SINGLE_QUOTE, TAB, endsFlowScalar, endsToken, isBlank, isBreak } from './characters';
+import { BACKSLASH, COLON, DASH, DOUBLE_QUOTE, HASH, QUESTION, SINGLE_QUOTE, TAB, endsToken, isBlank, isBreak } from './characters';
 import type { Scanner } from './scanner';
 
 const INDICATORS = new Set([...',[]{}#&*!|>\'"%@`'].map((character) => character.charCodeAt(0)));
+
+/** Characters that cannot end a scalar, or a piece of one. */
+const BLOCK_RUN = /[^:#\n\r\x85\u2028\u2029]*/y;
+const FLOW_RUN = /[^:#,?[\]{}\n\r\x85\u2028\u2029]*/y;
+const SINGLE_QUOTED_RUN = /[^'\n\r\x85\u2028\u2029]*/y;
+const DOUBLE_QUOTED_RUN = /[^"\\\n\r\x85\u2028\u2029]*/y;
 
 export function startsPlain(scanner: Scanner, offset: number): boolean {
   const code = scanner.at(offset);
@@ -13,16 +19,14 @@ export function startsPlain(scanner: Scanner, offset: number): boolean {
 
 /** Where a plain scalar's text ends on the line of `from`, without blanks at its end. */
 export function plainLineEnd(scanner: Scanner, from: number): number {
-  const { text } = scanner;
-  const inFlow = scanner.flowDepth > 0;
-  let end = from;
-  for (let at = from; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (isBlank(code)) continue;
-    if (isBreak(code) || (code === HASH && at > end) || (code === COLON && endsToken(scanner.at(at + 1))) || (inFlow && endsFlowScalar(code))) break;
-    end = at + 1;
+  const run = scanner.flowDepth > 0 ? FLOW_RUN : BLOCK_RUN;
+  let end = scanner.endOf(run, from);
+  for (let code = scanner.at(end); code === COLON || code === HASH; code = scanner.at(end)) {
+    if (code === COLON ? endsToken(scanner.at(end + 1)) : end > from && isBlank(scanner.at(end - 1))) break;
+    end = scanner.endOf(run, end + 1);
   }
-  return end;
+  while (end > from && isBlank(scanner.at(end - 1))) end--;
+  return Math.max(from, end);
 }
 
 /** Steps over line breaks and the blanks after them, and returns what they fold to. */
@@ -89,9 +93,8 @@ export function readQuoted(scanner: Scanner): string {
   const parts: string[] = [];
   for (let from = scanner.pos; ; from = scanner.pos) {
     if (scanner.atDocumentEnd()) scanner.refuse('This quote is never closed.', start);
-    let at = from;
-    let code = scanner.at(at);
-    while (at < text.length && code !== quote && !isBreak(code) && !(code === BACKSLASH && quote === DOUBLE_QUOTE)) code = scanner.at(++at);
+    let at = scanner.endOf(quote === DOUBLE_QUOTE ? DOUBLE_QUOTED_RUN : SINGLE_QUOTED_RUN, from);
+    const code = scanner.at(at);
     scanner.pos = at;
     if (isBreak(code)) while (at > from && isBlank(text.charCodeAt(at - 1))) at--;
     parts.push(text.slice(from, at));

@@ -5,6 +5,7 @@ import { detach } from '../text/detach';
 import { formatCount } from '../text/format';
 import { Anchors } from './anchors';
 import { CARRIAGE_RETURN, END, HASH, LINE_FEED, SPACE, TAB, endsToken, isBreak } from './characters';
+import type { EarlierBlocks } from './earlier-blocks';
 import type { Resolved } from './resolve';
 import { Refusal } from './syntax';
 import { unwritable } from './unwritable';
@@ -15,10 +16,10 @@ export interface Silencer {
 }
 
 export const TOO_MANY_NODES = `This file has more than ${formatCount(MAX_NODES)} keys and values, which is more than kubefit reads.`;
-/* eslint-disable no-control-regex -- these are the characters that YAML forbids */
+// eslint-disable-next-line no-control-regex -- these are the characters that YAML forbids
 const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
-const FORBIDDEN_OR_UNUSUAL_BREAK = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]/;
-/* eslint-enable no-control-regex */
+const ORDINARY = /[\t\n -~\xa0-\u2027\u202a-\ufffd]*/y;
+const SPACES = / */y;
 
 /** A position in one document's text, and what the grammar needs to know about it. */
 export class Scanner {
@@ -44,8 +45,9 @@ export class Scanner {
     readonly text: string,
     /** What earlier documents of the file have left of `MAX_NODES`. */
     private readonly nodeAllowance: number = MAX_NODES,
+    readonly earlierBlocks?: EarlierBlocks,
   ) {
-    this.isOrdinary = !FORBIDDEN_OR_UNUSUAL_BREAK.test(text);
+    this.isOrdinary = this.endOf(ORDINARY, 0) === text.length;
   }
 
   get column(): number {
@@ -58,6 +60,12 @@ export class Scanner {
 
   at(offset: number): number {
     return offset < this.text.length ? this.text.charCodeAt(offset) : END;
+  }
+
+  /** Where a sticky pattern ends, or -1. Over a run of characters this is several times faster than a loop. */
+  endOf(pattern: RegExp, from: number): number {
+    pattern.lastIndex = from;
+    return pattern.test(this.text) ? pattern.lastIndex : -1;
   }
 
   refuse(message: string, offset: number = this.pos): never {
@@ -113,12 +121,8 @@ export class Scanner {
     return code > 0xff ? String.fromCharCode(code) : '\n';
   }
 
-  skipSpaces(limit: number = this.text.length): void {
-    const { text } = this;
-    const end = Math.min(limit, text.length);
-    let { pos } = this;
-    while (pos < end && text.charCodeAt(pos) === SPACE) pos++;
-    this.pos = pos;
+  skipSpaces(): void {
+    if (this.at(this.pos) === SPACE) this.pos = this.at(this.pos + 1) === SPACE ? this.endOf(SPACES, this.pos) : this.pos + 1;
   }
 
   skipComment(): void {
@@ -151,8 +155,13 @@ export class Scanner {
   }
 
   countNode(): void {
-    if (++this.nodeCount > this.nodeAllowance) this.refuse(TOO_MANY_NODES);
-    if (!this.anchors.count(1, 0)) this.refuseAliasing();
+    this.countNodes(1, 1);
+  }
+
+  /** `visits` is kubectl's count of the same nodes, which leaves out merge keys. */
+  countNodes(nodes: number, visits: number): void {
+    if ((this.nodeCount += nodes) > this.nodeAllowance) this.refuse(TOO_MANY_NODES);
+    if (!this.anchors.count(visits, 0)) this.refuseAliasing();
   }
 
   refuseAliasing(): never {

@@ -1,3 +1,4 @@
+import type { EarlierBlocks } from './earlier-blocks';
 import { reread } from './reread';
 import { TOO_MANY_NODES } from './scanner';
 import { Refusal, attempt, type SyntaxNode } from './syntax';
@@ -13,16 +14,16 @@ function endsInWideCollection({ entries }: SyntaxNode): boolean {
 }
 
 /** Reads a long document as if it were typed in large pieces, and yields after each. */
-export function* readInSteps(text: string, nodeAllowance: number): Generator<void, Tree | Refusal> {
+export function* readInSteps(text: string, nodeAllowance: number, earlier: EarlierBlocks): Generator<void, Tree | Refusal> {
   let step = Math.max(SHORTEST_STEP, Math.ceil(text.length / MOST_STEPS));
   let tree: Tree | undefined;
   let nodesRead = 0;
   for (let done = 0, end = 0; ; yield) {
     end = text.indexOf('\n', end + step) + 1 || text.length;
     const soFar = { length: end, slice: (from: number, to: number): string => text.slice(from, to) };
-    const read = (): Tree | undefined => (tree ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, nodeAllowance - nodesRead) : readYamlTree(text.slice(0, end), nodeAllowance));
+    const read = (): Tree | undefined => (tree ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, nodeAllowance - nodesRead, earlier) : readYamlTree(text.slice(0, end), nodeAllowance, earlier));
     const result = attempt(read);
-    if (!result) return attempt(() => readYamlTree(text, nodeAllowance));
+    if (!result) return attempt(() => readYamlTree(text, nodeAllowance, earlier));
     if (result instanceof Refusal) {
       if (end === text.length || result.message === TOO_MANY_NODES) return result;
       // The piece may end inside quotes or brackets. Doubling keeps the retries linear.

@@ -2,6 +2,7 @@
 import { MAX_EXPANDED_BYTES } from '../model/capacity';
 import { formatSize } from '../text/format';
 import { readBlockNode } from './block';
+import type { EarlierBlocks } from './earlier-blocks';
 import { Scanner, type Silencer } from './scanner';
 import type { SyntaxNode } from './syntax';
 import { finishDocument } from './trailing';
@@ -26,8 +27,8 @@ export function withFinalBreak(text: string): string {
 }
 
 /** Throws a `Refusal`. */
-export function readYamlTree(text: string, nodeAllowance?: number): Tree {
-  const scanner = new Scanner(withFinalBreak(text), nodeAllowance);
+export function readYamlTree(text: string, nodeAllowance?: number, earlierBlocks?: EarlierBlocks): Tree {
+  const scanner = new Scanner(withFinalBreak(text), nodeAllowance, earlierBlocks);
   scanner.refuseForbiddenCharacters();
   // Files that were joined into one may each have brought a byte order mark.
   if (text.startsWith('\ufeff')) scanner.pos = scanner.lineStart = 1;

@@ -95,22 +95,30 @@ class Sharer {
 
   /** Whether there is a comment or an anchor in it, which an alias in its place would lose. */
   private isPinned(site: Site): boolean {
+    return site.node.properties?.anchor !== undefined || this.hasComment(headEnd(site), site.start) || this.holdsPin(site);
+  }
+
+  /** Only of the node's own text, since copies of a block may be one node. */
+  private holdsPin(site: Site): boolean {
     const { node, start } = site;
     const known = this.pinned.get(node);
     if (known !== undefined) return known;
-    const hasComment = (from: number, to: number): boolean => this.text.slice(from, to).includes('#');
     const isBlockScalar = node.style === 'literal' || node.style === 'folded';
     let end = start;
     const holdsAny = node.entries.some((entry) => {
       const inner = { ...placeEntry(site, entry), parent: site };
       const gapStart = end;
       end = inner.start + inner.node.length;
-      return hasComment(gapStart, start + entry.start) || this.isPinned(inner);
+      return this.hasComment(gapStart, start + entry.start) || this.isPinned(inner);
     });
     const textEnd = isBlockScalar ? lineEndAt(this.text, start) : node.entries.length > 0 ? start + node.length : end;
-    const isPinned = holdsAny || node.properties?.anchor !== undefined || hasComment(headEnd(site), start) || hasComment(end, textEnd);
-    this.pinned.set(node, isPinned);
-    return isPinned;
+    const holdsPin = holdsAny || this.hasComment(end, textEnd);
+    this.pinned.set(node, holdsPin);
+    return holdsPin;
+  }
+
+  private hasComment(from: number, to: number): boolean {
+    return this.text.slice(from, to).includes('#');
   }
 
   private alias(site: Site, original: Original): void {
