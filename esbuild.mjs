@@ -24,6 +24,8 @@ const common = {
   platform: 'node',
   format: 'cjs',
   target: 'node20',
+  // As `require`, so that loading the server does not go through the slower ES module loader.
+  supported: { 'dynamic-import': false },
   mainFields: ['module', 'main'],
   // Less text to scan at start-up. Names stay, for stack traces and profiles.
   minifyWhitespace: true,

@@ -95,7 +95,7 @@ it('keeps the comment in front of one copy among others that are written the sam
   const written = `a:\n${block}b:\n${block}c: # note\n${block}end: 1\n`;
   const file = YamlFile.read(written);
   const result = applyEdits(written, extract(file, file.documents[0]));
-  expect([result.split('*').length - 1, result.includes('# note')]).toEqual([1, true]);
+  expect(result).toMatch(/\nb: \*\w+\nc: # note\n/);
 });
 
 it('extracts and inlines without changing the value or losing a comment, once', () => {

@@ -1,3 +1,5 @@
+import { collectGarbageEarly } from '../host/heap';
 import { startServer } from './server';
 
+collectGarbageEarly();
 startServer();

@@ -25,7 +25,7 @@ function documentOf({ start, end }: Span, result: Tree | Refusal, lastGood?: Tre
   return { start, end, tree: lastGood, change: lastGood && change, refusal: { offset: result.offset, message: result.message } };
 }
 
-function readPiece(text: string, piece: Piece, nodeAllowance?: number, earlier?: EarlierBlocks): Tree | Refusal {
+function readPiece(text: string, piece: Piece, nodeAllowance: number = MAX_NODES, earlier = new EarlierBlocks()): Tree | Refusal {
   return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end), nodeAllowance, earlier));
 }
 
@@ -89,9 +89,10 @@ export class YamlFile {
     const change = combine(old.change, { start: edit.start - old.start, oldEnd: edit.end - old.start, newEnd: edit.start + edit.text.length - old.start });
     const slice = (start: number, end: number): string => text.slice(old.start + start, old.start + end);
     const { tree } = old;
-    let result = attempt(() => reread(tree, change, { length: span.end - span.start, slice }));
+    const earlier = new EarlierBlocks();
+    let result = attempt(() => reread(tree, change, { length: span.end - span.start, slice }, MAX_NODES, earlier));
     if (isJsonFile && (!result || result instanceof Refusal)) return undefined;
-    result ??= attempt(() => readYamlTree(text.slice(span.start, span.end)));
+    result ??= attempt(() => readYamlTree(text.slice(span.start, span.end), MAX_NODES, earlier));
     const edited = documentOf(span, result, tree, change);
     return this.documents.map((document, at) => (at === index ? edited : moved(document, at > index ? growth : 0)));
   }
