@@ -46,7 +46,7 @@ export class OpenFile {
 
   private async readFirst(): Promise<void> {
     this.unread = undefined;
-    const read = await this.lifetime.run(YamlFile.readInSteps(this.text.toString()));
+    const read = await this.lifetime.run(YamlFile.readInSteps(this.text));
     this.parsed ??= read;
   }
 }

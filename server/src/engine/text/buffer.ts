@@ -19,7 +19,7 @@ function chunkOf(text: string): Chunk {
   } else {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) ends.push(at + 1);
   }
-  return { text, lineEnds: Uint32Array.from(ends) };
+  return { text, lineEnds: new Uint32Array(ends) };
 }
 
 function chunksOf(text: string, own: (slice: string) => string): Chunk[] {

@@ -49,18 +49,20 @@ export class YamlFile {
   }
 
   /** Yields often enough for a caller to do other work meanwhile: between documents, and within long ones. */
-  static *readInSteps(text: string, splitsDocuments = true): Generator<void, YamlFile> {
+  static *readInSteps(source: string | TextBuffer, splitsDocuments = true): Generator<void, YamlFile> {
+    const buffer = typeof source === 'string' ? TextBuffer.of(source) : source;
+    const text = buffer.toString();
     const documents: YamlDocument[] = [];
     const earlier = new EarlierBlocks();
     let nodeAllowance = MAX_NODES;
     for (const piece of splitDocuments(text)) {
       const result = piece.result ?? (splitsDocuments ? yield* readInSteps(text.slice(piece.start, piece.end), nodeAllowance, earlier) : readPiece(text, piece, nodeAllowance, earlier));
-      if (result instanceof Refusal && result.message === TOO_MANY_NODES) return new YamlFile(TextBuffer.of(text), [documentOf({ start: 0, end: text.length }, new Refusal(0, TOO_MANY_NODES))]);
+      if (result instanceof Refusal && result.message === TOO_MANY_NODES) return new YamlFile(buffer, [documentOf({ start: 0, end: text.length }, new Refusal(0, TOO_MANY_NODES))]);
       documents.push(documentOf(piece, result));
       if (!(result instanceof Refusal)) nodeAllowance -= result.nodesRead;
       yield;
     }
-    return new YamlFile(TextBuffer.of(text), documents);
+    return new YamlFile(buffer, documents);
   }
 
   edit(edit: TextEdit): YamlFile {

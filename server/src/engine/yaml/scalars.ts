@@ -10,6 +10,8 @@ import type { Scanner } from './scanner';
 import { NO_ENTRIES, type ScalarStyle, type SyntaxNode } from './syntax';
 
 const MAX_KEY_LENGTH = 1024;
+/** Nearly every key is one of these, which need none of the general steps. */
+const WORD_KEY = /[A-Za-z][\w./-]{0,255}(?=:[ \n])/y;
 const NOT_A_JSON_NUMBER = 'JSON has no infinity or NaN, so kubectl refuses this value. Quote it if it is text.';
 
 export interface Key {
@@ -73,6 +75,8 @@ function skipBlanks(scanner: Scanner, from: number): number {
 
 /** Looks ahead for `key:` on this line, and gives the colon's offset or -1. */
 export function findKeyColon(scanner: Scanner): number {
+  const wordEnd = scanner.endOf(WORD_KEY, scanner.pos);
+  if (wordEnd >= 0) return wordEnd;
   const limit = scanner.pos + MAX_KEY_LENGTH;
   let at = scanner.pos;
   while (startsProperty(scanner.at(at)) && at <= limit) at = skipBlanks(scanner, propertyEnd(scanner.text, at));
@@ -108,6 +112,12 @@ export function skipScalar(scanner: Scanner): void {
 /** Reads the key in front of the colon that `findKeyColon` found. */
 export function readKey(scanner: Scanner, colon: number, indent: number): Key {
   const start = scanner.pos;
+  if (scanner.endOf(WORD_KEY, start) === colon) {
+    scanner.lastEnd = scanner.pos = colon;
+    scanner.keyAllowed = false;
+    scanner.countNode();
+    return keyOf(scanner, resolvePlain(scanner.text.slice(start, colon)), start, false);
+  }
   let pending: Pending | undefined;
   while (startsProperty(scanner.at(scanner.pos))) {
     pending = readProperty(scanner, pending);
