@@ -26,9 +26,10 @@ function file(name: string, text: string) {
 
 const HEAD = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n';
 const versionStart = large.indexOf('\n', large.indexOf('\n  versions:') + 1) + 1;
+const version = large.slice(versionStart, large.indexOf('\nstatus:') + 1);
 const SHAPES: Record<string, (scale: number) => string> = {
   '40 MB of documents': (scale) => file('documents.yaml', times(scale, (index) => distinct(large, index))),
-  'One 40 MB object': (scale) => file('object.yaml', large.slice(0, versionStart) + times(scale, (index) => distinct(large.slice(versionStart), index))),
+  'One 40 MB object': (scale) => file('object.yaml', large.slice(0, versionStart) + times(scale, (index) => distinct(version, index))),
   '2,000 files': (scale) => {
     mkdirSync(join(folder, 'workspace'), { recursive: true });
     for (let index = 0; index < 200 * scale; index++) file(`workspace/${index}.yaml`, distinct(index % 20 === 0 ? medium : small, index));
