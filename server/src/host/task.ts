@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const TIME_SLICE_MS = 8;
+/** A message takes several turns of the event loop to be read, handled and answered. Idle turns cost microseconds. */
+const TURNS_PER_PAUSE = 16;
 
 export class Cancelled extends Error {}
 
@@ -18,7 +20,7 @@ export class Task {
   /** Costs next to nothing until a time slice is used up. Throws `Cancelled`. */
   async pause(): Promise<void> {
     if (performance.now() - this.sliceStart >= TIME_SLICE_MS) {
-      await nextTurn();
+      for (let turn = 0; turn < TURNS_PER_PAUSE; turn++) await nextTurn();
       this.sliceStart = performance.now();
     }
     if (this.isCancelled) throw new Cancelled();

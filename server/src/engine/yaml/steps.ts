@@ -5,7 +5,7 @@ import { Refusal, attempt, type SyntaxNode } from './syntax';
 import { readYamlTree, type Tree } from './tree';
 
 const SHORTEST_STEP = 256 * 1024;
-const MOST_STEPS = 64;
+const MOST_STEPS = 256;
 const FEW_NODES = 10;
 const WIDE_COLLECTION = 5000;
 
