@@ -1,6 +1,6 @@
 /** Go, controller-gen and Go source for the tests and the benchmark. */
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { root } from '../../scripts/project.mjs';
 import { DEFAULT_RELEASE } from '../../server/src/engine/go/generator/release';
@@ -19,14 +19,26 @@ export const downloadKubernetes = () => go(MODULE, ['mod', 'download', 'k8s.io/a
 
 export function controllerGen(release = DEFAULT_RELEASE) {
   const path = join(TOOLS, `controller-gen-${release}`, 'controller-gen');
+  const builder = join(dirname(path), 'builder.pid');
+  // A cold build takes both cores for a minute or two, so a second test file waits for it.
+  while (!existsSync(path) && existsSync(builder) && isRunning(Number(readFileSync(builder, 'utf8')))) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);
   if (existsSync(path)) return path;
   mkdirSync(dirname(path), { recursive: true });
-  // Two test files may both get here, so each builds apart and then renames.
+  writeFileSync(builder, String(process.pid));
+  // Two may still get here at once, so each builds apart and then renames.
   const GOBIN = mkdtempSync(join(dirname(path), 'build-'));
   go(MODULE, ['install', release === DEFAULT_RELEASE ? GENERATOR : `${GENERATOR}@${release}`], { GOBIN });
   renameSync(join(GOBIN, 'controller-gen'), path);
   rmSync(GOBIN, { recursive: true });
   return path;
+}
+
+function isRunning(otherProcess: number) {
+  try {
+    return otherProcess > 0 && otherProcess !== process.pid && process.kill(otherProcess, 0);
+  } catch {
+    return false;
+  }
 }
 
 /** The fixtures' go.mod, without the line that tells the generator's version. */

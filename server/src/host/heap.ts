@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** For processes that run long. By default V8 lets garbage grow to four times what is live before it collects. */
+/** By default V8 lets garbage grow to four times what is live before it collects. */
 export function collectGarbageEarly(): void {
   setFlagsFromString('--heap-growing-percent=50');
 }

@@ -16,7 +16,6 @@ import { formatCount, formatPercent } from '../../engine/text/format';
 import { finderOf } from '../../host/argocd/finder';
 import { readWatch } from '../../host/argocd/watch';
 import { InputError, reasonOf } from '../../host/errors';
-import { collectGarbageEarly } from '../../host/heap';
 import type { Project } from '../../host/project';
 import { Task } from '../../host/task';
 import { EXIT, type Call, type Command } from '../command';
@@ -84,7 +83,6 @@ export const command: Command = {
   description: 'Reads a recorded watch (kubectl get -w -o yaml or -o json; - for standard input), and writes the ignoreResourceUpdates rules that stop refreshes for timestamps alone.',
   flags: { 'argocd-cm': { value: 'FILE', help: 'count only what its rules do not cover' }, ...VERSION_FLAG, ...COMMON_FLAGS },
   async run(call) {
-    collectGarbageEarly();
     const [format, configPath] = [call.choice('format', ['text', 'json']), call.text('argocd-cm')];
     if (call.positionals.length === 0) throw new InputError('Name a recorded watch, or - for standard input. To record one: kubectl get KIND -A -w -o json > watch.json');
     const { project } = await inputsOf(call, []);

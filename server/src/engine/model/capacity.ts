@@ -5,4 +5,4 @@ export const MAX_EXPANDED_BYTES = 256 * 1024 * 1024;
 /** Also the most objects in a file. */
 export const MAX_DOCUMENTS = 50_000;
 /** Keys and values written in a file. */
-export const MAX_NODES = 1_200_000;
+export const MAX_NODES = 1_000_000;

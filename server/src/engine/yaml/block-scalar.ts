@@ -1,3 +1,4 @@
+import { TextBuilder } from '../text/builder';
 import { BAR, END, HASH, TAB, isBlank, isBreak } from './characters';
 import type { Scanner } from './scanner';
 
@@ -39,21 +40,22 @@ export function readBlockScalar(scanner: Scanner, parentIndent: number): string 
   const stated = increment === undefined ? Infinity : Math.max(parentIndent, 0) + Number(increment);
   let gap = skipEmptyLines(scanner, stated);
   const indent = increment === undefined ? Math.max(gap.widest, parentIndent + 1, 1) : stated;
-  const parts: string[] = [];
+  const parts = new TextBuilder();
   let lineBreak = '';
   let wasIndented = false;
   while (scanner.column === indent && scanner.at(scanner.pos) !== END) {
     const isIndented = isBlank(scanner.at(scanner.pos));
     const folds = !isLiteral && !wasIndented && !isIndented && lineBreak === '\n';
     const end = scanner.lineEnd(scanner.pos);
-    parts.push(folds ? gap.breaks || ' ' : lineBreak + gap.breaks, scanner.text.slice(scanner.pos, end));
+    parts.add(folds ? gap.breaks || ' ' : lineBreak + gap.breaks);
+    parts.add(scanner.text.slice(scanner.pos, end));
     scanner.lastEnd = scanner.pos = end;
     wasIndented = isIndented;
     lineBreak = scanner.takeBreak();
     gap = skipEmptyLines(scanner, indent);
   }
-  if (chomping !== '-') parts.push(lineBreak);
-  if (chomping === '+') parts.push(gap.breaks);
+  if (chomping !== '-') parts.add(lineBreak);
+  if (chomping === '+') parts.add(gap.breaks);
   scanner.keyAllowed = true;
-  return parts.join('');
+  return parts.toString();
 }

@@ -1,4 +1,5 @@
 /** The text of plain and quoted scalars, with their line breaks folded. */
+import { TextBuilder } from '../text/builder';
 import { BACKSLASH, COLON, DASH, DOUBLE_QUOTE, HASH, QUESTION, SINGLE_QUOTE, TAB, endsToken, isBlank, isBreak } from './characters';
 import type { Scanner } from './scanner';
 
@@ -50,20 +51,20 @@ function fold(scanner: Scanner, tabsFromColumn: number, escaped = false): string
 
 /** Leaves the scanner on the next token where the scalar ends its line, since only that shows that it has ended. */
 export function readPlain(scanner: Scanner, indent: number): string {
-  let text = '';
-  let joint = '';
-  for (;;) {
+  const parts = new TextBuilder();
+  for (let joint = ''; ; ) {
     const end = plainLineEnd(scanner, scanner.pos);
-    if (end === scanner.pos) return text;
-    text += joint + scanner.text.slice(scanner.pos, end);
+    if (end === scanner.pos) break;
+    parts.add(joint + scanner.text.slice(scanner.pos, end));
     scanner.lastEnd = scanner.pos = end;
     scanner.keyAllowed = false;
     while (isBlank(scanner.at(scanner.pos))) scanner.pos++;
-    if (!isBreak(scanner.at(scanner.pos))) return text;
+    if (!isBreak(scanner.at(scanner.pos))) break;
     joint = fold(scanner, indent + 1);
     scanner.keyAllowed = true;
-    if ((scanner.flowDepth === 0 && scanner.column <= indent) || scanner.at(scanner.pos) === HASH || scanner.atDocumentEnd()) return text;
+    if ((scanner.flowDepth === 0 && scanner.column <= indent) || scanner.at(scanner.pos) === HASH || scanner.atDocumentEnd()) break;
   }
+  return parts.toString();
 }
 
 const ESCAPES: Readonly<Record<string, string>> = {
@@ -90,25 +91,25 @@ export function readQuoted(scanner: Scanner): string {
   const { text } = scanner;
   const start = scanner.pos++;
   const quote = text.charCodeAt(start);
-  const parts: string[] = [];
+  const parts = new TextBuilder();
   for (let from = scanner.pos; ; from = scanner.pos) {
     if (scanner.atDocumentEnd()) scanner.refuse('This quote is never closed.', start);
     let at = scanner.endOf(quote === DOUBLE_QUOTE ? DOUBLE_QUOTED_RUN : SINGLE_QUOTED_RUN, from);
     const code = scanner.at(at);
     scanner.pos = at;
     if (isBreak(code)) while (at > from && isBlank(text.charCodeAt(at - 1))) at--;
-    parts.push(text.slice(from, at));
+    parts.add(text.slice(from, at));
     if (isBreak(code)) {
-      parts.push(fold(scanner, 0));
+      parts.add(fold(scanner, 0));
     } else if (code === BACKSLASH) {
-      parts.push(readEscape(scanner));
+      parts.add(readEscape(scanner));
     } else if (code === SINGLE_QUOTE && scanner.at(at + 1) === SINGLE_QUOTE) {
-      parts.push("'");
+      parts.add("'");
       scanner.pos += 2;
     } else if (code === quote) {
       scanner.consume();
       scanner.keyAllowed = false;
-      return parts.join('');
+      return parts.toString();
     }
   }
 }
