@@ -45,6 +45,13 @@ describeWith(['helm4', 'kustomize'], 'copies of a CRD', () => {
     expect(result.status).toBe(1);
   });
 
+  it('share one row of the table, unless all are asked for', () => {
+    const options = { cwd: folderWith(repository()), env: env() };
+    const rows = (...flags: string[]) => kubefit(['check', ...flags], options).stdout.split('\n').filter((line) => line.includes(' CRD/ferries'));
+    expect(rows()).toEqual([expect.stringContaining('via config/default, the largest of 5 copies')]);
+    expect(rows('--all')).toHaveLength(5);
+  });
+
   it('have their source in the Go types, where there are any', () => {
     const result = check([], { cwd: folderWith({ ...repository(), 'go.mod': 'module example.com/ferries\n', 'api/v1/types.go': GO_TYPES }), env: env() });
     expect(sizeFindings(result)).toMatchObject([{ file: 'api/v1/types.go', message: expect.stringContaining('6 copies') }]);

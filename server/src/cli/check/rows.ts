@@ -10,6 +10,7 @@ import type { Meter } from '../../engine/rules/subject';
 import { formatBytes, formatCount } from '../../engine/text/format';
 import { startOfFile, type Location } from '../../engine/text/location';
 import type { Comparison } from '../../host/base/compare';
+import { groupsOf } from '../../host/copies/group';
 import { chartFileOf } from '../../host/helm/locate';
 import { displayPath } from '../terminal';
 
@@ -52,11 +53,16 @@ function releaseRow({ chart, limit, level }: Release): Row {
 
 const fullestFirst = (rows: readonly Row[]): Row[] => rows.toSorted((a, b) => shareOf(b.limit) - shareOf(a.limit));
 
-/** Every release, and the fullest objects; `hidden` counts the rest. */
+/** Every release, and the fullest objects, each standing for its copies; `hidden` counts the rest. */
 export function sizeRows({ analysis: { reports, releases }, listsAll }: Outcome): { rows: Row[]; hidden: number } {
   const worst = reports.toSorted((a, b) => shareOf(b.meter.limit) - shareOf(a.meter.limit));
-  const shown = worst.filter(({ meter }, index) => listsAll || index < USUAL_ROWS || meter.level !== 'ok');
-  return { rows: [...fullestFirst(releases.map(releaseRow)), ...shown.map(objectRow)], hidden: reports.length - shown.length };
+  const groups = new Map((listsAll ? [] : groupsOf(worst)).flatMap((group) => group.map((report) => [report, group] as const)));
+  const shown = worst.filter((report) => (groups.get(report)?.[0] ?? report) === report).filter(({ meter }, index) => listsAll || index < USUAL_ROWS || meter.level !== 'ok');
+  const rows = shown.map((report) => {
+    const row = objectRow(report);
+    return groups.has(report) ? { ...row, place: `${row.place}, the largest of ${groups.get(report)!.length} copies` } : row;
+  });
+  return { rows: [...fullestFirst(releases.map(releaseRow)), ...rows], hidden: reports.length - shown.length };
 }
 
 /** What has changed, the largest growth first. */

@@ -16,7 +16,7 @@ function sizeTable(outcome: Outcome): string[] {
   if (rows.length === 0) return [];
   const cells = rows.map(({ level, limit, certainty, mode, label, place }) => [paint(LEVEL_STYLES[level], formatPercent(limit.used, limit.bytes)), ...[figure(limit.used, certainty), limit.name, mode, label, place].map(escapeTerminal)]);
   const lines = table([bold(['USED', 'BYTES', 'LIMIT', 'APPLY', 'OBJECT', 'FILE']), ...cells], [0, 1]);
-  const rest = hidden > 0 ? [`and ${formatCount(hidden)} smaller objects; --all lists them`] : [];
+  const rest = hidden > 0 ? [`and ${formatCount(hidden)} more objects; --all lists them`] : [];
   const sources = [...new Set(rows.flatMap(({ applySource }) => applySource ?? []))];
   const notes = [...rest, ...legendFor(lines), ...(sources.length > 0 ? [`Apply mode from ${escapeTerminal(formatList(sources))}.`] : [])];
   return [...lines, ...notes.map((note) => paint('dim', note))];
