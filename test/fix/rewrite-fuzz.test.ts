@@ -45,6 +45,21 @@ describe('rewriting a document', () => {
     expect(() => rewriteText('a: [', fromPlain({ a: 1 }))).toThrow(RewriteError);
   });
 
+  it('lets no empty line slip into a |+ scalar when the entry after it goes', () => {
+    const text = 'a:\n  b: |+\n    kept\n  c: 1\n\n  d: 2\n\ne: 3\n';
+    expect(applyEdits(text, rewriteText(text, fromPlain({ a: { b: 'kept\n' }, e: 3 })))).toBe('a:\n  b: |+\n    kept\ne: 3\n');
+  });
+
+  it('keeps the empty line of a |+ scalar that comes to stand last', () => {
+    const text = 'a: |+\n  kept\n\nb: 1';
+    expect(applyEdits(text, rewriteText(text, fromPlain({ a: 'kept\n\n' })))).toBe('a: |+\n  kept\n\n');
+  });
+
+  it('removes the lines of spaces in an empty scalar with it', () => {
+    const text = 'a: |\n  text\nb: |-\n     \nc: 1\n';
+    expect(applyEdits(text, rewriteText(text, fromPlain({ a: 'text\n', c: 1 })))).toBe('a: |\n  text\nc: 1\n');
+  });
+
   it('prints any value so that it reads back', () => {
     fc.assert(fc.property(plainValue, (plain) => readValues(printYaml(fromPlain({ plain })))[0] === fromPlain({ plain })), { seed: 1, numRuns: 500 });
   });

@@ -12,6 +12,7 @@ export const FINDS = [
   'spec: \ufeff{}\n',
   'spec: {a: .inf, b: {~: 1}, a: 1, b: 2}\n',
   'spec: {a: 1, a: .inf}\n',
+  "spec: {0: a, '0': b}\n",
   'spec: {? 1000000.0 : a, .inf, &k 2000000.0: b, c: {*k : d}}\n',
   'spec: 1\n---\n  {"apiVersion": "v1", "kind": "List", "items": []} {"a": "\\/"}\n',
 ];

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { expect, it } from 'vitest';
 import { measure } from '../../server/src/engine/measure/sizes';
 import { LAST_APPLIED } from '../../server/src/engine/measure/request';
@@ -57,11 +58,18 @@ describeWith(['cluster'], 'reading agrees with kubectl', () => {
     return objects.filter(({ value }) => getString(value, 'kind') === 'ConfigMap').map(({ value }) => ({ bytes: measure(value).annotationBytes, spec: JSON.parse(toJson(value)).spec }));
   }
 
+  /** Of two keys that differ in YAML and not in JSON, such as `0` and `'0'`, kubectl keeps one at random. */
+  function kubectlEverReads(name: string, text: string, reading: unknown) {
+    const copies = Array.from({ length: 100 }, (_, index) => `g${1000 + index}`);
+    const real = kubectlReads(Object.fromEntries(copies.map((id) => [`${id}.yaml`, text.replaceAll(name.replace('.yaml', '-'), `${id}-`)])));
+    return copies.some((id) => isDeepStrictEqual(real(`${id}.yaml`), reading));
+  }
+
   function compare(texts: ((id: string) => string)[]) {
-    const files = Object.fromEntries(texts.map((text, index) => [`f${index}.yaml`, text(`f${index}`)]));
+    const files = Object.fromEntries(texts.map((text, index) => [`f${1000 + index}.yaml`, text(`f${1000 + index}`)]));
     const real = kubectlReads(files);
-    const results = Object.entries(files).map(([name, text]) => ({ text, kubectl: real(name), kubefit: kubefitReads(text) }));
-    const differing = results.filter(({ kubectl, kubefit }) => JSON.stringify(kubectl) !== JSON.stringify(kubefit));
+    const results = Object.entries(files).map(([name, text]) => ({ name, text, kubectl: real(name), kubefit: kubefitReads(text) }));
+    const differing = results.filter(({ name, text, kubectl, kubefit }) => !isDeepStrictEqual(kubectl, kubefit) && !kubectlEverReads(name, text, kubefit));
     const shortest = differing.sort((a, b) => a.text.length - b.text.length).slice(0, 10);
     expect(differing.length, shortest.map((result) => JSON.stringify(result)).join('\n')).toBe(0);
     return results.filter(({ kubectl }) => kubectl === 'refused').length / results.length;

@@ -45,6 +45,9 @@ export function editDocument(file: YamlFile, document: YamlDocument, expected: V
   if (edits.length === 0 && tree.root.value === expected) return [];
   try {
     if (readBack(applyEdits(text, edits), tree.isJson) === expected) return tidy(edits, start);
+    // A `|+` scalar that comes to stand last needs the final line break that the file did without.
+    const ended = [...edits, { start: text.length, end: text.length, text: lineBreakOf(text) }];
+    if (!text.endsWith('\n') && readBack(applyEdits(text, ended), tree.isJson) === expected) return tidy(ended, start);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new RewriteError(`kubectl would not read the changed text, so it was left as it is. ${error.message}`);

@@ -24,17 +24,26 @@ function spanOf({ node, start }: Placed, index: number): Span {
   return { start: start + entry.start, end: start + entry.start + entry.valueOffset + entry.node.length };
 }
 
-/** The empty lines after a `|+` scalar are part of it. */
+/** The empty lines after a `|+` scalar are part of it. So are those of one without text, which may be spaces that would be text to another. */
 function keptEmptyLines(node: SyntaxNode): boolean {
   const last = node.entries.at(-1);
   if (last) return node.style.startsWith('block') && keptEmptyLines(last.node);
-  return (node.style === 'literal' || node.style === 'folded') && node.value.kind === 'string' && /(?:^|\n)\n$/.test(node.value.value);
+  return (node.style === 'literal' || node.style === 'folded') && node.value.kind === 'string' && /^$|(?:^|\n)\n$/.test(node.value.value);
 }
+
+/** Whether the value that ends at `end` ends in a `|+` scalar, which takes in any empty lines that come to follow it. */
+function takesEmptyLines(text: string, node: SyntaxNode, end: number): boolean {
+  const last = node.entries.at(-1);
+  if (last) return node.style.startsWith('block') && takesEmptyLines(text, last.node, end);
+  return matchAt(/[|>]\d?\+/y, text, end - node.length) !== '';
+}
+
+const EMPTY_LINES = /(?:\r?\n *(?=\r?\n)|\r?\n +$)*/y;
 
 /** The end of the last line of a value that ends at `end`, in a block at column `indent`. Comments further in than that belong to it. */
 function lastLineEnd(text: string, node: SyntaxNode, end: number, indent: number): number {
   let lineEnd = lineEndAt(text, end);
-  if (keptEmptyLines(node)) lineEnd += matchAt(/(?:\r?\n *(?=\r?\n))*/y, text, lineEnd).length;
+  if (keptEmptyLines(node)) lineEnd += matchAt(EMPTY_LINES, text, lineEnd).length;
   for (let next = skipSpace(text, lineEnd); text[next] === '#' && next - lineStartAt(text, next) > indent; next = skipSpace(text, lineEnd)) lineEnd = lineEndAt(text, next);
   return lineEnd;
 }
@@ -59,6 +68,11 @@ export function spliceBlock(text: string, placed: Placed, splice: Splice, option
     else if (first < 0 || index < first) edits.push({ start, end: skipSpace(text, end), text: '' });
     else edits.push({ start: previousLineEnd(text, start), end, text: '' });
   }
+  let followsKeeper = false;
+  entries.forEach(({ node }, index) => {
+    if (!splice.removed.has(index)) followsKeeper = takesEmptyLines(text, node, spanOf(placed, index).end);
+    else if (followsKeeper) edits.push({ start: endOf(index), end: endOf(index) + matchAt(EMPTY_LINES, text, endOf(index)).length, text: '' });
+  });
   for (const added of first < 0 ? [] : splice.added) {
     const leads = added.before <= first;
     const at = leads ? spanOf(placed, first).start : endOf(added.before - 1);
