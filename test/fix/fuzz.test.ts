@@ -15,7 +15,7 @@ import { inlineAliases } from '../../server/src/engine/yaml/write/rewrite';
 import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
 import { plainValue, writtenInAnyStyle } from './arbitraries';
 import { bare } from './coverage';
-import { container, ferries, list, prose, struct, text } from './schemas';
+import { container, ferries, fixed, list, prose, struct, text } from './schemas';
 
 const NAMES = ['a', 'b', 'description', 'properties', 'items', 'a.b', 'on', 'x y'];
 const TEXTS = [prose('one'), prose('"two" <b>'), 'Short.', 'Two lines.\nOf text: here. # And more.\n', 'No stop', 'Ünï 😀 is here. Next.', 'Text is here. See `kubectl explain pod`.', ''];
@@ -88,6 +88,12 @@ it('saves what each title says', () => {
     runs(60),
   );
   expect(checked).toBeGreaterThan(150);
+});
+
+it('declines to share versions where etcd would store no less', () => {
+  const crd = ferries({ a: text('Short.') }, { a: text(prose('it')) }, { a: text('Short.') });
+  delete crd.spec.versions[2].schema;
+  expect(fixed(crd, { shareVersions: true })).toMatchObject({ saved: 0, reasons: expect.stringContaining('save nothing') });
 });
 
 it('keeps the comment in front of one copy among others that are written the same', () => {

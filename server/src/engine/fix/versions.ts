@@ -38,7 +38,7 @@ function filledFrom(schema: Mapping, other: Mapping): Mapping {
   return withDescription(filled, descriptionOf(schema) || descriptionOf(other));
 }
 
-/** Every version gets the preferred one's descriptions. Throws `Declined` where they differ in more. */
+/** Every version gets the preferred one's descriptions. Throws `Declined` where they differ in more, or nothing is saved. */
 export function shareVersions(crd: Mapping): Mapping {
   const [preferred, ...others] = schemasByPreference(crd);
   if (!preferred) return crd;
@@ -49,7 +49,9 @@ export function shareVersions(crd: Mapping): Mapping {
     throw new Declined(`Versions ${preferred.version} and ${odd.version} differ in more than descriptions, first in ${place || 'the top of the schema'}. etcd stores a schema once only where all versions have the same.`);
   }
   const shared = others.reduce((schema, other) => filledFrom(schema, other.schema), preferred.schema);
-  return [preferred, ...others].reduce((result, { path }) => setIn(result, path, shared), crd);
+  const result = [preferred, ...others].reduce((changed, { path }) => setIn(changed, path, shared), crd);
+  if (result !== crd && storedBytesSaved(crd, result) <= 0) throw new Declined('Identical schemas would save nothing here. etcd stores a schema once only where every version has one, and all are the same.');
+  return result;
 }
 
 /** In etcd, without the last-applied annotation. */
