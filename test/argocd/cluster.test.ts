@@ -19,7 +19,7 @@ describeWith(['cluster', 'shared'], 'against the real API server', () => {
 
   beforeAll(() => {
     kubectl(['apply', '--server-side', '-f', sharedPath('corpus/argocd-application-crd.yaml')]);
-    kubectl(['wait', '--for=condition=Established', 'crd/applications.argoproj.io']);
+    cluster.untilEstablished(['crd/applications.argoproj.io']);
   });
 
   const values = Object.fromEntries(times(600, (index) => [`route${index}`, { from: `<pier ${index}>`, every: index }]));

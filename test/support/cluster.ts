@@ -17,6 +17,7 @@ export interface Output {
 
 const MAX_OUTPUT = 256 * 1024 * 1024;
 const START_TIMEOUT = 180_000;
+const ESTABLISH_TIMEOUT = 100_000;
 
 /** A control plane for the tests of the calling suite, which must need `cluster`. */
 export function useCluster(): Cluster {
@@ -65,6 +66,16 @@ export class Cluster {
   /** Does not throw where kubectl fails: look at `status` and `stderr`. */
   kubectl(args: string[], input?: string | Buffer): Output {
     return this.run(program('kubectl'), args, input);
+  }
+
+  /** Throws unless the CRD comes to serve. `kubectl wait` alone fails where it looks before the first condition is written. */
+  untilEstablished(args: string[], input?: string) {
+    const deadline = Date.now() + ESTABLISH_TIMEOUT;
+    for (;;) {
+      const { status, stderr } = this.kubectl(['wait', '--for=condition=Established', ...args], input);
+      if (status === 0) return;
+      if (Date.now() > deadline) throw new Error(stderr);
+    }
   }
 
   /** Runs any program, such as Helm, against this cluster. */
