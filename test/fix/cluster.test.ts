@@ -105,11 +105,11 @@ describeWith(['cluster', 'shared'], 'fixes, on a real cluster', () => {
       return cluster.etcdValue(`/registry/apiextensions.k8s.io/customresourcedefinitions/${plural}.example.com`).length;
     };
     let promised;
-    const saved = (stored('yawls')) - (stored('punts', (input) => {
+    const saved = stored('yawls') - stored('punts', (input) => {
       const { stdout, stderr } = kubefit(['fix', '-', '--share-versions'], { input });
       promised = Number(/stores ([\d,]+) bytes less/.exec(stderr)[1].replaceAll(',', ''));
       return stdout;
-    }));
+    });
     expect(saved).toBe(promised);
   });
 
