@@ -2,7 +2,7 @@ import { version } from '../../../package.json';
 import { ConfigError } from '../engine/config/read';
 import { escapeTerminal } from '../engine/text/escape';
 import { InputError } from '../host/errors';
-import { collectGarbageEarly } from '../host/heap';
+import { tuneV8 } from '../host/v8-settings';
 import { Call, EXIT, helpOf, type Command, type ExitStatus } from './command';
 import { displayLocation, print, printError, table } from './terminal';
 
@@ -68,7 +68,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(EXIT.unmeasured);
 });
 
-collectGarbageEarly();
+tuneV8();
 run(process.argv.slice(2)).then(
   (status) => (process.exitCode = status),
   (error: unknown) => {

@@ -1,5 +1,5 @@
-import { collectGarbageEarly } from '../host/heap';
+import { tuneV8 } from '../host/v8-settings';
 import { startServer } from './server';
 
-collectGarbageEarly();
+tuneV8();
 startServer();
