@@ -14,7 +14,7 @@ const PEER_VERSION = '1.25.0';
 const PEER_DEBOUNCE_MS = 200;
 const PEER_SETTINGS = { validate: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false }, schemas: {} };
 const DIAGNOSTICS = 'textDocument/publishDiagnostics';
-const [OPENINGS, KEYSTROKE_PAIRS, MIXED_ROUNDS, LONG_RUN, PROCESS_RUNS] = [5, 20, 10, 5000, 9];
+const [OPENINGS, KEYSTROKE_PAIRS, MIXED_ROUNDS, LONG_RUN, PROCESS_RUNS] = [11, 20, 10, 5000, 9];
 const VIEWPORT_LINES = 120;
 
 const file = corpusPath('prowjob-too-large.yaml');
@@ -28,7 +28,7 @@ function installPeer() {
   return entry;
 }
 
-async function opened(args: string[], awaited: string[]) {
+async function opened({ args, awaited }) {
   const capabilities = { workspace: { configuration: true }, textDocument: { publishDiagnostics: { relatedInformation: true } } };
   const client = await new LspClient(args, { capabilities, configuration: (section) => (section === 'yaml' ? PEER_SETTINGS : {}) }).start();
   // The peer asks for its settings after it has started.
@@ -47,19 +47,26 @@ async function opened(args: string[], awaited: string[]) {
   return { client, opening, type };
 }
 
-async function typing(args: string[], awaited: string[]) {
-  const openings = [];
-  for (let run = 1; run < OPENINGS; run++) {
-    const { client, opening } = await opened(args, awaited);
-    openings.push(opening);
-    client.stop();
+/** In turns, so that a machine whose speed drifts treats both alike. */
+async function medianOpenings(servers: { args: string[]; awaited: string[] }[]) {
+  const times = servers.map(() => []);
+  for (let run = 0; run < OPENINGS; run++) {
+    for (const [index, server] of servers.entries()) {
+      const { client, opening } = await opened(server);
+      times[index].push(opening);
+      client.stop();
+    }
   }
-  const session = await opened(args, awaited);
+  return times.map(median);
+}
+
+async function typing(server) {
+  const session = await opened(server);
   const random = new Random(1);
   const sorts = editsOf(text, random);
   const keystrokes = await session.type(random.some(KEYSTROKE_PAIRS, KEYSTROKE_PAIRS, sorts.inText).flat());
   const mixed = await session.type(random.some(MIXED_ROUNDS, MIXED_ROUNDS, () => Object.values(sorts).flatMap((sort) => sort())).flat());
-  return { ...session, open: median([...openings, session.opening]), median: median(keystrokes), p95: quantile(mixed, 0.95), peak: memoryOf(session.client.server.pid, 'VmHWM') };
+  return { ...session, median: median(keystrokes), p95: quantile(mixed, 0.95), peak: memoryOf(session.client.server.pid, 'VmHWM') };
 }
 
 /** Each request follows a keystroke, as in an editor, so that nothing is answered from an earlier one. */
@@ -104,9 +111,12 @@ function processes() {
   return Object.keys(runs).map((_, index) => median(rounds.map((round) => round[index])));
 }
 
-const peer = await typing([installPeer(), '--stdio'], [DIAGNOSTICS]);
+const peerServer = { args: [installPeer(), '--stdio'], awaited: [DIAGNOSTICS] };
+const ownServer = { args: [KUBEFIT, 'lsp', '--stdio'], awaited: [DIAGNOSTICS, 'kubefit/sizes'] };
+const [peerOpening, ownOpening] = await medianOpenings([peerServer, ownServer]);
+const peer = { ...(await typing(peerServer)), open: peerOpening };
 peer.client.stop();
-const own = await typing([KUBEFIT, 'lsp', '--stdio'], [DIAGNOSTICS, 'kubefit/sizes']);
+const own = { ...(await typing(ownServer)), open: ownOpening };
 const answers = await requests(own);
 const peaks = await longRun(own);
 const lastPeak = memoryOf(own.client.server.pid, 'VmHWM');

@@ -6,6 +6,7 @@ import { readProperty, startsProperty, withProperties, type Pending } from './pr
 import { blankNode, findKeyColon, nodeAsKey, readKey, readScalarOrAlias } from './scalars';
 import type { Scanner } from './scanner';
 import type { SyntaxEntry, SyntaxNode } from './syntax';
+import { readWordPair } from './word-pair';
 
 /** Whether the token here still belongs to the value of an entry at column `indent`. */
 function continuesValue(scanner: Scanner, indent: number, inMapping: boolean): boolean {
@@ -83,7 +84,7 @@ export function refuseLeftover(scanner: Scanner): never {
 
 export const BLOCK: Grammar = {
   readEntry(scanner, frame) {
-    if (frame.style === 'block-mapping') return scanner.atIndicator(QUESTION) ? readExplicitPair(scanner, frame) : readPair(scanner, frame);
+    if (frame.style === 'block-mapping') return readWordPair(scanner, frame) ?? (scanner.atIndicator(QUESTION) ? readExplicitPair(scanner, frame) : readPair(scanner, frame));
     const start = scanner.pos;
     takeIndicator(scanner, true);
     return entryOf(scanner, frame, { start, keyEnd: start + 1, end: start + 1 }, readBlockNode(scanner, frame.indent, false));
