@@ -17,9 +17,9 @@ describeWith(['cluster', 'shared'], 'against the real API server', () => {
   };
   const patch = (name: string, body: object) => cluster.kubectl(['patch', 'application', name, '--type=merge', '--field-manager=argocd-application-controller', '--patch-file', join(folderWith({ patch: JSON.stringify(body) }), 'patch')]);
 
-  beforeAll(() => {
+  beforeAll(async () => {
     kubectl(['apply', '--server-side', '-f', sharedPath('corpus/argocd-application-crd.yaml')]);
-    cluster.untilEstablished(['crd/applications.argoproj.io']);
+    await cluster.untilEstablished(['crd/applications.argoproj.io']);
   });
 
   const values = Object.fromEntries(times(600, (index) => [`route${index}`, { from: `<pier ${index}>`, every: index }]));

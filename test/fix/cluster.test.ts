@@ -29,9 +29,9 @@ describeWith(['cluster', 'shared'], 'fixes, on a real cluster', () => {
     expect(status, stderr.slice(0, 2000)).toBe(0);
     return stdout;
   };
-  const install = (manifest: string, ...flags: string[]) => {
+  const install = async (manifest: string, ...flags: string[]) => {
     succeeds(['apply', '-f', '-', ...flags], manifest);
-    cluster.untilEstablished(['-f', '-'], manifest);
+    await cluster.untilEstablished(['-f', '-'], manifest);
   };
   const explain = (...args: string[]) => vi.waitFor(() => succeeds(['explain', ...args]).replace(/\s+/g, ' '), { timeout: 60_000, interval: 500 });
   const decode = (manifest: string) => cluster.kubectl(['label', '--local', '-f', '-', 'a=b', '-o', 'json'], manifest);
@@ -58,9 +58,9 @@ describeWith(['cluster', 'shared'], 'fixes, on a real cluster', () => {
     expect(taken.filter((line) => line.startsWith('configmap/grafana-dashboards'))).toHaveLength(1);
   });
 
-  it('establishes the ProwJob that was too large, with its own text and a sentence on every field', () => {
+  it('establishes the ProwJob that was too large, with its own text and a sentence on every field', async () => {
     const fitted = fix(corpus('prowjob-too-large.yaml'), '--fit', '--apply', 'server-side');
-    install(fitted, '--server-side');
+    await install(fitted, '--server-side');
     const [figures] = coverage(simpleRules(readValues(corpus('prowjob-too-large.yaml'))[0], 0, (same) => same).places, textsIn(readValues(fitted)[0]));
     expect([figures.ownWhole, figures.withText]).toEqual([figures.own, figures.fields]);
     succeeds(['delete', '--wait=false', '-f', '-'], fitted);
@@ -68,7 +68,7 @@ describeWith(['cluster', 'shared'], 'fixes, on a real cluster', () => {
 
   it('explains a fitted CRD, and every pointer leads to text', async () => {
     const fitted = fix(corpus('httproute-1-4-too-long.yaml'), '--fit');
-    install(fitted);
+    await install(fitted);
     const pointers = new Set(JSON.stringify(toPlain(readValues(fitted)[0])).match(/(?<=kubectl explain )[^`]+/g));
     expect(pointers.size).toBeGreaterThan(3);
     for (const pointer of pointers) {
@@ -91,33 +91,33 @@ describeWith(['cluster', 'shared'], 'fixes, on a real cluster', () => {
     expect(problems.map(({ name }) => name)).toEqual([]);
   });
 
-  it('takes schemaless fields and keeps what is put in them', () => {
+  it('takes schemaless fields and keeps what is put in them', async () => {
     const inner = struct({ size: { type: 'integer' } }, { required: ['size'] });
     const crd = crdOf('boats', { one: { ...inner, 'x-kubernetes-validations': [{ rule: 'self == oldSelf' }] }, many: list(inner), named: { type: 'object', additionalProperties: inner } });
-    install(fix(yamlOf(crd), '--schemaless', 'spec.one', '--schemaless', 'spec.many', '--schemaless', 'spec.named'));
+    await install(fix(yamlOf(crd), '--schemaless', 'spec.one', '--schemaless', 'spec.many', '--schemaless', 'spec.named'));
     const spec = { one: { any: 1 }, many: [{ size: 'no number' }], named: { a: { b: 2 } } };
     expect(JSON.parse(succeeds(['create', '-o', 'json', '-f', '-'], yamlOf({ apiVersion: 'example.com/v1', kind: 'Boat', metadata: { name: 'a' }, spec }))).spec).toEqual(spec);
   });
 
-  it('stores as much less as sharing versions promises', () => {
-    const stored = (plural: string, change = (same: string) => same) => {
-      install(change(yamlOf(crdOf(plural, { crew: container(), a: text('Old.') }, { crew: container(), a: text('New.') }))), '--server-side');
+  it('stores as much less as sharing versions promises', async () => {
+    const stored = async (plural: string, change = (same: string) => same) => {
+      await install(change(yamlOf(crdOf(plural, { crew: container(), a: text('Old.') }, { crew: container(), a: text('New.') }))), '--server-side');
       return cluster.etcdValue(`/registry/apiextensions.k8s.io/customresourcedefinitions/${plural}.example.com`).length;
     };
     let promised;
-    const saved = stored('yawls') - stored('punts', (input) => {
+    const saved = (await stored('yawls')) - (await stored('punts', (input) => {
       const { stdout, stderr } = kubefit(['fix', '-', '--share-versions'], { input });
       promised = Number(/stores ([\d,]+) bytes less/.exec(stderr)[1].replaceAll(',', ''));
       return stdout;
-    });
+    }));
     expect(saved).toBe(promised);
   });
 
-  it('takes a CRD once its $ref are anchors, and an export without its server fields', () => {
+  it('takes a CRD once its $ref are anchors, and an export without its server fields', async () => {
     const crd = crdOf('rafts', { a: { $ref: '#/definitions/Part' }, b: { $ref: '#/definitions/Part' } });
     Object.assign(crd.spec.versions[0].schema.openAPIV3Schema, { definitions: { Part: struct({ name: text(prose('it')) }) } });
     expect(cluster.kubectl(['create', '-f', '-'], yamlOf(crd)).stderr).toContain('$ref is not supported');
-    install(fix(yamlOf(crd), '--resolve-refs'));
+    await install(fix(yamlOf(crd), '--resolve-refs'));
     const stripped = fix(succeeds(['get', 'crd', 'rafts.example.com', '-o', 'yaml', '--show-managed-fields']), '--strip-server-fields');
     expect(toPlain(readValues(stripped)[0]).metadata).toEqual({ name: 'rafts.example.com' });
     succeeds(['apply', '-f', '-'], stripped);

@@ -69,7 +69,7 @@ describeWith(['go', 'cluster'], 'quick fixes in Go', () => {
     expect(applied.stderr).toBe('');
     const annotations: Record<string, string> = JSON.parse(applied.stdout).metadata.annotations;
     expect(Buffer.byteLength(Object.entries(annotations).flat().join(''))).toBe(objects.find(({ source }) => source === 'go').annotationBytes);
-    cluster.untilEstablished(['crd/ferries.example.com']);
+    await cluster.untilEstablished(['crd/ferries.example.com']);
     cluster.kubectl(['delete', 'crd/ferries.example.com']);
   });
 

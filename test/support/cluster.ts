@@ -6,7 +6,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, vi } from 'vitest';
 import { program } from './tools';
 
 export interface Output {
@@ -68,14 +68,13 @@ export class Cluster {
     return this.run(program('kubectl'), args, input);
   }
 
-  /** Throws unless the CRD comes to serve. `kubectl wait` alone fails where it looks before the first condition is written. */
+  /** Rejects unless the CRD comes to serve. `kubectl wait` alone fails where it looks before the first condition is written. */
   untilEstablished(args: string[], input?: string) {
-    const deadline = Date.now() + ESTABLISH_TIMEOUT;
-    for (;;) {
+    const wait = () => {
       const { status, stderr } = this.kubectl(['wait', '--for=condition=Established', ...args], input);
-      if (status === 0) return;
-      if (Date.now() > deadline) throw new Error(stderr);
-    }
+      if (status !== 0) throw new Error(stderr);
+    };
+    return vi.waitFor(wait, { timeout: ESTABLISH_TIMEOUT, interval: 500 });
   }
 
   /** Runs any program, such as Helm, against this cluster. */

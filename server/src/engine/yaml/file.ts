@@ -25,7 +25,7 @@ function documentOf({ start, end }: Span, result: Tree | Refusal, lastGood?: Tre
   return { start, end, tree: lastGood, change: lastGood && change, refusal: { offset: result.offset, message: result.message } };
 }
 
-function readPiece(text: string, piece: Piece, nodeAllowance: number = MAX_NODES, earlier = new EarlierBlocks()): Tree | Refusal {
+function readPiece(text: string, piece: Piece, nodeAllowance?: number, earlier = new EarlierBlocks()): Tree | Refusal {
   return piece.result ?? attempt(() => readYamlTree(text.slice(piece.start, piece.end), nodeAllowance, earlier));
 }
 

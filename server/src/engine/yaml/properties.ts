@@ -30,8 +30,8 @@ export function startsProperty(code: number): boolean {
 }
 
 /** The end of the anchor, alias or tag at `offset`. */
-export function propertyEnd(text: string, offset: number): number {
-  return offset + matchAt(text.charCodeAt(offset) === EXCLAMATION ? TAG : NAME, text, offset)[0].length;
+export function propertyEnd(scanner: Scanner, offset: number): number {
+  return scanner.endOf(scanner.at(offset) === EXCLAMATION ? TAG : NAME, offset);
 }
 
 function readName(scanner: Scanner): string {

@@ -7,7 +7,7 @@ import { propertyEnd, readAlias, readProperty, startsProperty, withProperties, t
 import { resolvePlain, resolveTagged, toKey, toValue, type Resolved } from './resolve';
 import { plainLineEnd, quotedLineEnd, readPlain, readQuoted, startsPlain } from './scalar-text';
 import type { Scanner } from './scanner';
-import { NO_ENTRIES, type ScalarStyle, type SyntaxNode } from './syntax';
+import { NO_ENTRIES, isBlockScalar, type ScalarStyle, type SyntaxNode } from './syntax';
 
 const MAX_KEY_LENGTH = 1024;
 /** Nearly every key is one of these, which need none of the general steps. */
@@ -35,7 +35,7 @@ function styleAt(scanner: Scanner): ScalarStyle {
 
 function readText(scanner: Scanner, style: ScalarStyle, indent: number): string {
   if (style === 'plain') return readPlain(scanner, indent);
-  return style === 'literal' || style === 'folded' ? readBlockScalar(scanner, indent) : readQuoted(scanner);
+  return isBlockScalar(style) ? readBlockScalar(scanner, indent) : readQuoted(scanner);
 }
 
 function meaningOf(scanner: Scanner, text: string, style: ScalarStyle, tag: string | undefined, start: number): Resolved {
@@ -79,9 +79,9 @@ export function findKeyColon(scanner: Scanner): number {
   if (wordEnd >= 0) return wordEnd;
   const limit = scanner.pos + MAX_KEY_LENGTH;
   let at = scanner.pos;
-  while (startsProperty(scanner.at(at)) && at <= limit) at = skipBlanks(scanner, propertyEnd(scanner.text, at));
+  while (startsProperty(scanner.at(at)) && at <= limit) at = skipBlanks(scanner, propertyEnd(scanner, at));
   const code = scanner.at(at);
-  if (code === ASTERISK) at = propertyEnd(scanner.text, at);
+  if (code === ASTERISK) at = propertyEnd(scanner, at);
   else if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) at = quotedLineEnd(scanner, at, limit);
   else if (startsPlain(scanner, at)) at = plainLineEnd(scanner, at);
   if (at <= scanner.pos) return -1;

@@ -22,6 +22,10 @@ export type ScalarStyle = 'plain' | 'single-quoted' | 'double-quoted' | 'literal
 export type CollectionStyle = 'block-mapping' | 'block-sequence' | 'flow-mapping' | 'flow-sequence' | 'flow-pair';
 export type Style = ScalarStyle | CollectionStyle | 'alias';
 
+export function isBlockScalar(style: Style | undefined): style is 'literal' | 'folded' {
+  return style === 'literal' || style === 'folded';
+}
+
 export interface SyntaxEntry {
   /** Of its key, dash or (in a flow sequence) value, from the start of the collection. */
   readonly start: number;

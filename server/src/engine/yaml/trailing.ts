@@ -14,7 +14,7 @@ function skipToken(scanner: Scanner): boolean {
   if (startsFlow(code) || isCloser) scanner.flowDepth += isCloser ? -1 : 1;
   if (startsFlow(code) || isCloser || isIndicator) scanner.consume();
   else if (startsProperty(code)) readProperty(scanner, undefined);
-  else if (code === ASTERISK) scanner.pos = propertyEnd(scanner.text, scanner.pos);
+  else if (code === ASTERISK) scanner.pos = propertyEnd(scanner, scanner.pos);
   else skipScalar(scanner);
   scanner.keyAllowed = false;
   return true;

@@ -1,6 +1,7 @@
 /** What an installation already leaves out when it compares two versions of an object. */
 import { child, get, getEntries, getItems, getString, mapChildren } from '../../model/access';
 import { FALSE, TRUE } from '../../model/build';
+import { groupBy } from '../../model/group-by';
 import { identityOf } from '../../model/identity';
 import type { Path, PathStep } from '../../model/path';
 import type { Mapping, Value } from '../../model/value';
@@ -32,8 +33,7 @@ function pointerSelector(pointer: string): Selector {
 /** All at once, so that removing one item of a list does not shift the next. */
 function without(value: Value, paths: readonly Path[], depth = 0): Value {
   if (paths.length === 0) return value;
-  const byStep = new Map<PathStep | undefined, Path[]>();
-  for (const path of paths) if (!byStep.get(path[depth])?.push(path)) byStep.set(path[depth], [path]);
+  const byStep = groupBy(paths, (path) => path[depth]);
   return mapChildren(value, (item, step) => {
     const inner = byStep.get(step) ?? [];
     return inner.some((path) => path.length === depth + 1) ? undefined : without(item, inner, depth + 1);

@@ -1,6 +1,7 @@
 /** A directory's files shared out among Applications that each fit. */
 import { getMapping, getString, setIn, withFields } from '../../model/access';
 import { FALSE, stringValue } from '../../model/build';
+import { groupBy } from '../../model/group-by';
 import { identityOf } from '../../model/identity';
 import type { Mapping } from '../../model/value';
 import { escapeGlob } from '../glob';
@@ -34,11 +35,7 @@ function total(files: readonly File[]): number {
 /** Whole folders and names first: within a name only where those are too large. */
 function groupsOf(files: readonly File[], prefix: string, room: number): Group[] {
   const cutAt = (path: string): number => (prefix === '' || prefix.endsWith('/') ? path.indexOf('/', prefix.length) + 1 : 0) || prefix.length + 1;
-  const byPrefix = new Map<string, File[]>();
-  for (const file of files) {
-    const key = file.path.slice(0, cutAt(file.path));
-    if (!byPrefix.get(key)?.push(file)) byPrefix.set(key, [file]);
-  }
+  const byPrefix = groupBy(files, ({ path }) => path.slice(0, cutAt(path)));
   const folders = [...byPrefix.keys()].filter((key) => key.endsWith('/'));
   return [...byPrefix].flatMap(([key, inner]) => {
     if (key === prefix || (inner.length === 1 && !key.endsWith('/'))) return [{ pattern: escapeGlob(inner[0]!.path), files: inner }];

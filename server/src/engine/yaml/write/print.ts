@@ -1,7 +1,7 @@
 /** New text for values. Lines after the first are indented; the first starts where the caller puts it. */
 import { child } from '../../model/access';
 import { isCollection, type Collection, type Mapping, type Value } from '../../model/value';
-import type { SyntaxNode } from '../syntax';
+import { isBlockScalar, type SyntaxNode } from '../syntax';
 import { DEFAULT_LAYOUT, type Layout } from './layout';
 import { blockScalar, doubleQuoted, inlineString, wordOf } from './scalar';
 
@@ -65,7 +65,7 @@ export function printFlowEntry(key: string | undefined, value: Value, spacing: F
 
 /** `column` is that of the lines of a `|` scalar. */
 export function printString(text: string, column: number, options: PrintOptions, preferred: SyntaxNode['style'] = 'plain'): string {
-  const wasBlock = preferred === 'literal' || preferred === 'folded';
+  const wasBlock = isBlockScalar(preferred);
   const wantsBlock = wasBlock || (text.includes('\n') && preferred !== 'double-quoted');
   const block = wantsBlock && options.blockScalars ? blockScalar(text, wasBlock ? preferred : 'literal') : undefined;
   if (!block) return inlineString(text, false, preferred);

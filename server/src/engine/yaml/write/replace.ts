@@ -2,7 +2,7 @@
 import type { Value } from '../../model/value';
 import type { TextEdit } from '../../text/edit';
 import type { Placed } from '../navigate';
-import type { SyntaxNode } from '../syntax';
+import { isBlockScalar } from '../syntax';
 import { blockScalarMayEndAt, lineEndAt, lineStartAt, skipSpace } from './lines';
 import { printAfterHead, printFlow, printString, printYaml, type PrintOptions } from './print';
 import { doubleQuoted, inlineString, withSameStart } from './scalar';
@@ -17,10 +17,6 @@ export function isInFlow({ parent }: Site): boolean {
   return parent?.node.style.startsWith('flow') ?? false;
 }
 
-function isBlockScalar({ style }: SyntaxNode): boolean {
-  return style === 'literal' || style === 'folded';
-}
-
 /** The end of the colon or dash in front of a node. */
 export function headEnd({ start, entry }: Placed): number {
   return entry ? start - entry.valueOffset + entry.headLength : start;
@@ -32,7 +28,7 @@ function replaceString(text: string, site: Site, before: string, after: string, 
   const reused = withSameStart(written, node.style, before, after);
   if (reused !== undefined && !(isInFlow(site) && node.style === 'plain')) return reused;
   if (isInFlow(site)) return options.isJson ? doubleQuoted(after) : inlineString(after, true, node.style);
-  if (!isBlockScalar(node)) return printString(after, node.indent + options.step, options, node.style);
+  if (!isBlockScalar(node.style)) return printString(after, node.indent + options.step, options, node.style);
   const comment = /^\S+([ \t]+#.*)?/.exec(written)![1] ?? '';
   const column = Math.max(node.indent + 1, /\n( *)\S/.exec(written)?.[1]!.length ?? 0);
   return printString(after, column, options, node.style).replace(/$/m, () => comment);
@@ -57,7 +53,7 @@ export function replaceNode(text: string, site: Site, value: Value, anchor: stri
   }
   const head = headEnd(site);
   const printed = printAfterHead(value, { column: parent.node.indent, afterDash: parent.node.style === 'block-sequence', anchor }, options, model);
-  const comments = text.slice(head, isBlockScalar(node) ? lineEndAt(text, start) : start).match(/#.*/g) ?? [];
+  const comments = text.slice(head, isBlockScalar(node.style) ? lineEndAt(text, start) : start).match(/#.*/g) ?? [];
   return { start: head, end, text: withComments(printed, comments, parent.node.indent, options.lineBreak) };
 }
 

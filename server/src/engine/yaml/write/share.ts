@@ -7,7 +7,7 @@ import type { Span } from '../../text/location';
 import { Anchors, aliasingAllowed } from '../anchors';
 import type { YamlDocument, YamlFile } from '../file';
 import { placeEntry, rootOf } from '../navigate';
-import type { SyntaxNode } from '../syntax';
+import { isBlockScalar, type SyntaxNode } from '../syntax';
 import { lineBreakOf } from './layout';
 import { lineEndAt, matchAt } from './lines';
 import { headEnd, isInFlow, type Site } from './replace';
@@ -103,7 +103,6 @@ class Sharer {
     const { node, start } = site;
     const known = this.pinned.get(node);
     if (known !== undefined) return known;
-    const isBlockScalar = node.style === 'literal' || node.style === 'folded';
     let end = start;
     const holdsAny = node.entries.some((entry) => {
       const inner = { ...placeEntry(site, entry), parent: site };
@@ -111,7 +110,7 @@ class Sharer {
       end = inner.start + inner.node.length;
       return this.hasComment(gapStart, start + entry.start) || this.isPinned(inner);
     });
-    const textEnd = isBlockScalar ? lineEndAt(this.text, start) : node.entries.length > 0 ? start + node.length : end;
+    const textEnd = isBlockScalar(node.style) ? lineEndAt(this.text, start) : node.entries.length > 0 ? start + node.length : end;
     const holdsPin = holdsAny || this.hasComment(end, textEnd);
     this.pinned.set(node, holdsPin);
     return holdsPin;

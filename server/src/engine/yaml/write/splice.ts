@@ -3,7 +3,7 @@ import type { Value } from '../../model/value';
 import type { TextEdit } from '../../text/edit';
 import type { Span } from '../../text/location';
 import type { Placed } from '../navigate';
-import type { SyntaxNode } from '../syntax';
+import { isBlockScalar, type SyntaxNode } from '../syntax';
 import { blockScalarMayEndAt, lineEndAt, lineStartAt, matchAt, previousLineEnd, skipSpace } from './lines';
 import { printBlockEntry, printFlowEntry, type FlowSpacing, type PrintOptions } from './print';
 
@@ -24,18 +24,21 @@ function spanOf({ node, start }: Placed, index: number): Span {
   return { start: start + entry.start, end: start + entry.start + entry.valueOffset + entry.node.length };
 }
 
+/** The node that a value's text ends with. */
+function lastWritten(node: SyntaxNode): SyntaxNode {
+  return node.style.startsWith('block') ? lastWritten(node.entries.at(-1)!.node) : node;
+}
+
 /** The empty lines after a `|+` scalar are part of it. So are those of one without text, which may be spaces that would be text to another. */
 function keptEmptyLines(node: SyntaxNode): boolean {
-  const last = node.entries.at(-1);
-  if (last) return node.style.startsWith('block') && keptEmptyLines(last.node);
-  return (node.style === 'literal' || node.style === 'folded') && node.value.kind === 'string' && /^$|(?:^|\n)\n$/.test(node.value.value);
+  const { style, value } = lastWritten(node);
+  return isBlockScalar(style) && value.kind === 'string' && /^$|(?:^|\n)\n$/.test(value.value);
 }
 
 /** Whether the value that ends at `end` ends in a `|+` scalar, which takes in any empty lines that come to follow it. */
 function takesEmptyLines(text: string, node: SyntaxNode, end: number): boolean {
-  const last = node.entries.at(-1);
-  if (last) return node.style.startsWith('block') && takesEmptyLines(text, last.node, end);
-  return matchAt(/[|>]\d?\+/y, text, end - node.length) !== '';
+  const { style, length } = lastWritten(node);
+  return isBlockScalar(style) && matchAt(/[|>]\d?\+/y, text, end - length) !== '';
 }
 
 const EMPTY_LINES = /(?:\r?\n *(?=\r?\n)|\r?\n +$)*/y;
