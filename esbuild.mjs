@@ -14,7 +14,12 @@ const serverBeside = {
 const bundles = [
   { entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] },
   { entryPoints: ['server/src/lsp/main.ts'], outfile: 'dist/server.js' },
-  { entryPoints: ['server/src/cli/main.ts'], outfile: 'dist/kubefit.js', banner: { js: '#!/usr/bin/env node' }, plugins: [embeddedForEsbuild, serverBeside] },
+  {
+    entryPoints: ['server/src/cli/main.ts'],
+    outfile: 'dist/kubefit.js',
+    banner: { js: '#!/usr/bin/env node' },
+    plugins: [embeddedForEsbuild, serverBeside],
+  },
 ];
 
 // In a CommonJS bundle, a module that is only reached by `await import()` is evaluated on first use.

@@ -16,10 +16,21 @@ const pureEngine = [
 ];
 
 // Each engine folder may import only those on earlier rows. docs/architecture.md says why.
-const engineLayers = [['text'], ['model'], ['yaml', 'measure'], ['config'], ['rules'], ['fix'], ['go', 'helm', 'kustomize', 'argocd', 'report']];
+const engineLayers = [
+  ['text'],
+  ['model'],
+  ['yaml', 'measure'],
+  ['config'],
+  ['rules'],
+  ['fix'],
+  ['go', 'helm', 'kustomize', 'argocd', 'report'],
+];
 const engineRules = engineLayers.flatMap((row, index) =>
   row.map((name) => {
-    const later = engineLayers.slice(index).flat().filter((other) => other !== name);
+    const later = engineLayers
+      .slice(index)
+      .flat()
+      .filter((other) => other !== name);
     const direction = ban(upward(...later, 'index'), `engine/${name} may import only the layers below it.`);
     return restrict([`server/src/engine/${name}/**`], ...pureEngine, direction, ...(name === 'yaml' ? [] : [noYaml]));
   }),
@@ -40,8 +51,29 @@ export default tseslint.config(
   },
   restrict(['server/src/engine/**'], ...pureEngine, noYaml),
   ...engineRules,
-  restrict(['server/src/host/**'], noEditor, noYaml, ban(upward('lsp', 'cli', 'client'), 'The host serves lsp and cli, and imports neither.')),
-  restrict(['server/src/cli/**'], noEditor, noYaml, ban(folders('client'), 'The command line does not import the extension.')),
-  restrict(['server/src/lsp/**'], noYaml, ban('^vscode$', 'The server runs in any editor.'), ban(upward('cli', 'client'), 'The server imports neither cli nor client.')),
-  restrict(['client/src/**'], ban('server/src/(?!(protocol|engine/text/format)$)', 'The extension shares only protocol.ts and number formats with the server.')),
+  restrict(
+    ['server/src/host/**'],
+    noEditor,
+    noYaml,
+    ban(upward('lsp', 'cli', 'client'), 'The host serves lsp and cli, and imports neither.'),
+  ),
+  restrict(
+    ['server/src/cli/**'],
+    noEditor,
+    noYaml,
+    ban(folders('client'), 'The command line does not import the extension.'),
+  ),
+  restrict(
+    ['server/src/lsp/**'],
+    noYaml,
+    ban('^vscode$', 'The server runs in any editor.'),
+    ban(upward('cli', 'client'), 'The server imports neither cli nor client.'),
+  ),
+  restrict(
+    ['client/src/**'],
+    ban(
+      'server/src/(?!(protocol|engine/text/format)$)',
+      'The extension shares only protocol.ts and number formats with the server.',
+    ),
+  ),
 );

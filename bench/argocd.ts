@@ -23,8 +23,14 @@ function fleetOf(count: number) {
   write(join(folder, '.git/HEAD'), '');
   write(join(folder, 'clusters.yaml'), documents(...times(CLUSTERS, (index) => clusterSecret(index, `uid-${index}`))));
   for (let index = 0; index < count; index++) {
-    const destination = { server: serverOf(Math.floor(CLUSTERS * (index / count) ** 2)), namespace: `team-${index % 40}` };
-    write(join(folder, `apps/${index}.yaml`), documents(application(`app-${index}`, { path: `services/${index}` }, { destination })));
+    const destination = {
+      server: serverOf(Math.floor(CLUSTERS * (index / count) ** 2)),
+      namespace: `team-${index % 40}`,
+    };
+    write(
+      join(folder, `apps/${index}.yaml`),
+      documents(application(`app-${index}`, { path: `services/${index}` }, { destination })),
+    );
     write(join(folder, `services/${index}/all.json`), typicalResources(4 + (index % 13), index * 20));
   }
   return folder;
@@ -32,16 +38,29 @@ function fleetOf(count: number) {
 
 function run(cwd: string, args: string[], nodeFlags: string[] = []) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, [...nodeFlags, KUBEFIT, ...args], { cwd, encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe'] });
+  const { status, stderr } = spawnSync(process.execPath, [...nodeFlags, KUBEFIT, ...args], {
+    cwd,
+    encoding: 'utf8',
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   if (status !== 0) throw new Error(`kubefit ${args.join(' ')} ended with ${status}: ${stderr}`);
   return { seconds: (performance.now() - start) / 1000, stderr };
 }
 
 function compareFleets(few: string, many: string) {
-  for (const command of ['argocd forecast .', 'argocd shards . --replicas 10', 'check apps', 'check services/0/all.json']) {
-    const rounds = times(3, () => [few, many].map((folder) => run(folder, [...command.split(' '), '--format', 'json']).seconds));
+  for (const command of [
+    'argocd forecast .',
+    'argocd shards . --replicas 10',
+    'check apps',
+    'check services/0/all.json',
+  ]) {
+    const rounds = times(3, () =>
+      [few, many].map((folder) => run(folder, [...command.split(' '), '--format', 'json']).seconds),
+    );
     const [small, large] = [0, 1].map((size) => median(rounds.map((round) => round[size])));
-    console.log(`${command}: ${small.toFixed(2)} s for 500 Applications, ${large.toFixed(2)} s for 5,000; ratio ${(large / small).toFixed(1)} (at most ${MOST_RATIO})`);
+    console.log(
+      `${command}: ${small.toFixed(2)} s for 500 Applications, ${large.toFixed(2)} s for 5,000; ratio ${(large / small).toFixed(1)} (at most ${MOST_RATIO})`,
+    );
     if (large / small > MOST_RATIO) process.exitCode = 1;
   }
 }
@@ -51,11 +70,18 @@ async function keystrokes(folder: string) {
   for (const name of ['services/0/all.json', 'apps/0.yaml']) {
     const [uri, text] = [uriOf(join(folder, name)), readFileSync(join(folder, name), 'utf8')];
     await client.notify('textDocument/didOpen', { textDocument: { uri, languageId: 'yaml', version: 0, text } });
-    await client.until('kubefit/sizes', uri, ({ objects: [first] }) => first.forecast ?? first.applySource.includes('Argo CD'));
+    await client.until(
+      'kubefit/sizes',
+      uri,
+      ({ objects: [first] }) => first.forecast ?? first.applySource.includes('Argo CD'),
+    );
     const milliseconds: number[] = [];
     for (let version = 1; version <= 200; version++) {
       const start = performance.now();
-      await client.notify('textDocument/didChange', { textDocument: { uri, version }, contentChanges: [{ text: text.replace(/(app|timetable)-/, `$1${version}-`) }] });
+      await client.notify('textDocument/didChange', {
+        textDocument: { uri, version },
+        contentChanges: [{ text: text.replace(/(app|timetable)-/, `$1${version}-`) }],
+      });
       await client.until('kubefit/sizes', uri, (sizes) => sizes.version === version);
       milliseconds.push(performance.now() - start);
     }
@@ -68,10 +94,17 @@ function watchMemory() {
   write(join(scratch, 'peak.cjs'), "process.on('exit', () => console.error(process.resourceUsage().maxRSS));");
   for (const count of [50_000, 500_000]) {
     const file = join(scratch, `watch-${count}.json`);
-    const version = (index: number) => JSON.stringify({ ...application(`app-${index % 100}`), status: { reconciledAt: new Date(index * 1000).toISOString() } });
-    for (let first = 0; first < count; first += 10_000) appendFileSync(file, times(10_000, (index) => `${version(first + index)}\n`).join(''));
+    const version = (index: number) =>
+      JSON.stringify({
+        ...application(`app-${index % 100}`),
+        status: { reconciledAt: new Date(index * 1000).toISOString() },
+      });
+    for (let first = 0; first < count; first += 10_000)
+      appendFileSync(file, times(10_000, (index) => `${version(first + index)}\n`).join(''));
     const { seconds, stderr } = run(scratch, ['argocd', 'churn', file], ['--require', join(scratch, 'peak.cjs')]);
-    console.log(`argocd churn, ${count.toLocaleString('en')} versions of 100 objects: ${seconds.toFixed(1)} s, peak memory ${Math.round(Number(stderr) / 1000)} MB`);
+    console.log(
+      `argocd churn, ${count.toLocaleString('en')} versions of 100 objects: ${seconds.toFixed(1)} s, peak memory ${Math.round(Number(stderr) / 1000)} MB`,
+    );
   }
 }
 

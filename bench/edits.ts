@@ -2,13 +2,19 @@
 import type { Random } from '../test/support/random';
 
 const at = (line: number, character: number) => ({ line, character });
-const insert = (line: number, character: number, text: string) => ({ range: { start: at(line, character), end: at(line, character) }, text });
+const insert = (line: number, character: number, text: string) => ({
+  range: { start: at(line, character), end: at(line, character) },
+  text,
+});
 const indentOf = (line: string) => line.search(/\S|$/);
 
 function withUndo(edit) {
   const { start } = edit.range;
   const added = edit.text.split('\n');
-  const end = added.length === 1 ? at(start.line, start.character + edit.text.length) : at(start.line + added.length - 1, added.at(-1).length);
+  const end =
+    added.length === 1
+      ? at(start.line, start.character + edit.text.length)
+      : at(start.line + added.length - 1, added.at(-1).length);
   return [edit, { range: { start, end }, text: '' }];
 }
 
@@ -20,7 +26,12 @@ export function editsOf(text: string, random: Random) {
   const heads = indexesOf(/^ {10,}[a-zA-Z]+:$/);
   const blockAt = (line: number) => {
     let end = line + 1;
-    while (lines[end] === '' || indentOf(lines[end]) > indentOf(lines[line]) || lines[end].startsWith('- ', indentOf(lines[line]))) end++;
+    while (
+      lines[end] === '' ||
+      indentOf(lines[end]) > indentOf(lines[line]) ||
+      lines[end].startsWith('- ', indentOf(lines[line]))
+    )
+      end++;
     return { end, text: `${lines.slice(line, end).join('\n')}\n` };
   };
   const on = (candidates: number[], make: (line: number, indent: number) => object[]) => () => {
@@ -29,11 +40,18 @@ export function editsOf(text: string, random: Random) {
   };
   return {
     // Each is new text, so that no result is left over from an earlier edit.
-    inText: on(descriptions, (line, indent) => withUndo(insert(line, indent + 'description: A'.length, String.fromCharCode(97 + random.below(26))))),
+    inText: on(descriptions, (line, indent) =>
+      withUndo(insert(line, indent + 'description: A'.length, String.fromCharCode(97 + random.below(26)))),
+    ),
     inKey: on(keys, (line, indent) => withUndo(insert(line, indent + 1, 'x'))),
     newLine: on(keys, (line, indent) => withUndo(insert(line, 0, `${' '.repeat(indent)}title: new\n`))),
     pastedBlock: on(heads, (line) => withUndo(insert(line, 0, blockAt(line).text.replace(/\w+/, 'pasted')))),
-    deletedBlock: on(heads, (line) => [{ range: { start: at(line, 0), end: at(blockAt(line).end, 0) }, text: '' }, insert(line, 0, blockAt(line).text)]),
-    brokenLine: on(keys, (line, indent) => withUndo(insert(line, 0, `${' '.repeat(indent)}${random.pick(['half', 'half: "open', 'half: ['])}\n`))),
+    deletedBlock: on(heads, (line) => [
+      { range: { start: at(line, 0), end: at(blockAt(line).end, 0) }, text: '' },
+      insert(line, 0, blockAt(line).text),
+    ]),
+    brokenLine: on(keys, (line, indent) =>
+      withUndo(insert(line, 0, `${' '.repeat(indent)}${random.pick(['half', 'half: "open', 'half: ['])}\n`)),
+    ),
   };
 }

@@ -17,7 +17,8 @@ async function timed(work: () => unknown) {
   return performance.now() - start;
 }
 
-const quantile = (times: number[], share: number) => times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))];
+const quantile = (times: number[], share: number) =>
+  times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))];
 
 async function typeInto(file: string, text: string) {
   const client = await new LspClient([resolve('dist/kubefit.js'), 'lsp', '--stdio']).start();
@@ -26,7 +27,11 @@ async function typeInto(file: string, text: string) {
     await client.until('textDocument/publishDiagnostics', uri, (params) => params.version === version);
     return (await client.until('kubefit/sizes', uri, (params) => params.version === version)).objects[0].jsonBytes;
   };
-  const open = await timed(() => client.notify('textDocument/didOpen', { textDocument: { uri, languageId: 'go', version: 0, text } }).then(() => answered(0)));
+  const open = await timed(() =>
+    client
+      .notify('textDocument/didOpen', { textDocument: { uri, languageId: 'go', version: 0, text } })
+      .then(() => answered(0)),
+  );
   const first = await answered(0);
   const at = TextBuffer.of(text).positionAt(text.indexOf('a ferry runs'));
   const keystrokes: number[] = [];
@@ -50,7 +55,9 @@ try {
   generate();
   const runs: number[] = [];
   for (let run = 0; run < GENERATOR_RUNS; run++) runs.push(await timed(generate));
-  const check = await timed(() => execFileSync(process.execPath, [resolve('dist/kubefit.js'), 'check', '--apply', 'server-side', folder]));
+  const check = await timed(() =>
+    execFileSync(process.execPath, [resolve('dist/kubefit.js'), 'check', '--apply', 'server-side', folder]),
+  );
   const { open, keystrokes } = await typeInto(join(folder, TYPES_FILE), text);
 
   const generator = quantile(runs, 0.5);
@@ -61,8 +68,11 @@ try {
     [`Keystroke to diagnostics (median of ${KEYSTROKES})`]: quantile(keystrokes, 0.5),
     'Keystroke to diagnostics (95th percentile)': quantile(keystrokes, 0.95),
   };
-  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n\n| | ms | Times faster than controller-gen |\n|---|---|---|`);
-  for (const [name, time] of Object.entries(rows)) console.log(`| ${name} | ${time.toFixed(1)} | ${(generator / time).toFixed(1)} |`);
+  console.log(
+    `${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n\n| | ms | Times faster than controller-gen |\n|---|---|---|`,
+  );
+  for (const [name, time] of Object.entries(rows))
+    console.log(`| ${name} | ${time.toFixed(1)} | ${(generator / time).toFixed(1)} |`);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

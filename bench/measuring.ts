@@ -31,15 +31,26 @@ export function memoryOf(processId: number, field: 'VmHWM' | 'VmRSS') {
 /** The milliseconds of one whole run. A status that was not expected is a broken benchmark, not a fast one. */
 export function timeProcess(program: string, args: string[], statuses: number[], env = {}) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(program, args, { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8', env: { ...process.env, ...env } });
+  const { status, stderr } = spawnSync(program, args, {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+    env: { ...process.env, ...env },
+  });
   if (!statuses.includes(status)) throw new Error(`${program} ${args.join(' ')} ended with ${status}: ${stderr}`);
   return { milliseconds: performance.now() - start, stderr };
 }
 
 export function printTable(rows: string[][]) {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => (row[column] ?? '').length)));
-  for (const row of rows) console.log(row.map((cell, column) => cell.padEnd(widths[column])).join('  ').trimEnd());
+  for (const row of rows)
+    console.log(
+      row
+        .map((cell, column) => cell.padEnd(widths[column]))
+        .join('  ')
+        .trimEnd(),
+    );
 }
 
-export const rounded = (figure: number) => (figure >= 100 ? figure.toFixed(0) : figure.toPrecision(figure >= 10 ? 3 : 2));
+export const rounded = (figure: number) =>
+  figure >= 100 ? figure.toFixed(0) : figure.toPrecision(figure >= 10 ? 3 : 2);
 export const verdict = (isMet: boolean) => (isMet ? 'met' : 'MISSED');

@@ -21,7 +21,15 @@ const folder = mkdtempSync(join(root, '.bench-'));
 try {
   for (const name of names) {
     const outfile = join(folder, `${name}.mjs`);
-    await build({ entryPoints: [entryOf(name)], outfile, bundle: true, platform: 'node', format: 'esm', packages: 'external', logLevel: 'warning' });
+    await build({
+      entryPoints: [entryOf(name)],
+      outfile,
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      packages: 'external',
+      logLevel: 'warning',
+    });
     console.log(`\n## ${name}\n`);
     if (spawnSync(process.execPath, [outfile], { cwd: root, stdio: 'inherit' }).status !== 0) process.exitCode = 1;
   }

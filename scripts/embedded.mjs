@@ -7,14 +7,22 @@ const SUFFIX = /\?embedded$/;
 const fileOf = (specifier, importer) => resolve(dirname(importer), specifier.replace(SUFFIX, ''));
 
 function bundleForBrowser(file) {
-  return buildSync({ entryPoints: [file], bundle: true, minify: true, format: 'iife', target: 'es2022', write: false }).outputFiles[0].text;
+  return buildSync({ entryPoints: [file], bundle: true, minify: true, format: 'iife', target: 'es2022', write: false })
+    .outputFiles[0].text;
 }
 
 export const embeddedForEsbuild = {
   name: 'embedded',
   setup(build) {
-    build.onResolve({ filter: SUFFIX }, ({ path, importer }) => ({ path, namespace: 'embedded', pluginData: fileOf(path, importer) }));
-    build.onLoad({ filter: /./, namespace: 'embedded' }, ({ pluginData }) => ({ contents: bundleForBrowser(pluginData), loader: 'text' }));
+    build.onResolve({ filter: SUFFIX }, ({ path, importer }) => ({
+      path,
+      namespace: 'embedded',
+      pluginData: fileOf(path, importer),
+    }));
+    build.onLoad({ filter: /./, namespace: 'embedded' }, ({ pluginData }) => ({
+      contents: bundleForBrowser(pluginData),
+      loader: 'text',
+    }));
   },
 };
 
@@ -22,7 +30,8 @@ export const embeddedForEsbuild = {
 export const embeddedForVite = {
   name: 'embedded',
   enforce: 'pre',
-  resolveId: (specifier, importer) => (SUFFIX.test(specifier) ? `\0${fileOf(specifier, importer)}.embedded` : undefined),
+  resolveId: (specifier, importer) =>
+    SUFFIX.test(specifier) ? `\0${fileOf(specifier, importer)}.embedded` : undefined,
   load(id) {
     const file = /^\0(.*)\.embedded$/.exec(id)?.[1];
     return file && `export default ${JSON.stringify(bundleForBrowser(file))};`;

@@ -22,7 +22,15 @@ export function installDependencies() {
   if (existsSync(join(root, 'node_modules', 'esbuild'))) return;
   console.error('Installing dependencies with npm ci.');
   // An outer `npm install --global` hands its settings down, and `prepare` would call this again.
-  const flags = ['--global=false', '--prefix=.', '--ignore-scripts', '--include=dev', '--prefer-offline', '--no-audit', '--no-fund'];
+  const flags = [
+    '--global=false',
+    '--prefix=.',
+    '--ignore-scripts',
+    '--include=dev',
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+  ];
   runOrExit('npm', ['ci', ...flags], { shell: process.platform === 'win32', stdio: ['ignore', 2, 2] });
 }
 
@@ -34,7 +42,9 @@ export function build() {
 export function findOnPath(...names) {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
-  return names.flatMap((name) => folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending)))).find(isExecutable);
+  return names
+    .flatMap((name) => folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))))
+    .find(isExecutable);
 }
 
 function isExecutable(path) {

@@ -14,7 +14,8 @@ function findEditor() {
 }
 
 function openEditor(editor) {
-  const paths = typed.length > 0 ? typed.map((path) => resolve(cwd, path)) : [examples, join(examples, 'ferries-crd.yaml')];
+  const paths =
+    typed.length > 0 ? typed.map((path) => resolve(cwd, path)) : [examples, join(examples, 'ferries-crd.yaml')];
   const absent = paths.find((path) => !statSync(path, { throwIfNoEntry: false }));
   if (absent) {
     console.error(`${absent}: no such file or folder.`);
@@ -22,14 +23,17 @@ function openEditor(editor) {
   }
   const args = ['--new-window', `--extensionDevelopmentPath=${resolve(root)}`, ...paths];
   // On Windows the editor's command is a batch file, which only a shell can run.
-  if (process.platform === 'win32') return run([editor, ...args].map((word) => `"${word}"`).join(' '), [], { shell: true });
+  if (process.platform === 'win32')
+    return run([editor, ...args].map((word) => `"${word}"`).join(' '), [], { shell: true });
   return run(editor, args);
 }
 
 function checkInTerminal() {
   const paths = typed.length > 0 ? typed : ['examples'];
   console.error(`No VS Code to open here, so this is \`kubefit check ${paths.join(' ')}\`:\n`);
-  const status = run(process.execPath, [join(root, 'dist/kubefit.js'), 'check', ...paths], { cwd: typed.length > 0 ? cwd : root });
+  const status = run(process.execPath, [join(root, 'dist/kubefit.js'), 'check', ...paths], {
+    cwd: typed.length > 0 ? cwd : root,
+  });
   console.error('\nFor live sizes in VS Code: run `npm run package`, then `code --install-extension kubefit.vsix`.');
   // Some examples are too large on purpose.
   return typed.length === 0 && status === 1 ? 0 : status;

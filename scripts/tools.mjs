@@ -21,7 +21,17 @@ function condaTool(folder, packages, programs) {
       console.error(`Installing ${packages.join(' ')} into ${prefix}`);
       rmSync(prefix, { recursive: true, force: true });
       mkdirSync(toolsFolder, { recursive: true });
-      const status = run(conda, ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...packages]);
+      const status = run(conda, [
+        'create',
+        '--yes',
+        '--quiet',
+        '--prefix',
+        prefix,
+        '--override-channels',
+        '--channel',
+        'conda-forge',
+        ...packages,
+      ]);
       if (status === 0) writeFileSync(join(prefix, INSTALLED), '');
     },
   };
@@ -34,7 +44,10 @@ const chromium = {
   install() {
     if (process.getuid?.() !== 0 || !findOnPath('apt-get')) return;
     console.error('Installing chromium with apt-get');
-    const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, stdio: ['ignore', 'ignore', 'inherit'] };
+    const options = {
+      env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+      stdio: ['ignore', 'ignore', 'inherit'],
+    };
     run('apt-get', ['update'], options);
     run('apt-get', ['install', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation'], options);
   },

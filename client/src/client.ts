@@ -1,5 +1,12 @@
 import { Uri, workspace, type LogOutputChannel } from 'vscode';
-import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn, TransportKind, type LanguageClientOptions } from 'vscode-languageclient/node';
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  RevealOutputChannelOn,
+  TransportKind,
+  type LanguageClientOptions,
+} from 'vscode-languageclient/node';
 import type { InitializationOptions } from '../../server/src/protocol';
 import { DOCUMENT_SELECTOR } from './documents';
 
@@ -19,7 +26,11 @@ export function createClient(extensionUri: Uri, log: LogOutputChannel): Language
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     errorHandler: {
       error: () => ({ action: ErrorAction.Continue, handled: true }),
-      closed: () => ({ action: CloseAction.DoNotRestart, handled: true, message: 'The connection to the server has closed.' }),
+      closed: () => ({
+        action: CloseAction.DoNotRestart,
+        handled: true,
+        message: 'The connection to the server has closed.',
+      }),
     },
   };
   const module = Uri.joinPath(extensionUri, 'dist', 'server.js').fsPath;

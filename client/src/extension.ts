@@ -44,9 +44,13 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
     treemap,
     firstObjects,
     new StatusMeter(server, sizes),
-    ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(Commands[name as keyof typeof Commands], handler as () => unknown)),
+    ...Object.entries(handlers).map(([name, handler]) =>
+      commands.registerCommand(Commands[name as keyof typeof Commands], handler as () => unknown),
+    ),
     workspace.onDidGrantWorkspaceTrust(() => server.grantTrust()),
-    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(ALLOW_FETCH) && server.state !== 'idle' && server.restart()),
+    workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration(ALLOW_FETCH) && server.state !== 'idle' && server.restart(),
+    ),
     onFirstKubernetesDocument(() => void server.start()),
   );
 }
@@ -67,7 +71,8 @@ type TreemapTarget = Row | ObjectReference | Uri | undefined;
 
 async function showTreemap(treemap: TreemapPanel, sizes: OpenSizes, target: TreemapTarget): Promise<void> {
   if (target && 'object' in target) return treemap.show(target.object, target.object);
-  if (target && 'index' in target) return treemap.show(target, target.from ? undefined : sizes.of(Uri.parse(target.uri))?.objects[target.index]);
+  if (target && 'index' in target)
+    return treemap.show(target, target.from ? undefined : sizes.of(Uri.parse(target.uri))?.objects[target.index]);
   const object = window.activeTextEditor && sizes.objectAtCursor(window.activeTextEditor);
   if (!object) return void window.showInformationMessage(NO_OBJECT);
   await treemap.show(object, object);
@@ -76,5 +81,7 @@ async function showTreemap(treemap: TreemapPanel, sizes: OpenSizes, target: Tree
 /** As an unsaved copy, so that trying fixes on it changes nothing in the installed extension. */
 async function openExample(extensionUri: Uri): Promise<void> {
   const bytes = await workspace.fs.readFile(Uri.joinPath(extensionUri, 'examples', 'ferries-crd.yaml'));
-  await window.showTextDocument(await workspace.openTextDocument({ language: 'yaml', content: new TextDecoder().decode(bytes) }));
+  await window.showTextDocument(
+    await workspace.openTextDocument({ language: 'yaml', content: new TextDecoder().decode(bytes) }),
+  );
 }

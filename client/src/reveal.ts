@@ -2,7 +2,10 @@ import { Range, Uri, window, type TextDocumentShowOptions } from 'vscode';
 import type { Place } from '../../server/src/protocol';
 
 /** Opens the file with the place selected. */
-export async function reveal({ uri, range: { start, end } }: Place, options: TextDocumentShowOptions = {}): Promise<void> {
+export async function reveal(
+  { uri, range: { start, end } }: Place,
+  options: TextDocumentShowOptions = {},
+): Promise<void> {
   const selection = new Range(start.line, start.character, end.line, end.character);
   await window.showTextDocument(Uri.parse(uri), { ...options, selection });
 }

@@ -54,18 +54,28 @@ export class Server {
   }
 
   async outline(uri: string): Promise<protocol.OutlineObject[]> {
-    return (await this.request<protocol.OutlineObject[] | null>(protocol.OUTLINE, { uri } satisfies protocol.OutlineParams)) ?? [];
+    return (
+      (await this.request<protocol.OutlineObject[] | null>(protocol.OUTLINE, {
+        uri,
+      } satisfies protocol.OutlineParams)) ?? []
+    );
   }
 
   treemap({ uri, index, from }: protocol.ObjectReference): Promise<protocol.TreemapResult | null> {
     return this.request(protocol.TREEMAP, { uri, index, from });
   }
 
-  locate({ uri, index, from }: protocol.ObjectReference, path: protocol.LocateParams['path']): Promise<protocol.Place | null> {
+  locate(
+    { uri, index, from }: protocol.ObjectReference,
+    path: protocol.LocateParams['path'],
+  ): Promise<protocol.Place | null> {
     return this.request(protocol.LOCATE, { uri, index, from, path });
   }
 
-  async scanWorkspace(onProgress: (message: string) => void, token: CancellationToken): Promise<protocol.WorkspaceResult> {
+  async scanWorkspace(
+    onProgress: (message: string) => void,
+    token: CancellationToken,
+  ): Promise<protocol.WorkspaceResult> {
     const workDoneToken = randomUUID();
     const listener = (await this.connected()).onProgress(WorkDoneProgress.type, workDoneToken, (progress) => {
       if (progress.message) onProgress(progress.message);
@@ -79,7 +89,11 @@ export class Server {
     }
   }
 
-  private async request<Result>(method: string, params: object, token = new CancellationTokenSource().token): Promise<Result> {
+  private async request<Result>(
+    method: string,
+    params: object,
+    token = new CancellationTokenSource().token,
+  ): Promise<Result> {
     return (await this.connected()).sendRequest<Result>(method, params, token);
   }
 
@@ -104,7 +118,9 @@ export class Server {
 
   private relaunch(delay: number): Promise<void> {
     const stopped = this.stop();
-    const starting: Promise<void> = Promise.all([stopped, sleep(delay)]).then(() => (this.starting === starting ? this.launch() : this.starting));
+    const starting: Promise<void> = Promise.all([stopped, sleep(delay)]).then(() =>
+      this.starting === starting ? this.launch() : this.starting,
+    );
     this.starting = starting;
     this.setState('restarting');
     return starting;

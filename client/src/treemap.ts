@@ -18,7 +18,14 @@ export class TreemapPanel implements Disposable {
   constructor(private readonly server: Server) {
     this.listeners = [
       server.onSizes(({ uri, objects }) => uri === this.shown?.uri && this.follow(objects, undefined)),
-      server.onDidScan(({ objects }) => this.shown?.from && this.follow(objects.filter(({ uri }) => uri === this.shown?.uri), 'scan')),
+      server.onDidScan(
+        ({ objects }) =>
+          this.shown?.from &&
+          this.follow(
+            objects.filter(({ uri }) => uri === this.shown?.uri),
+            'scan',
+          ),
+      ),
     ];
   }
 
@@ -40,8 +47,13 @@ export class TreemapPanel implements Disposable {
   }
 
   private createPanel(): WebviewPanel {
-    const panel = window.createWebviewPanel('kubefit.treemap', 'Treemap', ViewColumn.Beside, { enableScripts: true, localResourceRoots: [] });
-    panel.webview.onDidReceiveMessage(({ path }: Pick<LocateParams, 'path'>) => this.revealSource(path).catch((error: Error) => this.server.log.error(error)));
+    const panel = window.createWebviewPanel('kubefit.treemap', 'Treemap', ViewColumn.Beside, {
+      enableScripts: true,
+      localResourceRoots: [],
+    });
+    panel.webview.onDidReceiveMessage(({ path }: Pick<LocateParams, 'path'>) =>
+      this.revealSource(path).catch((error: Error) => this.server.log.error(error)),
+    );
     panel.onDidDispose(() => (this.panel = this.shown = undefined));
     return panel;
   }
@@ -62,7 +74,8 @@ export class TreemapPanel implements Disposable {
   private follow(objects: ObjectSizes[], from: ObjectReference['from']): void {
     const { shown } = this;
     if (!shown) return;
-    const isShown = (object: ObjectSizes | undefined): boolean => object !== undefined && identityOf(object) === this.identity;
+    const isShown = (object: ObjectSizes | undefined): boolean =>
+      object !== undefined && identityOf(object) === this.identity;
     const index = isShown(objects[shown.index]) ? shown.index : objects.findIndex(isShown);
     // Where no object has its name, it is being renamed, and keeps its place.
     if (index >= 0) Object.assign(shown, { index, from });

@@ -4,8 +4,12 @@ import { stringify } from 'yaml';
 export const REPO = 'https://git.example.com/ferries/deploy.git';
 export const LOCAL = 'https://kubernetes.default.svc';
 
-export const documents = (...objects: object[]) => objects.map((object) => stringify(object, { aliasDuplicateObjects: false, lineWidth: 0, version: '1.1' })).join('---\n');
-export const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, index) => make(index));
+export const documents = (...objects: object[]) =>
+  objects
+    .map((object) => stringify(object, { aliasDuplicateObjects: false, lineWidth: 0, version: '1.1' }))
+    .join('---\n');
+export const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));
 
 export function application(name: string, source: object = {}, spec: object = {}) {
   const destination = { server: LOCAL, namespace: 'harbour' };
@@ -13,16 +17,31 @@ export function application(name: string, source: object = {}, spec: object = {}
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
     metadata: { name, namespace: 'default' },
-    spec: { project: 'default', source: { repoURL: REPO, targetRevision: 'HEAD', path: name, ...source }, destination, ...spec },
+    spec: {
+      project: 'default',
+      source: { repoURL: REPO, targetRevision: 'HEAD', path: name, ...source },
+      destination,
+      ...spec,
+    },
   };
 }
 
 export function applicationSet(generators: object[], name: string, path: string, spec: object = {}) {
   const template = { metadata: { name }, spec: application(name, { path }).spec };
-  return { apiVersion: 'argoproj.io/v1alpha1', kind: 'ApplicationSet', metadata: { name: 'fleet', namespace: 'default' }, spec: { generators, template, ...spec } };
+  return {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'ApplicationSet',
+    metadata: { name: 'fleet', namespace: 'default' },
+    spec: { generators, template, ...spec },
+  };
 }
 
-export const small = (name: string, annotations?: object) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, annotations }, data: { key: 'value' } });
+export const small = (name: string, annotations?: object) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name, annotations },
+  data: { key: 'value' },
+});
 
 /** Services in turn get a Deployment, a Service, a ConfigMap and a ServiceAccount, with names of 30 characters. */
 export function typicalResource(index: number) {
@@ -37,31 +56,57 @@ export function typicalResource(index: number) {
 }
 
 /** As JSON, which is quicker to write. */
-export const typicalResources = (count: number, first = 0) => times(count, (index) => JSON.stringify(typicalResource(first + index))).join('\n');
+export const typicalResources = (count: number, first = 0) =>
+  times(count, (index) => JSON.stringify(typicalResource(first + index))).join('\n');
 
 export const serverOf = (name: string | number) => `https://${name}.clusters.example.com`;
 
 export function clusterSecret(name: string | number, uid: string | undefined, fields: Record<string, string> = {}) {
-  const data = { name: `cluster-${name}`, server: serverOf(name), config: '{"bearerToken":"hunter2-token"}', ...fields };
+  const data = {
+    name: `cluster-${name}`,
+    server: serverOf(name),
+    config: '{"bearerToken":"hunter2-token"}',
+    ...fields,
+  };
   return {
     apiVersion: 'v1',
     kind: 'Secret',
-    metadata: { name: `cluster-${name}`, namespace: 'argocd', uid, labels: { 'argocd.argoproj.io/secret-type': 'cluster' } },
+    metadata: {
+      name: `cluster-${name}`,
+      namespace: 'argocd',
+      uid,
+      labels: { 'argocd.argoproj.io/secret-type': 'cluster' },
+    },
     data: Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value).toString('base64')])),
   };
 }
 
 export function exported(name: string, destination: object, resources: number) {
-  const entries = times(resources, (index) => ({ version: 'v1', kind: 'ConfigMap', namespace: 'harbour', name: `${name}-${index}`, status: 'Synced' }));
-  return { ...application(name, {}, { destination }), status: { reconciledAt: '2025-01-01T00:00:00Z', resources: entries } };
+  const entries = times(resources, (index) => ({
+    version: 'v1',
+    kind: 'ConfigMap',
+    namespace: 'harbour',
+    name: `${name}-${index}`,
+    status: 'Synced',
+  }));
+  return {
+    ...application(name, {}, { destination }),
+    status: { reconciledAt: '2025-01-01T00:00:00Z', resources: entries },
+  };
 }
 
 export function argocdConfig(data: Record<string, unknown>) {
-  return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'argocd-cm', namespace: 'argocd', labels: { 'app.kubernetes.io/part-of': 'argocd' } }, data };
+  return {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: 'argocd-cm', namespace: 'argocd', labels: { 'app.kubernetes.io/part-of': 'argocd' } },
+    data,
+  };
 }
 
 export const CHART = {
   'web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
   'web/values.yaml': 'count: 1\n',
-  'web/templates/maps.yaml': '{{- range until (int .Values.count) }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ $.Release.Name }}-{{ . }}\n{{- end }}\n',
+  'web/templates/maps.yaml':
+    '{{- range until (int .Values.count) }}\n---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ $.Release.Name }}-{{ . }}\n{{- end }}\n',
 };

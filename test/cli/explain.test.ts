@@ -7,7 +7,9 @@ import { describeWith, sharedPath } from '../support/tools';
 
 it('explains one of several objects, and writes its treemap', () => {
   const cwd = folderWith({ 'a.yaml': `${configMap('first', 9000)}---\n${configMap('second', 5000)}` });
-  const { status, stdout } = kubefit(['explain', 'a.yaml', '--object', 'configmap/second', '--html', 'map.html'], { cwd });
+  const { status, stdout } = kubefit(['explain', 'a.yaml', '--object', 'configmap/second', '--html', 'map.html'], {
+    cwd,
+  });
   expect(status).toBe(0);
   expect(stdout).toMatch(/^ConfigMap\/second[^]*5,002 +98% +└─ text/);
   expect(stdout).not.toContain('first');

@@ -29,5 +29,7 @@ it('files as people save them give the result of the clean file', () => {
   };
   const { status, objects } = check([], { cwd: folderWith(files) });
   expect([status, objects.length]).toEqual([0, Object.keys(files).length]);
-  expect(new Set(objects.map(({ name, annotationBytes, modes }) => JSON.stringify([name, annotationBytes, modes]))).size).toBe(1);
+  expect(
+    new Set(objects.map(({ name, annotationBytes, modes }) => JSON.stringify([name, annotationBytes, modes]))).size,
+  ).toBe(1);
 });

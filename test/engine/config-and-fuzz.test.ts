@@ -29,8 +29,14 @@ describe('.kubefit.yaml', () => {
   it('opens whole in its first format', () => {
     const settings = new Settings(readConfig('file', FIRST_FORMAT));
     expect([settings.ignores('hack/a/b.yaml'), settings.ignores('shack/b.yaml')]).toEqual([true, false]);
-    expect(settings.forPath('config/crd/bases/a.yaml')).toMatchObject({ apply: { modes: ['server-side'] }, silence: ['duplicate-subtree'] });
-    expect(settings.forObject(FERRIES)).toMatchObject({ budget: 240000, fix: { fit: true, compactify: ['spec.template'] } });
+    expect(settings.forPath('config/crd/bases/a.yaml')).toMatchObject({
+      apply: { modes: ['server-side'] },
+      silence: ['duplicate-subtree'],
+    });
+    expect(settings.forObject(FERRIES)).toMatchObject({
+      budget: 240000,
+      fix: { fit: true, compactify: ['spec.template'] },
+    });
   });
 
   it.each([
@@ -44,7 +50,14 @@ describe('.kubefit.yaml', () => {
     ['- a', 'The file must be a mapping.', 0],
     ['ignore: [a', 'This "[" is never closed.', 0],
   ])('refuses %j', (text, message, line) => {
-    expect(() => readConfig('file', text)).toThrow(expect.objectContaining({ message, location: expect.objectContaining({ range: expect.objectContaining({ start: expect.objectContaining({ line }) }) }) }));
+    expect(() => readConfig('file', text)).toThrow(
+      expect.objectContaining({
+        message,
+        location: expect.objectContaining({
+          range: expect.objectContaining({ start: expect.objectContaining({ line }) }),
+        }),
+      }),
+    );
   });
 
   it('gives settings or a clear error for any fuzzed text', () => {
@@ -66,20 +79,29 @@ describe('.kubefit.yaml', () => {
 
   it('has its JSON schema up to date', async () => {
     const schema = { title: 'kubefit settings', ...z.toJSONSchema(configSchema, { target: 'draft-7', io: 'input' }) };
-    await expect(`${JSON.stringify(schema, undefined, 2)}\n`).toMatchFileSnapshot(projectPath('schemas/kubefit.schema.json'));
+    await expect(`${JSON.stringify(schema, undefined, 2)}\n`).toMatchFileSnapshot(
+      projectPath('schemas/kubefit.schema.json'),
+    );
   });
 });
 
 describe("a Makefile's apply mode", () => {
-  const modes = (makefile: string, path = 'config/crd/bases/a.yaml') => commandsFor(kubectlCommands(makefile), path).map(({ mode }) => mode);
+  const modes = (makefile: string, path = 'config/crd/bases/a.yaml') =>
+    commandsFor(kubectlCommands(makefile), path).map(({ mode }) => mode);
 
   it.each([
     ['install:\n\t$(KUSTOMIZE) build config/crd | $(KUBECTL) apply -f -', ['client-side']],
-    ['install:\n\t@out="$$( "$(KUSTOMIZE)" build config/crd )"; \\\n\techo "$$out" | "$(KUBECTL)" apply --server-side -f -', ['server-side']],
+    [
+      'install:\n\t@out="$$( "$(KUSTOMIZE)" build config/crd )"; \\\n\techo "$$out" | "$(KUBECTL)" apply --server-side -f -',
+      ['server-side'],
+    ],
     ['FLAGS ?= --server-side\nCRDS := ./config/crd/\nup:\n\tkubectl -n a apply $(FLAGS) -k $(CRDS)', ['server-side']],
     ['install:\n\tkubectl apply --server-side=false -f dist/all.yaml', ['client-side']],
     ['install:\n\tkubectl create -f config/crd\ndeploy:\n\tkubectl apply -k config/default', ['create']],
-    ['install:\n\tkubectl create namespace a\n\tkubectl apply --server-side -f https://example.com/a.yaml\n\t# kubectl create -f config', []],
+    [
+      'install:\n\tkubectl create namespace a\n\tkubectl apply --server-side -f https://example.com/a.yaml\n\t# kubectl create -f config',
+      [],
+    ],
     ['e2e:\n\tkubectl create -f test/fixture.yaml', []],
   ])('%j', (makefile, expected) => expect(modes(makefile)).toEqual(expected));
 });

@@ -17,14 +17,18 @@ function referenceValues(text: string) {
 it('agrees with the yaml package on generated YAML that both versions of the language share', () => {
   const random = new Random(7);
   const texts = Array.from({ length: 500 }, () => new YamlGenerator(random, true).body());
-  const compared = texts.map((text) => ({ text, reference: referenceValues(text) })).filter(({ reference }) => reference);
+  const compared = texts
+    .map((text) => ({ text, reference: referenceValues(text) }))
+    .filter(({ reference }) => reference);
   for (const { text, reference } of compared) expect(readValues(text).map(toPlain), text).toEqual(reference);
   expect(compared.length).toBeGreaterThan(400);
 });
 
 describeWith(['shared'], 'agrees with the yaml package on real files', () => {
   // The package is slow, and the larger files are in the same style.
-  const texts = readdirSync(sharedPath('corpus')).filter((name) => /\.(yaml|json)$/.test(name) && !/templated|expected/.test(name)).map((name) => [name, readFileSync(sharedPath('corpus', name), 'utf8')]);
+  const texts = readdirSync(sharedPath('corpus'))
+    .filter((name) => /\.(yaml|json)$/.test(name) && !/templated|expected/.test(name))
+    .map((name) => [name, readFileSync(sharedPath('corpus', name), 'utf8')]);
   it.each(texts.filter(([, text]) => text.length < 600_000))('%s', (_, text) => {
     const reference = referenceValues(text).map(fromPlain);
     expect(readValues(text).map((value, index) => value === reference[index])).toEqual(reference.map(() => true));

@@ -46,7 +46,10 @@ describe('duplicates', () => {
       for (const [key, inner] of Object.entries(plain)) walk(inner, `${pointer}/${key}`, isCounted && !isRepeat);
     };
     walk(root, '', true);
-    return { repeatedBytes, groups: [...again].map((json) => `${json.length} ${places.get(json).length} ${places.get(json).sort()}`).sort() };
+    return {
+      repeatedBytes,
+      groups: [...again].map((json) => `${json.length} ${places.get(json).length} ${places.get(json).sort()}`).sort(),
+    };
   }
 
   it('are what the interface defines', () => {
@@ -54,9 +57,16 @@ describe('duplicates', () => {
     let repeated = 0;
     for (let run = 0; run < 100; run++) {
       const pool = ['x'.repeat(600), 'y'.repeat(1100), 1];
-      for (let step = 0; step < 7; step++) pool.push(random.chance(0.5) ? random.some(1, 3, () => random.pick(pool)) : { a: random.pick(pool), b: random.pick(pool) });
+      for (let step = 0; step < 7; step++)
+        pool.push(
+          random.chance(0.5)
+            ? random.some(1, 3, () => random.pick(pool))
+            : { a: random.pick(pool), b: random.pick(pool) },
+        );
       const duplicates = duplicatesOf(fromPlain(pool));
-      const groups = duplicates.groups.map(({ value, count }) => `${value.bytes} ${count} ${duplicates.pathsOf(value).map(toPointer).sort()}`).sort();
+      const groups = duplicates.groups
+        .map(({ value, count }) => `${value.bytes} ${count} ${duplicates.pathsOf(value).map(toPointer).sort()}`)
+        .sort();
       expect({ repeatedBytes: duplicates.repeatedBytes, groups }).toEqual(byDefinition(pool));
       repeated += groups.length;
     }
@@ -66,12 +76,17 @@ describe('duplicates', () => {
 
 it('a text buffer follows edits across its chunks', () => {
   const random = new Random(5);
-  const lines = (count) => random.some(count, count, () => 'x'.repeat(random.below(80)) + random.pick(['\n', '\r\n', '\r'])).join('');
+  const lines = (count) =>
+    random.some(count, count, () => 'x'.repeat(random.below(80)) + random.pick(['\n', '\r\n', '\r'])).join('');
   let text = lines(3000);
   let buffer = TextBuffer.of(text);
   for (let step = 0; step < 100; step++) {
     const start = random.below(text.length + 1);
-    const edit = { start, end: Math.min(text.length, start + random.pick([0, 1, 30_000])), text: lines(random.pick([0, 1, 800])) };
+    const edit = {
+      start,
+      end: Math.min(text.length, start + random.pick([0, 1, 30_000])),
+      text: lines(random.pick([0, 1, 800])),
+    };
     text = text.slice(0, edit.start) + edit.text + text.slice(edit.end);
     buffer = buffer.edit(edit);
     expect(buffer.toString() === text).toBe(true);

@@ -2,13 +2,53 @@ import fc from 'fast-check';
 import { Document, isCollection, visit } from 'yaml';
 import { readValues } from '../../server/src/engine/yaml/values';
 
-const WORDS = ['One.', 'two', 'no', '010', '1e3', '~', '-', ':', ': ', ' #', '"', "'", '\\', '\n', '\n\n', ' ', ' ', '\t', '{', ']', ',', '*a', '&b', 'é', '😀', '<<', '---', '|', 'a rather long run of words that will be folded'];
+const WORDS = [
+  'One.',
+  'two',
+  'no',
+  '010',
+  '1e3',
+  '~',
+  '-',
+  ':',
+  ': ',
+  ' #',
+  '"',
+  "'",
+  '\\',
+  '\n',
+  '\n\n',
+  ' ',
+  ' ',
+  '\t',
+  '{',
+  ']',
+  ',',
+  '*a',
+  '&b',
+  'é',
+  '😀',
+  '<<',
+  '---',
+  '|',
+  'a rather long run of words that will be folded',
+];
 export const anyText = fc.array(fc.constantFrom(...WORDS), { maxLength: 6 }).map((words) => words.join(''));
 
 const REPEATED = { p: 'shared text', q: [1, 2] };
 export const plainValue = fc.letrec((tie) => ({
-  value: fc.oneof({ maxDepth: 3 }, anyText, fc.constantFrom(null, true, 0, -7, 1.5, 1e21, REPEATED, REPEATED.q), fc.array(tie('value'), { maxLength: 3 }), tie('mapping'), tie('mapping')),
-  mapping: fc.dictionary(fc.constantFrom('a', 'b', 'description', 'x y', 'on', '1', 'z'), tie('value'), { maxKeys: 4, noNullPrototype: true }),
+  value: fc.oneof(
+    { maxDepth: 3 },
+    anyText,
+    fc.constantFrom(null, true, 0, -7, 1.5, 1e21, REPEATED, REPEATED.q),
+    fc.array(tie('value'), { maxLength: 3 }),
+    tie('mapping'),
+    tie('mapping'),
+  ),
+  mapping: fc.dictionary(fc.constantFrom('a', 'b', 'description', 'x y', 'on', '1', 'z'), tie('value'), {
+    maxKeys: 4,
+    noNullPrototype: true,
+  }),
 })).value;
 
 const style = fc.record({
@@ -48,5 +88,8 @@ function isReadable(text) {
 
 /** Text from another library's writer: block, flow or JSON, with comments, anchors and either line end. */
 export function writtenInAnyStyle(plain) {
-  return fc.tuple(plain, style).map(([value, chosen]) => write(value, chosen)).filter(isReadable);
+  return fc
+    .tuple(plain, style)
+    .map(([value, chosen]) => write(value, chosen))
+    .filter(isReadable);
 }

@@ -13,22 +13,33 @@ import { manifestOf } from '../../server/src/engine/yaml/objects';
 export function corpusCrds(folder: string) {
   return readdirSync(folder)
     .filter((name) => /\.yaml$|-crd\.json$/.test(name))
-    .flatMap((file) => manifestOf(file, YamlFile.read(readFileSync(join(folder, file), 'utf8'))).objects.map(({ value }) => ({ file, name: getString(value, 'metadata', 'name'), crd: value })))
+    .flatMap((file) =>
+      manifestOf(file, YamlFile.read(readFileSync(join(folder, file), 'utf8'))).objects.map(({ value }) => ({
+        file,
+        name: getString(value, 'metadata', 'name'),
+        crd: value,
+      })),
+    )
     .filter(({ crd }) => isCrd(crd));
 }
 
-export const bare = (crd) => schemasOf(crd).reduce((result, { path, schema }) => setIn(result, path, withoutDescriptions(schema)), crd);
+export const bare = (crd) =>
+  schemasOf(crd).reduce((result, { path, schema }) => setIn(result, path, withoutDescriptions(schema)), crd);
 
 const pathOf = (place: Place) => (place.parent ? [...pathOf(place.parent), ...place.path] : place.version.paths[0]);
 const described = (crd) => outlineOf(crd).filter(({ body }) => body !== '');
 const isOwn = ({ borrowed }: Place) => borrowed === 'none' || borrowed === 'likely';
-const costOf = (place: Place, text: string) => (text === '' ? 0 : (stringValue(text).bytes + '"description":,'.length) * place.version.paths.length);
+const costOf = (place: Place, text: string) =>
+  text === '' ? 0 : (stringValue(text).bytes + '"description":,'.length) * place.version.paths.length;
 
 /** The text that a rule leaves in each place. */
 export type Texts = (place: Place) => string;
 
 /** Pointers do not count as text. */
-export const textsIn = (fitted): Texts => (place) => splitPointer(getString(get(fitted, ...pathOf(place)), 'description') ?? '').body;
+export const textsIn =
+  (fitted): Texts =>
+  (place) =>
+    splitPointer(getString(get(fitted, ...pathOf(place)), 'description') ?? '').body;
 
 function shallowestFirst(places: Place[], room: number, textOf: Texts): Texts {
   const kept = new Set();
@@ -45,9 +56,14 @@ export function simpleRules(crd, room: number, truncate: (text: string, length: 
   const places = described(crd);
   const total = (some: Place[], textOf: Texts) => some.reduce((sum, place) => sum + costOf(place, textOf(place)), 0);
   const left = room - total(places.filter(isOwn), ({ body }) => body);
-  const sentences = shallowestFirst(places.filter((place) => !isOwn(place)), left, ({ body }) => firstSentence(body));
+  const sentences = shallowestFirst(
+    places.filter((place) => !isOwn(place)),
+    left,
+    ({ body }) => firstSentence(body),
+  );
   let maxDescLen = 0;
-  for (let step = 2048; step >= 1; step /= 2) if (total(places, ({ body }) => truncate(body, maxDescLen + step)) <= room) maxDescLen += step;
+  for (let step = 2048; step >= 1; step /= 2)
+    if (total(places, ({ body }) => truncate(body, maxDescLen + step)) <= room) maxDescLen += step;
   return {
     places,
     maxDescLen,
@@ -63,7 +79,13 @@ export function coverage(places: Place[], textOf: Texts) {
     const all = places.filter((place) => place.version === version);
     const [own, fields] = [all.filter(isOwn), all.filter(isField)];
     const ownWhole = own.filter((place) => textOf(place) === place.body).length;
-    return { version, own: own.length, ownWhole, fields: fields.length, withText: fields.filter((place) => textOf(place) !== '').length };
+    return {
+      version,
+      own: own.length,
+      ownWhole,
+      fields: fields.length,
+      withText: fields.filter((place) => textOf(place) !== '').length,
+    };
   });
 }
 
@@ -71,8 +93,15 @@ export function coverage(places: Place[], textOf: Texts) {
 export function churn(original, one, other) {
   const places = outlineOf(original);
   const textAt = (crd, place: Place) => getString(get(crd, ...pathOf(place)), 'description');
-  return { changed: places.filter((place) => textAt(one, place) !== textAt(other, place)).length, all: described(original).length };
+  return {
+    changed: places.filter((place) => textAt(one, place) !== textAt(other, place)).length,
+    all: described(original).length,
+  };
 }
 
 /** In every version, under `spec`. */
-export const withField = (crd, name: string, field) => schemasOf(crd).reduce((result, { path }) => setIn(result, [...path, 'properties', 'spec', 'properties', name], field), crd);
+export const withField = (crd, name: string, field) =>
+  schemasOf(crd).reduce(
+    (result, { path }) => setIn(result, [...path, 'properties', 'spec', 'properties', name], field),
+    crd,
+  );

@@ -23,29 +23,46 @@ describe('compactify', () => {
   });
 
   it('steps through lists, and can be held to one version', () => {
-    const { plain } = fixed(ferries({ crew: list(container()) }, { crew: list(container()) }), { compactify: ['v2 spec.crew.env'] });
-    expect([0, 1].map((version) => specOf(plain, version).crew.items.properties.env.items.properties.key.description)).toEqual([prose('key'), undefined]);
+    const { plain } = fixed(ferries({ crew: list(container()) }, { crew: list(container()) }), {
+      compactify: ['v2 spec.crew.env'],
+    });
+    expect(
+      [0, 1].map((version) => specOf(plain, version).crew.items.properties.env.items.properties.key.description),
+    ).toEqual([prose('key'), undefined]);
   });
 
   it('names the fields that there are', () => {
-    expect(fixed(withContainers(), { compactify: ['spec.crow'] }).reasons).toMatch(/no field spec.crow\. The heaviest fields of spec are crew and route/);
+    expect(fixed(withContainers(), { compactify: ['spec.crow'] }).reasons).toMatch(
+      /no field spec.crow\. The heaviest fields of spec are crew and route/,
+    );
   });
 
   it("takes only Kubernetes' text from a struct that inlines its type", () => {
-    const { properties } = specOf(fixed(ferries({ mate: container({ rank: text('Ours.') }) }), { compactifyEmbedded: true }).plain).mate;
+    const { properties } = specOf(
+      fixed(ferries({ mate: container({ rank: text('Ours.') }) }), { compactifyEmbedded: true }).plain,
+    ).mate;
     expect([properties.rank.description, properties.image.description]).toEqual(['Ours.', undefined]);
   });
 
   it("takes a reworded type for Kubernetes', unless it has fields of the author's too", () => {
-    const savedBy = (extra) => fixed(ferries({ step: container({ name: text('What the step is called.'), ...extra }) }), { compactifyEmbedded: true }).saved;
+    const savedBy = (extra) =>
+      fixed(ferries({ step: container({ name: text('What the step is called.'), ...extra }) }), {
+        compactifyEmbedded: true,
+      }).saved;
     expect(savedBy({ script: text('Ours.') })).toBe(0);
     expect(savedBy({})).toBeGreaterThan(1000);
   });
 
   it('takes from JSON only the white space between tokens', () => {
-    const data = { 'a.json': '{\n  "k": 1.50, "k": "a \\" b\\\\",\t"n": [ 1e3, 12345678901234567890 ]\n}\n', 'b.txt': '{ not json }' };
+    const data = {
+      'a.json': '{\n  "k": 1.50, "k": "a \\" b\\\\",\t"n": [ 1e3, 12345678901234567890 ]\n}\n',
+      'b.txt': '{ not json }',
+    };
     const configMap = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data };
-    expect(fixed(configMap, { compactify: ['data["a.json"]'] }).plain.data).toEqual({ ...data, 'a.json': '{"k":1.50,"k":"a \\" b\\\\","n":[1e3,12345678901234567890]}\n' });
+    expect(fixed(configMap, { compactify: ['data["a.json"]'] }).plain.data).toEqual({
+      ...data,
+      'a.json': '{"k":1.50,"k":"a \\" b\\\\","n":[1e3,12345678901234567890]}\n',
+    });
     expect(fixed(configMap, { compactify: ['data["b.txt"]'] }).reasons).toMatch(/does not hold a JSON/);
   });
 });
@@ -80,9 +97,21 @@ describe('schemaless', () => {
 
   it.each([
     ['a rule on it', struct({ it: { ...inner, ...rules('self.b > 0') } }), /CEL rule `self.b > 0` on spec.outer.it/],
-    ['a rule above it', struct({ it: list(inner) }, rules('self.it.all(x, x.a != "")')), /CEL rule .* on spec.outer reads/],
-    ['a list-map key', struct({ it: list(inner, { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['a'] }) }), /merged by a/],
-    ['a oneOf above it', struct({ it: inner }, { oneOf: [{ properties: { it: { properties: { b: { minimum: 1 } } } } }] }), /oneOf of spec.outer/],
+    [
+      'a rule above it',
+      struct({ it: list(inner) }, rules('self.it.all(x, x.a != "")')),
+      /CEL rule .* on spec.outer reads/,
+    ],
+    [
+      'a list-map key',
+      struct({ it: list(inner, { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['a'] }) }),
+      /merged by a/,
+    ],
+    [
+      'a oneOf above it',
+      struct({ it: inner }, { oneOf: [{ properties: { it: { properties: { b: { minimum: 1 } } } } }] }),
+      /oneOf of spec.outer/,
+    ],
     ['a plain value', struct({ it: text('Plain.') }), /no schema to remove/],
   ])('declines for %s', (_, field, reason) => {
     expect(schemaless(field)).toMatchObject({ saved: 0, reasons: expect.stringMatching(reason) });
@@ -91,12 +120,17 @@ describe('schemaless', () => {
 
 describe('sharing versions', () => {
   it("gives all the preferred version's text, and fills its gaps", () => {
-    const { plain } = fixed(ferries({ a: text('Old.'), b: text('Only here.') }, { a: text('New.'), b: { type: 'string' } }), { shareVersions: true });
+    const { plain } = fixed(
+      ferries({ a: text('Old.'), b: text('Only here.') }, { a: text('New.'), b: { type: 'string' } }),
+      { shareVersions: true },
+    );
     expect([specOf(plain, 0), specOf(plain, 1)]).toEqual(Array(2).fill({ a: text('New.'), b: text('Only here.') }));
   });
 
   it('says where they differ in more', () => {
-    expect(fixed(ferries({ a: text('A.') }, { a: { type: 'integer' } }), { shareVersions: true }).reasons).toMatch(/v2 and v1 differ in more than descriptions, first in spec\.a\./);
+    expect(fixed(ferries({ a: text('A.') }, { a: { type: 'integer' } }), { shareVersions: true }).reasons).toMatch(
+      /v2 and v1 differ in more than descriptions, first in spec\.a\./,
+    );
   });
 });
 
@@ -108,8 +142,13 @@ describe('$ref', () => {
   };
 
   it('becomes its definition, under the keywords beside it', () => {
-    const crd = withDefinitions({ a: { $ref: '#/definitions/Pair', description: 'Mine.' } }, { Pair: struct({ left: { $ref: '#/definitions/Name' } }), Name: text('A name.') });
-    expect(fixed(crd, { resolveRefs: true }).plain).toEqual(ferries({ a: struct({ left: text('A name.') }, { description: 'Mine.' }) }));
+    const crd = withDefinitions(
+      { a: { $ref: '#/definitions/Pair', description: 'Mine.' } },
+      { Pair: struct({ left: { $ref: '#/definitions/Name' } }), Name: text('A name.') },
+    );
+    expect(fixed(crd, { resolveRefs: true }).plain).toEqual(
+      ferries({ a: struct({ left: text('A name.') }, { description: 'Mine.' }) }),
+    );
   });
 
   it.each([
@@ -117,15 +156,31 @@ describe('$ref', () => {
     ['#/definitions/None', /names no schema/],
     ['other.json#/a', /outside this file/],
   ])('is declined for %s', (reference, reason) => {
-    expect(fixed(withDefinitions({ a: { $ref: reference } }, { Tree: struct({ below: list({ $ref: '#/definitions/Tree' }) }) }), { resolveRefs: true }).reasons).toMatch(reason);
+    expect(
+      fixed(
+        withDefinitions({ a: { $ref: reference } }, { Tree: struct({ below: list({ $ref: '#/definitions/Tree' }) }) }),
+        { resolveRefs: true },
+      ).reasons,
+    ).toMatch(reason);
   });
 });
 
 it('removes what the server wrote, and nothing of the author', () => {
   const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{}' };
   const kept = { name: 'a', namespace: 'b', labels: { uid: 'mine' } };
-  const exported = { apiVersion: 'v1', kind: 'Service', metadata: { ...kept, annotations, uid: 'u', resourceVersion: '1', managedFields: [{}] }, spec: { status: 1 }, status: {} };
-  expect(fixed(exported, { stripServerFields: true }).plain).toEqual({ apiVersion: 'v1', kind: 'Service', metadata: kept, spec: { status: 1 } });
+  const exported = {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { ...kept, annotations, uid: 'u', resourceVersion: '1', managedFields: [{}] },
+    spec: { status: 1 },
+    status: {},
+  };
+  expect(fixed(exported, { stripServerFields: true }).plain).toEqual({
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: kept,
+    spec: { status: 1 },
+  });
 });
 
 describe('a Makefile', () => {
@@ -135,10 +190,13 @@ describe('a Makefile', () => {
     ['crd:a=b,maxDescLen=100', 'crd:a=b'],
     ['crd:a=b,maxDescLen=10,c=d', 'crd:a=b,c=d'],
     ['# crd:maxDescLen=0', '# crd:maxDescLen=0'],
-  ])('gets its descriptions back in %s', (before, after) => expect(applyEdits(before, restoreDescriptions(before))).toBe(after));
+  ])('gets its descriptions back in %s', (before, after) =>
+    expect(applyEdits(before, restoreDescriptions(before))).toBe(after),
+  );
 
   it('gets the step after the generator and before what copies its output, once', () => {
-    const makefile = 'generate:\n\t$(CONTROLLER_GEN) object\nmanifests: tools ## CRDs\n\t$(CONTROLLER_GEN) \\\n\t\tcrd paths=./...\n\tcp a b\n';
+    const makefile =
+      'generate:\n\t$(CONTROLLER_GEN) object\nmanifests: tools ## CRDs\n\t$(CONTROLLER_GEN) \\\n\t\tcrd paths=./...\n\tcp a b\n';
     const after = applyEdits(makefile, [addFixStep(makefile).edit]);
     expect(after).toBe(makefile.replace('\tcp', '\tkubefit fix --write\n\tcp'));
     expect(addFixStep(after)).toBeUndefined();

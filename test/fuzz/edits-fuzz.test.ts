@@ -12,21 +12,45 @@ import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
 import { describeWith, sharedPath } from '../support/tools';
 import { NOISE, YamlGenerator } from './yaml-generator';
 
-const POLICY = { apply: ['client-side'], applySource: 'the test', limits: DEFAULT_LIMITS, warnAt: 0.5, silence: [], hasRecordedFit: false } as const;
+const POLICY = {
+  apply: ['client-side'],
+  applySource: 'the test',
+  limits: DEFAULT_LIMITS,
+  warnAt: 0.5,
+  silence: [],
+  hasRecordedFit: false,
+} as const;
 
 function sameNode(a: SyntaxNode, b: SyntaxNode) {
-  if (a.style !== b.style || a.length !== b.length || a.indent !== b.indent || a.entries.length !== b.entries.length) return false;
+  if (a.style !== b.style || a.length !== b.length || a.indent !== b.indent || a.entries.length !== b.entries.length)
+    return false;
   if (a.properties?.lead !== b.properties?.lead || a.alias?.targetStart !== b.alias?.targetStart) return false;
   return a.entries.every((entry, index) => {
     const other = b.entries[index];
-    return ['start', 'keyLength', 'headLength', 'key', 'merges', 'valueOffset'].every((field) => entry[field] === other[field]) && sameNode(entry.node, other.node);
+    return (
+      ['start', 'keyLength', 'headLength', 'key', 'merges', 'valueOffset'].every(
+        (field) => entry[field] === other[field],
+      ) && sameNode(entry.node, other.node)
+    );
   });
 }
 
 function expectSameReading(edited: YamlFile, fresh: YamlFile, story: () => string) {
-  const outline = ({ documents }: YamlFile) => JSON.stringify(documents.map(({ start, end, refusal, tree }) => [start, end, refusal ?? [tree.rootStart, tree.isJson, tree.silencers]]));
+  const outline = ({ documents }: YamlFile) =>
+    JSON.stringify(
+      documents.map(({ start, end, refusal, tree }) => [
+        start,
+        end,
+        refusal ?? [tree.rootStart, tree.isJson, tree.silencers],
+      ]),
+    );
   if (outline(edited) !== outline(fresh)) expect(outline(edited), story()).toBe(outline(fresh));
-  const agree = fresh.documents.every(({ tree }, index) => !tree || (tree.root.value === edited.documents[index].tree.root.value && sameNode(tree.root, edited.documents[index].tree.root)));
+  const agree = fresh.documents.every(
+    ({ tree }, index) =>
+      !tree ||
+      (tree.root.value === edited.documents[index].tree.root.value &&
+        sameNode(tree.root, edited.documents[index].tree.root)),
+  );
   expect(agree, agree ? '' : story()).toBe(true);
 }
 
@@ -41,18 +65,38 @@ function randomEdit(random: Random, text: string) {
     case 1:
       return { start, end: Math.min(text.length, start + 1 + random.below(4)), text: '' };
     case 2:
-      return { start: lineStart(start), end: Math.max(lineStart(start), lineStart(start + random.below(reach))), text: '' };
+      return {
+        start: lineStart(start),
+        end: Math.max(lineStart(start), lineStart(start + random.below(reach))),
+        text: '',
+      };
     case 3:
-      return { start: lineStart(start), end: lineStart(start), text: text.slice(lineStart(random.chance(0.7) ? start : source), lineStart(source + reach)).slice(0, reach).replace(/[^\n]*$/, '') };
+      return {
+        start: lineStart(start),
+        end: lineStart(start),
+        text: text
+          .slice(lineStart(random.chance(0.7) ? start : source), lineStart(source + reach))
+          .slice(0, reach)
+          .replace(/[^\n]*$/, ''),
+      };
     case 4:
-      return { start: lineStart(start), end: lineStart(start), text: `${/^ */.exec(text.slice(lineStart(start)))[0]}${random.pick(['added: 1', '- item', '# note', 'half', 'q: "open', ''])}\n` };
+      return {
+        start: lineStart(start),
+        end: lineStart(start),
+        text: `${/^ */.exec(text.slice(lineStart(start)))[0]}${random.pick(['added: 1', '- item', '# note', 'half', 'q: "open', ''])}\n`,
+      };
     default:
       return { start, end: start, text: 'x' };
   }
 }
 
 /** Edits at random. What breaks the text is mostly undone, at once or after further edits, so that it stays worth reading. */
-function exercise(random: Random, original: string, count: number, also: (edited: YamlFile, fresh: YamlFile) => void = () => {}) {
+function exercise(
+  random: Random,
+  original: string,
+  count: number,
+  also: (edited: YamlFile, fresh: YamlFile) => void = () => {},
+) {
   let text = original;
   let file = YamlFile.read(text);
   const undo = [];
@@ -64,7 +108,12 @@ function exercise(random: Random, original: string, count: number, also: (edited
     file = file.edit(edit);
     const fresh = YamlFile.read(text);
     expect(file.text.toString() === text).toBe(true);
-    expectSameReading(file, fresh, () => JSON.stringify({ edit, before: before.length < 2000 ? before : before.slice(Math.max(0, edit.start - 300), edit.end + 300) }));
+    expectSameReading(file, fresh, () =>
+      JSON.stringify({
+        edit,
+        before: before.length < 2000 ? before : before.slice(Math.max(0, edit.start - 300), edit.end + 300),
+      }),
+    );
     if (fresh.documents.every(({ refusal }) => !refusal)) {
       undo.length = 0;
       also(file, fresh);
@@ -86,43 +135,95 @@ describe('after any edit, the reading equals a fresh one', () => {
 
   it('in JSON', () => {
     const random = new Random(FUZZ_SEED);
-    const object = JSON.stringify({ a: [1, { b: 'text', c: [[], {}, null] }], d: { e: { f: 1.5, g: 'é\n' } } }, undefined, 1);
+    const object = JSON.stringify(
+      { a: [1, { b: 'text', c: [[], {}, null] }], d: { e: { f: 1.5, g: 'é\n' } } },
+      undefined,
+      1,
+    );
     for (let run = 0; run < 40 * FUZZ_SCALE; run++) exercise(random, random.some(1, 3, () => object).join('\n'), 30);
   });
 });
 
 it('a block that is written again reads as it would the first time, whatever follows it', () => {
   const random = new Random(FUZZ_SEED);
-  const endings = ['', '', '', '\n', '    more\n', '  more: 1\n', '        more\n', '# note\n', '    # note\n', ' - item\n', '\t\n'];
+  const endings = [
+    '',
+    '',
+    '',
+    '\n',
+    '    more\n',
+    '  more: 1\n',
+    '        more\n',
+    '# note\n',
+    '    # note\n',
+    ' - item\n',
+    '\t\n',
+  ];
   let reused = 0;
   for (let run = 0; run < 1500 * FUZZ_SCALE; run++) {
-    const last = random.pick(['', 'last: plain\n', 'last: |+\n  kept\n', 'last: >\n', 'last:\n', 'last:\n- 1\n', 'last: 1 # kubefit:ignore near-limit\nz: 1\n', '<<: {m: 1}\n']);
-    const block = `first: ${'x'.repeat(random.below(200))}\n${new YamlGenerator(random, random.chance(0.3)).body()}${last}`.replace(/^(?=.)/gm, '  ');
+    const last = random.pick([
+      '',
+      'last: plain\n',
+      'last: |+\n  kept\n',
+      'last: >\n',
+      'last:\n',
+      'last:\n- 1\n',
+      'last: 1 # kubefit:ignore near-limit\nz: 1\n',
+      '<<: {m: 1}\n',
+    ]);
+    const block =
+      `first: ${'x'.repeat(random.below(200))}\n${new YamlGenerator(random, random.chance(0.3)).body()}${last}`.replace(
+        /^(?=.)/gm,
+        '  ',
+      );
     const text = `${['a', 'b', 'c'].map((key) => `${key}:\n${block}${random.pick(endings)}`).join('')}end: 1\n`;
-    const [quick, slow] = [new EarlierBlocks(), undefined].map((earlier) => attempt(() => readYamlTree(text, undefined, earlier)));
+    const [quick, slow] = [new EarlierBlocks(), undefined].map((earlier) =>
+      attempt(() => readYamlTree(text, undefined, earlier)),
+    );
     if (quick instanceof Refusal || slow instanceof Refusal) {
       expect([quick.offset, quick.message], text).toEqual([slow.offset, slow.message]);
       continue;
     }
-    expect([quick.root.value === slow.root.value, sameNode(quick.root, slow.root), quick.nodesRead, quick.silencers], text).toEqual([true, true, slow.nodesRead, slow.silencers]);
+    expect(
+      [quick.root.value === slow.root.value, sameNode(quick.root, slow.root), quick.nodesRead, quick.silencers],
+      text,
+    ).toEqual([true, true, slow.nodesRead, slow.silencers]);
     if (new Set(quick.root.entries.map(({ node }) => node)).size < quick.root.entries.length) reused++;
   }
   expect(reused).toBeGreaterThan(30);
 });
 
 describeWith(['shared'], 'after any edit of a real file, the analysis equals a fresh one', () => {
-  const analysis = (file: YamlFile) => manifestOf('file', file).objects.map((object) => judge(object, POLICY)).map((report) => ({ ...summarize(report), findings: report.findings }));
+  const analysis = (file: YamlFile) =>
+    manifestOf('file', file)
+      .objects.map((object) => judge(object, POLICY))
+      .map((report) => ({ ...summarize(report), findings: report.findings }));
 
-  it.each(['kubebuilder-cronjob-too-long.yaml', 'prometheus-crd.json', 'cilium-network-policy.yaml', 'otel-demo-grafana-configmap-too-long.yaml'])('%s', (name) => {
+  it.each([
+    'kubebuilder-cronjob-too-long.yaml',
+    'prometheus-crd.json',
+    'cilium-network-policy.yaml',
+    'otel-demo-grafana-configmap-too-long.yaml',
+  ])('%s', (name) => {
     let compared = 0;
-    exercise(new Random(FUZZ_SEED), readFileSync(sharedPath('corpus', name), 'utf8'), 40 * FUZZ_SCALE, (edited, fresh) => {
-      expect(analysis(edited)).toEqual(analysis(fresh));
-      compared++;
-    });
+    exercise(
+      new Random(FUZZ_SEED),
+      readFileSync(sharedPath('corpus', name), 'utf8'),
+      40 * FUZZ_SCALE,
+      (edited, fresh) => {
+        expect(analysis(edited)).toEqual(analysis(fresh));
+        compared++;
+      },
+    );
     expect(compared).toBeGreaterThan(10);
   });
 
-  it.each(['prowjob-current.yaml', 'prometheus-crd.json', 'grafana-dashboards-configmaplist.yaml', 'argocd-install.yaml'])('reading %s in steps equals reading it at once', (name) => {
+  it.each([
+    'prowjob-current.yaml',
+    'prometheus-crd.json',
+    'grafana-dashboards-configmaplist.yaml',
+    'argocd-install.yaml',
+  ])('reading %s in steps equals reading it at once', (name) => {
     const text = readFileSync(sharedPath('corpus', name), 'utf8');
     const steps = YamlFile.readInSteps(text);
     let step = steps.next();

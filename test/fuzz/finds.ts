@@ -1,5 +1,6 @@
 /** Bodies that kubefit once read otherwise than kubectl does, or that sit on the edge of one of its rules. */
-const aliased = (entries: number, times: number) => `spec:\n- &m {${Array.from({ length: entries }, (_, index) => `k${index}: 1`).join(', ')}}\n${'- *m\n'.repeat(times)}`;
+const aliased = (entries: number, times: number) =>
+  `spec:\n- &m {${Array.from({ length: entries }, (_, index) => `k${index}: 1`).join(', ')}}\n${'- *m\n'.repeat(times)}`;
 
 export const FINDS = [
   aliased(1000, 110),

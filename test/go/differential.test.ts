@@ -13,9 +13,12 @@ const OPTIONS = [
 
 const SEEDS = Array.from({ length: 150 * FUZZ_SCALE }, (_, index) => FUZZ_SEED + index);
 
-const KINDS = `Policy Gateway Ingress Status Index DNSIndex ABCIndex Alias Prometheus Redis Class Mesh Patch Box Proxy Key Quota Person Child Series Data Metadata Schema
+const KINDS =
+  `Policy Gateway Ingress Status Index DNSIndex ABCIndex Alias Prometheus Redis Class Mesh Patch Box Proxy Key Quota Person Child Series Data Metadata Schema
   Database Analysis Leaf Shelf Safe Life Echo Repo Silo Studio Zoo Quiz Matrix Medium Consortium Datum Quantum Bureau Nebula Formula Human Foreman Warehouse Mouse
-  Endpoints Settings DNS KafkaDns ExternalDNS NodeIP ClusterID API Hive Cache News Sheep Criteria Axis Ox Toolbox Use Bus Focus Octopus Snake_Case V2 Kafka3 TLS`.split(/\s+/);
+  Endpoints Settings DNS KafkaDns ExternalDNS NodeIP ClusterID API Hive Cache News Sheep Criteria Axis Ox Toolbox Use Bus Focus Octopus Snake_Case V2 Kafka3 TLS`.split(
+    /\s+/,
+  );
 
 /** Each stops the generator. */
 const ERRORS = {
@@ -44,25 +47,47 @@ describeWith(['go'], 'the model beside the real controller-gen', () => {
 
     it('gives the same CRDs for random types, and refuses the same packages', () => {
       // An alias of a struct crashes v0.17.0.
-      const folder = moduleWith(Object.fromEntries(SEEDS.map((seed) => [`api/seed${seed}/v1/types.go`, randomPackage(seed, release !== 'v0.17.0')])));
-      for (const options of ['allowDangerousTypes=true', 'allowDangerousTypes=true,maxDescLen=14,generateEmbeddedObjectMeta=true']) {
+      const folder = moduleWith(
+        Object.fromEntries(
+          SEEDS.map((seed) => [`api/seed${seed}/v1/types.go`, randomPackage(seed, release !== 'v0.17.0')]),
+        ),
+      );
+      for (const options of [
+        'allowDangerousTypes=true',
+        'allowDangerousTypes=true,maxDescLen=14,generateEmbeddedObjectMeta=true',
+      ]) {
         const real = generate(folder, options, { release });
         const modelled = model(folder, options, release);
         expect(real.crds.size, real.stderr.slice(-2000)).toBe(SEEDS.length);
         expectSameCrds(modelled, real.crds);
-        const refusals = (seed: number) => modelled.get(`ferries.seed${seed}.example.com`)!.findings.filter(({ kind }) => kind === 'refused');
+        const refusals = (seed: number) =>
+          modelled.get(`ferries.seed${seed}.example.com`)!.findings.filter(({ kind }) => kind === 'refused');
         const accepted = SEEDS.filter((seed) => !real.stderr.includes(`/seed${seed}/`));
         expect(accepted.flatMap(refusals)).toEqual([]);
       }
     });
 
     it('names resources as it does', () => {
-      const folder = moduleWith(Object.fromEntries(KINDS.map((kind, index) => [`api/k${index}/v1/types.go`, apiFile('', { kind, group: `k${index}.example.com` })])));
+      const folder = moduleWith(
+        Object.fromEntries(
+          KINDS.map((kind, index) => [
+            `api/k${index}/v1/types.go`,
+            apiFile('', { kind, group: `k${index}.example.com` }),
+          ]),
+        ),
+      );
       expectSameCrds(model(folder, '', release), generate(folder, '', { release }).crds);
     });
 
     it('reports what it refuses', () => {
-      const folder = moduleWith(Object.fromEntries(Object.entries(ERRORS).map(([name, field]) => [`api/${name}/v1/types.go`, apiFile(field, { group: `${name}.example.com` })])));
+      const folder = moduleWith(
+        Object.fromEntries(
+          Object.entries(ERRORS).map(([name, field]) => [
+            `api/${name}/v1/types.go`,
+            apiFile(field, { group: `${name}.example.com` }),
+          ]),
+        ),
+      );
       const { status, stderr } = generate(folder, '', { release });
       const modelled = model(folder, '', release);
       expect(status).toBe(1);
@@ -76,10 +101,16 @@ describeWith(['go'], 'the model beside the real controller-gen', () => {
       const { has } = releaseNamed(release);
       const fields = [
         '\tOne One `json:"one"`\n\tTwo Two `json:"two"`\n\tAt At `json:"at"`',
-        '\t// +kubebuilder:validation:XValidation:rule="true",optionalOldSelf=false\n\tOld string `json:"old"`'.repeat(Number(release !== 'v0.17.2')),
-        '\t// +kubebuilder:default=100Mi\n\t// +kubebuilder:validation:Enum=1.2.3;08;a:b\n\tSize string `json:"size"`'.repeat(Number(has('numbersMustEnd'))),
+        '\t// +kubebuilder:validation:XValidation:rule="true",optionalOldSelf=false\n\tOld string `json:"old"`'.repeat(
+          Number(release !== 'v0.17.2'),
+        ),
+        '\t// +kubebuilder:default=100Mi\n\t// +kubebuilder:validation:Enum=1.2.3;08;a:b\n\tSize string `json:"size"`'.repeat(
+          Number(has('numbersMustEnd')),
+        ),
         '\tByText map[Base]string `json:"byText"`'.repeat(Number(has('textMarshalersAsKeys'))),
-        '\t// +listType=set\n\t// +kubebuilder:validation:MaxItems=2\n\tList List `json:"list"`'.repeat(Number(has('namedCollectionsShowTheirType'))),
+        '\t// +listType=set\n\t// +kubebuilder:validation:MaxItems=2\n\tList List `json:"list"`'.repeat(
+          Number(has('namedCollectionsShowTheirType')),
+        ),
       ];
       const below = `
 // Base is the base.

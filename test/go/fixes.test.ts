@@ -16,9 +16,17 @@ const LIST = `\tName string \`json:"name"\`
 \t// +kubebuilder:validation:items:XValidation:rule="self.name != ''"
 \t// +kubebuilder:validation:XValidation:rule="self.size() > 0"
 \tContainers []corev1.Container \`json:"containers"\``;
-const MAP = '\tName string `json:"name"`\n\t// +kubebuilder:validation:MaxProperties=3\n\tPods map[string]corev1.PodSpec `json:"pods"`';
-const BARE = '\tName string `json:"name"` // who\n\tTemplate *corev1.PodTemplateSpec `json:"template"` // what\n\tAVeryLongName bool `json:"long"`';
-const OLD_VERSION = { 'api/v1beta1/types.go': apiFile(TEMPLATE, { version: 'v1beta1', imports: ['corev1 "k8s.io/api/core/v1"'], above: '// +kubebuilder:unservedversion\n' }) };
+const MAP =
+  '\tName string `json:"name"`\n\t// +kubebuilder:validation:MaxProperties=3\n\tPods map[string]corev1.PodSpec `json:"pods"`';
+const BARE =
+  '\tName string `json:"name"` // who\n\tTemplate *corev1.PodTemplateSpec `json:"template"` // what\n\tAVeryLongName bool `json:"long"`';
+const OLD_VERSION = {
+  'api/v1beta1/types.go': apiFile(TEMPLATE, {
+    version: 'v1beta1',
+    imports: ['corev1 "k8s.io/api/core/v1"'],
+    above: '// +kubebuilder:unservedversion\n',
+  }),
+};
 
 const CASES: [string, string, string, RegExp, Record<string, string>?][] = [
   ['compactify', BARE, '*corev1', /^Compactify this field, and add/],
@@ -30,14 +38,33 @@ const CASES: [string, string, string, RegExp, Record<string, string>?][] = [
   ['RawExtension in a slice', LIST, 'Containers [', /^Replace with runtime.RawExtension/],
   ['JSON', TEMPLATE, 'Template corev1', /^Replace with apiextensionsv1.JSON/],
   ['JSON in a map', MAP, 'Pods map', /^Replace with apiextensionsv1.JSON/],
-  ['skipped version', '\tMode corev1.Protocol `json:"mode"`', 'Ferry struct', /^Skip version v1beta1.*storedVersions/, OLD_VERSION],
+  [
+    'skipped version',
+    '\tMode corev1.Protocol `json:"mode"`',
+    'Ferry struct',
+    /^Skip version v1beta1.*storedVersions/,
+    OLD_VERSION,
+  ],
 ];
 
 /** Runs the Makefile's recipe, with the built kubefit. */
 function makeManifests(folder: string) {
-  const recipe = readFileSync(join(folder, 'Makefile'), 'utf8').split('\n').filter((line) => line.startsWith('\t'));
-  const script = recipe.join('\n').replace('$(CONTROLLER_GEN)', 'controller-gen').replace('kubefit ', 'node "$KUBEFIT" ');
-  execFileSync('sh', ['-ec', script], { cwd: folder, stdio: 'pipe', env: { ...process.env, KUBEFIT: projectPath('dist/kubefit.js'), PATH: `${dirname(controllerGen())}:${process.env.PATH}` } });
+  const recipe = readFileSync(join(folder, 'Makefile'), 'utf8')
+    .split('\n')
+    .filter((line) => line.startsWith('\t'));
+  const script = recipe
+    .join('\n')
+    .replace('$(CONTROLLER_GEN)', 'controller-gen')
+    .replace('kubefit ', 'node "$KUBEFIT" ');
+  execFileSync('sh', ['-ec', script], {
+    cwd: folder,
+    stdio: 'pipe',
+    env: {
+      ...process.env,
+      KUBEFIT: projectPath('dist/kubefit.js'),
+      PATH: `${dirname(controllerGen())}:${process.env.PATH}`,
+    },
+  });
 }
 
 async function openOperator(fields: string, more = {}) {
@@ -68,7 +95,9 @@ describeWith(['go', 'cluster'], 'quick fixes in Go', () => {
     const applied = cluster.kubectl(['apply', '-o', 'json', '-f', join(folder, CRD_FILE)]);
     expect(applied.stderr).toBe('');
     const annotations: Record<string, string> = JSON.parse(applied.stdout).metadata.annotations;
-    expect(Buffer.byteLength(Object.entries(annotations).flat().join(''))).toBe(objects.find(({ source }) => source === 'go').annotationBytes);
+    expect(Buffer.byteLength(Object.entries(annotations).flat().join(''))).toBe(
+      objects.find(({ source }) => source === 'go').annotationBytes,
+    );
     await cluster.untilEstablished(['crd/ferries.example.com']);
     cluster.kubectl(['delete', 'crd/ferries.example.com']);
   });
@@ -76,11 +105,19 @@ describeWith(['go', 'cluster'], 'quick fixes in Go', () => {
   it('warns of a marker that no step reads, and counts it only with the step', async () => {
     const { folder, types } = await openOperator(TEMPLATE);
     const [{ jsonBytes }] = (await types.sizes()).objects;
-    await types.replace(types.text, (await types.preview('Template corev1', /^Compactify this field \(.*once `kubefit fix --write` runs/))[join(folder, TYPES_FILE)]);
+    await types.replace(
+      types.text,
+      (await types.preview('Template corev1', /^Compactify this field \(.*once `kubefit fix --write` runs/))[
+        join(folder, TYPES_FILE)
+      ],
+    );
     expect((await types.sizes()).objects).toMatchObject([{ jsonBytes }]);
     expect(await types.codes()).toEqual(expect.arrayContaining(['annotation-too-long', 'compactify-not-applied']));
 
-    for (const [file, text] of Object.entries(await types.preview('+kubebuilder:message', /^Add `kubefit fix --write`/))) writeFileSync(file, text);
+    for (const [file, text] of Object.entries(
+      await types.preview('+kubebuilder:message', /^Add `kubefit fix --write`/),
+    ))
+      writeFileSync(file, text);
     await types.save();
     await types.sizes(({ objects }) => objects[0].jsonBytes < jsonBytes / 2);
     await types.diagnostics((all) => all.every(({ severity }) => severity > 2));
@@ -88,8 +125,14 @@ describeWith(['go', 'cluster'], 'quick fixes in Go', () => {
 
   it('does not offer to remove what a rule reads, and says why', async () => {
     const { types } = await openOperator(TEMPLATE);
-    await types.replace('type FerrySpec', '// +kubebuilder:validation:XValidation:rule="has(self.template.spec)"\ntype FerrySpec');
-    expect((await types.actions('Template corev1')).map(({ title }) => title.split(' ')[0])).toEqual(['Compactify', 'Compactify']);
+    await types.replace(
+      'type FerrySpec',
+      '// +kubebuilder:validation:XValidation:rule="has(self.template.spec)"\ntype FerrySpec',
+    );
+    expect((await types.actions('Template corev1')).map(({ title }) => title.split(' ')[0])).toEqual([
+      'Compactify',
+      'Compactify',
+    ]);
     expect(await types.hover('Template corev1')).toContain('cannot be made schemaless');
   });
 });

@@ -12,7 +12,24 @@ import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
 import { randomPackage } from './random-types';
 import { apiFile } from './toolchain';
 
-const PIECES = [...'{}()[]"`\',;:=+-*.\\\n\t é\0', '//', '/*', '*/', 'type ', 'struct', 'func ', 'map[', 'import ', 'T1', '1e', 'true', '\r\n', '\ud800', 'constructor', '__proto__'];
+const PIECES = [
+  ...'{}()[]"`\',;:=+-*.\\\n\t é\0',
+  '//',
+  '/*',
+  '*/',
+  'type ',
+  'struct',
+  'func ',
+  'map[',
+  'import ',
+  'T1',
+  '1e',
+  'true',
+  '\r\n',
+  '\ud800',
+  'constructor',
+  '__proto__',
+];
 
 /** A module without Kubernetes' types, whose one file is a buffer. */
 function session(files: Record<string, string> = {}) {
@@ -32,8 +49,12 @@ function session(files: Record<string, string> = {}) {
 }
 
 const chain = (count: number, body: (next: string) => string) =>
-  Array.from({ length: count }, (_, index) => `type T${index} ${body(index + 1 < count ? `T${index + 1}` : 'string')}\n`).join('');
-const crdOf = (below: string, files = {}, imports: string[] = []) => session(files).type(apiFile('\tT T0 `json:"t"`', { below, imports }))[0];
+  Array.from(
+    { length: count },
+    (_, index) => `type T${index} ${body(index + 1 < count ? `T${index + 1}` : 'string')}\n`,
+  ).join('');
+const crdOf = (below: string, files = {}, imports: string[] = []) =>
+  session(files).type(apiFile('\tT T0 `json:"t"`', { below, imports }))[0];
 const messagesOf = (crd: ReturnType<typeof crdOf>) => crd.findings.map(({ message }) => message).join('\n');
 
 const outcomeOf = (crd: ReturnType<typeof crdOf>) => ({
@@ -51,7 +72,8 @@ describe('Go that is wrong or extreme', () => {
       let good = randomPackage(seed);
       for (let step = 0; step < 25; step++) {
         const at = random.below(good.length);
-        const text = good.slice(0, at) + random.some(0, 2, () => random.pick(PIECES)).join('') + good.slice(at + random.below(12));
+        const text =
+          good.slice(0, at) + random.some(0, 2, () => random.pick(PIECES)).join('') + good.slice(at + random.below(12));
         const crds = type(text);
         crds.forEach(placementsOf);
         if (!parses()) continue;
@@ -65,8 +87,17 @@ describe('Go that is wrong or extreme', () => {
 
   it('reads any marker, or says that it is malformed', () => {
     const random = new Random(FUZZ_SEED);
-    const heads = ['kubebuilder:default=', 'kubebuilder:validation:Enum=', 'kubebuilder:validation:XValidation:rule=', 'kubebuilder:validation:Maximum=', 'default='];
-    const texts = Array.from({ length: 5000 * FUZZ_SCALE }, () => random.pick(heads) + random.some(0, 8, () => random.pick(PIECES)).join(''));
+    const heads = [
+      'kubebuilder:default=',
+      'kubebuilder:validation:Enum=',
+      'kubebuilder:validation:XValidation:rule=',
+      'kubebuilder:validation:Maximum=',
+      'default=',
+    ];
+    const texts = Array.from(
+      { length: 5000 * FUZZ_SCALE },
+      () => random.pick(heads) + random.some(0, 8, () => random.pick(PIECES)).join(''),
+    );
     const deep = heads.flatMap((head) => ['{', '{a:', '[', '{a:1;'].map((opener) => head + opener.repeat(20_000)));
     const comments = [...texts, ...deep].map((text) => ({ text, start: 0, end: 0 }));
     const { known, malformed } = readMarkers(comments, 'field', releaseNamed('v0.21.0'));
@@ -78,12 +109,18 @@ describe('Go that is wrong or extreme', () => {
     expect(crdOf('type T0 T1\ntype T1 T0\n').value.bytes).toBeGreaterThan(0);
     expect(crdOf('type T0 = T1\ntype T1 = T0\n').value.bytes).toBeGreaterThan(0);
     expect(crdOf('type T0 struct {\n\t*T0 `json:",inline"`\n}\n').value.bytes).toBeGreaterThan(0);
-    const other = { 'other/o.go': 'package other\nimport v1 "example.com/harbour/api/v1"\ntype O struct {\n\tBack *v1.T0 `json:"back"`\n}\n' };
-    expect(crdOf('type T0 struct {\n\tO other.O `json:"o"`\n}\n', other, ['"example.com/harbour/other"']).value.bytes).toBeGreaterThan(0);
+    const other = {
+      'other/o.go':
+        'package other\nimport v1 "example.com/harbour/api/v1"\ntype O struct {\n\tBack *v1.T0 `json:"back"`\n}\n',
+    };
+    expect(
+      crdOf('type T0 struct {\n\tO other.O `json:"o"`\n}\n', other, ['"example.com/harbour/other"']).value.bytes,
+    ).toBeGreaterThan(0);
   });
 
   it('doubts a cycle that is entered at two places', () => {
-    const types = 'type T0 struct {\n\tA A `json:"a"`\n\tB B `json:"b"`\n}\ntype A struct {\n\tB *B `json:"b"`\n}\ntype B struct {\n\tA *A `json:"a"`\n}\n';
+    const types =
+      'type T0 struct {\n\tA A `json:"a"`\n\tB B `json:"b"`\n}\ntype A struct {\n\tB *B `json:"b"`\n}\ntype B struct {\n\tA *A `json:"a"`\n}\n';
     expect(messagesOf(crdOf(types))).toContain('hold each other');
   });
 
@@ -91,7 +128,13 @@ describe('Go that is wrong or extreme', () => {
     expect(messagesOf(crdOf(chain(3000, (next) => `[]${next}`)))).toContain('nested more than');
     expect(messagesOf(crdOf(chain(90, (next) => '[]'.repeat(60) + next)))).toContain('nested more than');
     expect(messagesOf(crdOf(`type T0 ${'[]'.repeat(5000)}string\n`))).not.toBe('');
-    expect(messagesOf(crdOf(chain(60, (next) => `struct {\n\tA ${next} \`json:",inline"\`\n\tB ${next} \`json:",inline"\`\n}`)))).toContain('inline each other');
-    expect(messagesOf(crdOf(chain(60, (next) => `struct {\n\tA ${next} \`json:"a"\`\n\tB ${next} \`json:"b"\`\n}`)))).toContain('expands to more than');
+    expect(
+      messagesOf(
+        crdOf(chain(60, (next) => `struct {\n\tA ${next} \`json:",inline"\`\n\tB ${next} \`json:",inline"\`\n}`)),
+      ),
+    ).toContain('inline each other');
+    expect(
+      messagesOf(crdOf(chain(60, (next) => `struct {\n\tA ${next} \`json:"a"\`\n\tB ${next} \`json:"b"\`\n}`))),
+    ).toContain('expands to more than');
   });
 });

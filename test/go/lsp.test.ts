@@ -28,12 +28,18 @@ describeWith(['go'], 'the language server on Go types', () => {
     await types.replace('\tMode', `${TEMPLATE}\n\tMode`);
     const [{ jsonBytes }] = (await types.sizes()).objects;
     const [{ code, range, relatedInformation }] = await types.diagnostics();
-    expect({ code, start: range.start }).toEqual({ code: 'annotation-too-long', start: types.rangeOf('Ferry struct').start });
+    expect({ code, start: range.start }).toEqual({
+      code: 'annotation-too-long',
+      start: types.rangeOf('Ferry struct').start,
+    });
     expect(relatedInformation[0].location.range.start).toEqual(types.rangeOf('Template corev1').start);
 
     await types.replace('\tSpec ', '\tHalf corev1.\n\tSpec ');
     expect((await types.sizes()).objects).toMatchObject([{ jsonBytes, stale: true }]);
-    expect((await types.hints()).at(-1)).toMatchObject({ label: expect.stringContaining('(stale)'), position: types.rangeOf('`json:"template"`').end });
+    expect((await types.hints()).at(-1)).toMatchObject({
+      label: expect.stringContaining('(stale)'),
+      position: types.rangeOf('`json:"template"`').end,
+    });
     expect(await types.actions('Template corev1')).toEqual([]);
   });
 
@@ -42,8 +48,12 @@ describeWith(['go'], 'the language server on Go types', () => {
     const [types, deck] = [await open(TYPES_FILE), await open('deck/crew.go')];
     const [object] = (await deck.sizes()).objects;
     expect(object).toMatchObject({ name: 'ferries.example.com', spans: [{ line: 5, endLine: 7 }] });
-    expect(await deck.hints()).toMatchObject([{ label: expect.stringMatching(/^\d+\.\d kB in 2 places$/), position: { line: 5 } }]);
-    expect(await deck.hover('Affinity corev1')).toMatch(/corev1.Affinity is expanded 2 times:\n\n- spec.crew.affinity\n- spec.relief.affinity/);
+    expect(await deck.hints()).toMatchObject([
+      { label: expect.stringMatching(/^\d+\.\d kB in 2 places$/), position: { line: 5 } },
+    ]);
+    expect(await deck.hover('Affinity corev1')).toMatch(
+      /corev1.Affinity is expanded 2 times:\n\n- spec.crew.affinity\n- spec.relief.affinity/,
+    );
     expect(await deck.hover('Crew struct')).toContain('Crew is expanded 2 times');
     expect(await deck.hover('Unused')).toBeUndefined();
     expect(await types.hover('Ferry struct')).toContain('controller-gen v0.21.0');
@@ -57,14 +67,20 @@ describeWith(['go'], 'the language server on Go types', () => {
   it('notices saved changes to the Makefile, and new files', async () => {
     const { folder, open } = await start(operatorFiles(ferryTypes(`${TEMPLATE}\n\tLater Later \`json:"later"\``)));
     const types = await open(TYPES_FILE);
-    expect((await types.sizes()).objects).toMatchObject([{ certainty: 'at-least', caveat: expect.stringContaining('has no type Later') }]);
-    writeTree(folder, { 'api/v1/later.go': 'package v1\n\ntype Later string\n', Makefile: makefile('crd:maxDescLen=0') });
+    expect((await types.sizes()).objects).toMatchObject([
+      { certainty: 'at-least', caveat: expect.stringContaining('has no type Later') },
+    ]);
+    writeTree(folder, {
+      'api/v1/later.go': 'package v1\n\ntype Later string\n',
+      Makefile: makefile('crd:maxDescLen=0'),
+    });
     await types.save();
     await types.sizes(({ objects: [{ certainty, meter }] }) => certainty === 'exact' && meter.level === 'ok');
   });
 
   it('says nothing of other Go files', async () => {
-    const controller = 'package controller\n\n// +kubebuilder:rbac:groups=example.com\ntype Reconciler struct {\n\tName string `json:"name"`\n';
+    const controller =
+      'package controller\n\n// +kubebuilder:rbac:groups=example.com\ntype Reconciler struct {\n\tName string `json:"name"`\n';
     const { open } = await start(operatorFiles(ferryTypes(TEMPLATE), { 'controller/ferry.go': controller }));
     const document = await open('controller/ferry.go');
     expect([(await document.sizes()).objects, await document.codes(), await document.hints()]).toEqual([[], [], []]);
@@ -75,7 +91,9 @@ describeWith(['go'], 'the language server on Go types', () => {
     generate(folder, '', { output: join(folder, 'config/crd/bases') });
     const [yaml, deck] = [await open(CRD_FILE), await open('deck/crew.go')];
     expect(await yaml.definition('affinity:')).toEqual([{ uri: deck.uri, range: deck.rangeOf('Affinity') }]);
-    expect(await yaml.definition('nodeAffinity:')).toMatchObject([{ uri: expect.stringMatching(/k8s.io\/api.*core\/v1\/types.go$/) }]);
+    expect(await yaml.definition('nodeAffinity:')).toMatchObject([
+      { uri: expect.stringMatching(/k8s.io\/api.*core\/v1\/types.go$/) },
+    ]);
     expect(await yaml.codes()).not.toContain('generated-out-of-date');
 
     await deck.replace('\tAffinity', '\t// Where.\n\tAffinity');

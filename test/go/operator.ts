@@ -11,9 +11,18 @@ manifests:
 ${after}`;
 
 export function ferryTypes(fields: string, imports = [CORE]) {
-  return apiFile('\tSpec FerrySpec `json:"spec"`', { imports, above: '// +kubebuilder:storageversion\n', below: `\ntype FerrySpec struct {\n${fields}\n}\n` });
+  return apiFile('\tSpec FerrySpec `json:"spec"`', {
+    imports,
+    above: '// +kubebuilder:storageversion\n',
+    below: `\ntype FerrySpec struct {\n${fields}\n}\n`,
+  });
 }
 
 export const TEMPLATE = '\t// Template is what a ferry runs.\n\tTemplate corev1.PodTemplateSpec `json:"template"`';
 
-export const operatorFiles = (types: string, more: Record<string, string> = {}) => ({ ...moduleFiles(), Makefile: makefile(), [TYPES_FILE]: types, ...more });
+export const operatorFiles = (types: string, more: Record<string, string> = {}) => ({
+  ...moduleFiles(),
+  Makefile: makefile(),
+  [TYPES_FILE]: types,
+  ...more,
+});

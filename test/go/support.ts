@@ -15,18 +15,31 @@ import { controllerGen, moduleFiles } from './toolchain';
 export * from './toolchain';
 
 /** Building a release takes about a minute, so the others are compared only when asked for. */
-export const RELEASES = process.env.KUBEFIT_CONTROLLER_GEN === 'all' ? TESTED_RELEASES : [process.env.KUBEFIT_CONTROLLER_GEN || DEFAULT_RELEASE];
+export const RELEASES =
+  process.env.KUBEFIT_CONTROLLER_GEN === 'all'
+    ? TESTED_RELEASES
+    : [process.env.KUBEFIT_CONTROLLER_GEN || DEFAULT_RELEASE];
 
 /** A module named example.com/harbour that requires Kubernetes' types. */
 export const moduleWith = (files: Record<string, string>) => folderWith({ ...moduleFiles(), ...files });
 
 export const nameOf = (crd: Mapping) => getString(crd, 'metadata', 'name')!;
 
-export function generate(folder: string, options = '', { release = DEFAULT_RELEASE, paths = './api/...', output = folderWith() } = {}) {
+export function generate(
+  folder: string,
+  options = '',
+  { release = DEFAULT_RELEASE, paths = './api/...', output = folderWith() } = {},
+) {
   const args = [options ? `crd:${options}` : 'crd', `paths=${paths}`, `output:dir=${output}`];
-  const { status, stderr } = spawnSync(controllerGen(release), args, { cwd: folder, encoding: 'utf8', maxBuffer: 1 << 28 });
+  const { status, stderr } = spawnSync(controllerGen(release), args, {
+    cwd: folder,
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  });
   const environment = new Machine();
-  const crds = (existsSync(output) ? readdirSync(output) : []).map((name) => environment.readObject(join(output, name))!);
+  const crds = (existsSync(output) ? readdirSync(output) : []).map(
+    (name) => environment.readObject(join(output, name))!,
+  );
   return { status, stderr, crds: new Map(crds.map((crd) => [nameOf(crd), crd])) };
 }
 
@@ -37,7 +50,11 @@ export function packagesIn(folder: string) {
 
 export function model(folder: string, options?: string, version?: string, workspace = new GoWorkspace(new Machine())) {
   const settings = { version, options: options === undefined ? undefined : parseCrdOptions(options) };
-  return new Map<string, GoCrd>(packagesIn(join(folder, 'api')).flatMap((each) => workspace.crdsIn(each, settings)).map((crd) => [nameOf(crd.value), crd]));
+  return new Map<string, GoCrd>(
+    packagesIn(join(folder, 'api'))
+      .flatMap((each) => workspace.crdsIn(each, settings))
+      .map((crd) => [nameOf(crd.value), crd]),
+  );
 }
 
 export function expectSameCrds(modelled: Map<string, GoCrd>, real: Map<string, Mapping>) {

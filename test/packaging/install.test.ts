@@ -11,18 +11,36 @@ describe('outside the checkout', { timeout: 300_000 }, () => {
   let clone: string;
 
   // What `npm test` sets for its own scripts would point the inner npm back at the checkout.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|INIT_CWD|DISPLAY|WAYLAND_DISPLAY)/.test(name)));
-  const run = (cwd: string, program: string, ...args: string[]) => execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|INIT_CWD|DISPLAY|WAYLAND_DISPLAY)/.test(name),
+    ),
+  );
+  const run = (cwd: string, program: string, ...args: string[]) =>
+    execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
   /** A repository of the files as they are now, committed or not. Nothing in it is built. */
   beforeAll(() => {
     scratch = mkdtempSync(join(tmpdir(), 'kubefit-install-'));
     clone = join(scratch, 'clone');
     const files = run(projectPath(), 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
-    for (const file of files.filter((name) => name && existsSync(projectPath(name)))) cpSync(projectPath(file), join(clone, file));
+    for (const file of files.filter((name) => name && existsSync(projectPath(name))))
+      cpSync(projectPath(file), join(clone, file));
     run(clone, 'git', 'init');
     run(clone, 'git', 'add', '.');
-    run(clone, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', 'commit', '-m', 'Test');
+    run(
+      clone,
+      'git',
+      '-c',
+      'user.name=test',
+      '-c',
+      'user.email=test@example.com',
+      '-c',
+      'commit.gpgsign=false',
+      'commit',
+      '-m',
+      'Test',
+    );
     symlinkSync(projectPath('node_modules'), join(clone, 'node_modules'));
   });
   afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -30,10 +48,25 @@ describe('outside the checkout', { timeout: 300_000 }, () => {
   function expectToWorkFrom(name: string, specifier: string, isGlobal = false) {
     const project = join(scratch, name);
     mkdirSync(project);
-    run(project, 'npm', 'install', `--global=${isGlobal}`, '--prefix', project, '--prefer-offline', '--no-audit', '--no-fund', specifier);
+    run(
+      project,
+      'npm',
+      'install',
+      `--global=${isGlobal}`,
+      '--prefix',
+      project,
+      '--prefer-offline',
+      '--no-audit',
+      '--no-fund',
+      specifier,
+    );
     const modules = join(project, isGlobal ? 'lib/node_modules' : 'node_modules');
     cpSync(projectPath('examples/ferries-crd.yaml'), join(project, 'crd.yaml'));
-    const { status, stdout } = spawnSync(join(project, isGlobal ? 'bin' : 'node_modules/.bin', 'kubefit'), ['check', 'crd.yaml'], { cwd: project, encoding: 'utf8' });
+    const { status, stdout } = spawnSync(
+      join(project, isGlobal ? 'bin' : 'node_modules/.bin', 'kubefit'),
+      ['check', 'crd.yaml'],
+      { cwd: project, encoding: 'utf8' },
+    );
     expect(stdout).toContain('annotation-too-long');
     expect(status).toBe(1);
     expect(readdirSync(modules).filter((entry) => !entry.startsWith('.'))).toEqual(['kubefit']);
@@ -50,10 +83,13 @@ describe('outside the checkout', { timeout: 300_000 }, () => {
   });
 
   // Elsewhere a missing DISPLAY does not keep it from opening the user's editor.
-  it.runIf(process.platform === 'linux')('npm start, with no editor, checks the examples or a path given from where it is run', () => {
-    expect(run(clone, 'npm', 'start')).toContain('annotation-too-long');
-    const output = run(join(clone, 'examples'), 'npm', 'start', '--', 'timetable.yaml');
-    expect(output).toContain('timetable');
-    expect(output).not.toContain('ferries');
-  });
+  it.runIf(process.platform === 'linux')(
+    'npm start, with no editor, checks the examples or a path given from where it is run',
+    () => {
+      expect(run(clone, 'npm', 'start')).toContain('annotation-too-long');
+      const output = run(join(clone, 'examples'), 'npm', 'start', '--', 'timetable.yaml');
+      expect(output).toContain('timetable');
+      expect(output).not.toContain('ferries');
+    },
+  );
 });

@@ -21,7 +21,17 @@ type Ferry struct {
 
 /** The CRD fits as it is written, and not with what `config/default` adds to it. */
 function repository() {
-  const crd = yamlOf(crdOf('ferries', Object.fromEntries(Array.from({ length: 250 }, (_, index) => [`field${index}`, described(960, String.fromCharCode(97 + (index % 26)))]))));
+  const crd = yamlOf(
+    crdOf(
+      'ferries',
+      Object.fromEntries(
+        Array.from({ length: 250 }, (_, index) => [
+          `field${index}`,
+          described(960, String.fromCharCode(97 + (index % 26))),
+        ]),
+      ),
+    ),
+  );
   return {
     '.git/HEAD': '',
     [SOURCE]: crd,
@@ -34,31 +44,57 @@ function repository() {
 
 describeWith(['helm4', 'kustomize'], 'copies of a CRD', () => {
   const env = () => envWith('helm4', 'kustomize');
-  const sizeFindings = ({ diagnostics }) => diagnostics.filter(({ code }) => code === 'annotation-too-long' || code === 'near-limit');
+  const sizeFindings = ({ diagnostics }) =>
+    diagnostics.filter(({ code }) => code === 'annotation-too-long' || code === 'near-limit');
 
   it('give one finding at the source, judged by the largest, and are all listed', () => {
     const result = check([], { cwd: folderWith(repository()), env: env() });
     expect(result.objects.filter(({ name }) => name === 'ferries.example.com')).toHaveLength(5);
-    expect(sizeFindings(result)).toMatchObject([{ code: 'annotation-too-long', file: SOURCE, message: expect.stringContaining('the build of config/default, the largest of 5 copies') }]);
-    const listed = sizeFindings(result)[0].related.filter(({ message }) => message.startsWith('Copy')).map(({ file }) => file);
-    expect(listed.sort()).toEqual(['chart/templates/crd.yaml', 'config/crd/kustomization.yaml', 'config/default/kustomization.yaml', 'dist/install.yaml']);
+    expect(sizeFindings(result)).toMatchObject([
+      {
+        code: 'annotation-too-long',
+        file: SOURCE,
+        message: expect.stringContaining('the build of config/default, the largest of 5 copies'),
+      },
+    ]);
+    const listed = sizeFindings(result)[0]
+      .related.filter(({ message }) => message.startsWith('Copy'))
+      .map(({ file }) => file);
+    expect(listed.sort()).toEqual([
+      'chart/templates/crd.yaml',
+      'config/crd/kustomization.yaml',
+      'config/default/kustomization.yaml',
+      'dist/install.yaml',
+    ]);
     expect(result.status).toBe(1);
   });
 
   it('share one row of the table, unless all are asked for', () => {
     const options = { cwd: folderWith(repository()), env: env() };
-    const rows = (...flags: string[]) => kubefit(['check', ...flags], options).stdout.split('\n').filter((line) => line.includes(' CRD/ferries'));
+    const rows = (...flags: string[]) =>
+      kubefit(['check', ...flags], options)
+        .stdout.split('\n')
+        .filter((line) => line.includes(' CRD/ferries'));
     expect(rows()).toEqual([expect.stringContaining('via config/default, the largest of 5 copies')]);
     expect(rows('--all')).toHaveLength(5);
   });
 
   it('have their source in the Go types, where there are any', () => {
-    const result = check([], { cwd: folderWith({ ...repository(), 'go.mod': 'module example.com/ferries\n', 'api/v1/types.go': GO_TYPES }), env: env() });
-    expect(sizeFindings(result)).toMatchObject([{ file: 'api/v1/types.go', message: expect.stringContaining('6 copies') }]);
+    const result = check([], {
+      cwd: folderWith({ ...repository(), 'go.mod': 'module example.com/ferries\n', 'api/v1/types.go': GO_TYPES }),
+      env: env(),
+    });
+    expect(sizeFindings(result)).toMatchObject([
+      { file: 'api/v1/types.go', message: expect.stringContaining('6 copies') },
+    ]);
   });
 
   it('are not two releases of one CRD', () => {
-    expect(errorsOf(check([], { cwd: folderWith({ 'v1.yaml': crdText(300_000), 'v2.yaml': crdText(310_000) }) })).map(({ file }) => file)).toEqual(['v1.yaml', 'v2.yaml']);
+    expect(
+      errorsOf(check([], { cwd: folderWith({ 'v1.yaml': crdText(300_000), 'v2.yaml': crdText(310_000) }) })).map(
+        ({ file }) => file,
+      ),
+    ).toEqual(['v1.yaml', 'v2.yaml']);
   });
 
   it('are what a fit aims at, and a second fit changes nothing', () => {
@@ -72,7 +108,9 @@ describeWith(['helm4', 'kustomize'], 'copies of a CRD', () => {
     const folder = folderWith(repository());
     const source = await (await startLanguageServer({ folders: [folder], env: env() })).open(join(folder, SOURCE));
     const isTooLong = ({ code }) => code === 'annotation-too-long';
-    expect((await source.diagnostics((found) => found.some(isTooLong))).find(isTooLong).message).toContain('config/default');
+    expect((await source.diagnostics((found) => found.some(isTooLong))).find(isTooLong).message).toContain(
+      'config/default',
+    );
     for (const letter of 'abcdefghijkl') await source.replace(letter.repeat(960), 'short');
     expect(await source.codes()).not.toContain('annotation-too-long');
   });

@@ -16,7 +16,10 @@ const CAPABILITIES = {
 
 /** Its repeats lie further apart than gzip looks back. */
 function repetitiveCrd() {
-  const fields = Array.from({ length: 60 }, (_, index) => [`field${index}`, { type: 'string', description: `${noise(300, `${index}`).toString('hex')}. More.` }]);
+  const fields = Array.from({ length: 60 }, (_, index) => [
+    `field${index}`,
+    { type: 'string', description: `${noise(300, `${index}`).toString('hex')}. More.` },
+  ]);
   const block = { type: 'object', properties: Object.fromEntries(fields) };
   return yamlOf(crdOf('ferries', { a: block, b: block, c: block }));
 }
@@ -49,7 +52,11 @@ describeWith(['helm4'], 'a chart in an editor', () => {
   it('runs nothing until the workspace is trusted', async () => {
     const folder = folderWith(chart({ 'templates/page.yaml': PAGE }));
     const helm = recorded('helm4');
-    const { open, client } = await startLanguageServer({ folders: [folder], env: helm.env, initializationOptions: { trusted: false } });
+    const { open, client } = await startLanguageServer({
+      folders: [folder],
+      env: helm.env,
+      initializationOptions: { trusted: false },
+    });
     const chartFile = await open(join(folder, 'Chart.yaml'));
     expect((await chartFile.sizes()).unmeasured).toContain('trusted workspace');
     expect([...helm.calls('version'), ...helm.calls('template')]).toEqual([]);
@@ -57,19 +64,28 @@ describeWith(['helm4'], 'a chart in an editor', () => {
     expect((await chartFile.sizes(({ releases }) => releases)).releases).toMatchObject([{ outcome: 'ok' }]);
   });
 
-  it.each([['in a chart', 'templates/crd.yaml', chart({}), []], ['outside any', 'crd.yaml', {}, ['unreadable']]])('measures a CRD with tags at each keystroke, %s', async (_, name, files, codes) => {
+  it.each([
+    ['in a chart', 'templates/crd.yaml', chart({}), []],
+    ['outside any', 'crd.yaml', {}, ['unreadable']],
+  ])('measures a CRD with tags at each keystroke, %s', async (_, name, files, codes) => {
     const folder = folderWith({ ...files, [name]: templated(crdText(1000)) });
     const crd = await (await startLanguageServer({ folders: [folder], env: envWith() })).open(join(folder, name));
     const [before] = (await crd.sizes()).objects;
     await crd.replace('description: x', 'description: abcx');
-    expect((await crd.sizes()).objects).toMatchObject([{ jsonBytes: before.jsonBytes + 3, certainty: 'estimate', stale: false }]);
+    expect((await crd.sizes()).objects).toMatchObject([
+      { jsonBytes: before.jsonBytes + 3, certainty: 'estimate', stale: false },
+    ]);
     expect(await crd.codes()).toEqual(codes);
     await crd.replace('scope: Namespaced', 'scope: "Namespaced');
     expect((await crd.sizes()).objects).toMatchObject([{ jsonBytes: before.jsonBytes + 3, stale: true }]);
   });
 
   it('offers five remedies, each of which saves what it says and keeps the objects', async () => {
-    const files = chart({ 'templates/crd.yaml': templated(repetitiveCrd()), 'talk.pdf': noise(60_000), '.kubefit.yaml': 'limits: {data: 240000}\n' });
+    const files = chart({
+      'templates/crd.yaml': templated(repetitiveCrd()),
+      'talk.pdf': noise(60_000),
+      '.kubefit.yaml': 'limits: {data: 240000}\n',
+    });
     const folder = folderWith(files);
     const env = envWith('helm4');
     const { open, client } = await startLanguageServer({ folders: [folder], env, capabilities: CAPABILITIES });
@@ -77,23 +93,40 @@ describeWith(['helm4'], 'a chart in an editor', () => {
     const before = (await chartFile.sizes()).releases[0].secretBytes;
     expect(await chartFile.codes()).toEqual(['release-too-large']);
     const actions = await chartFile.actions('name:');
-    const starts = ['Add talk.pdf to .helmignore', 'Extract shared', "Fit the chart's CRDs", 'Move the CRDs to a subchart', 'Move the CRDs to crds/'];
+    const starts = [
+      'Add talk.pdf to .helmignore',
+      'Extract shared',
+      "Fit the chart's CRDs",
+      'Move the CRDs to a subchart',
+      'Move the CRDs to crds/',
+    ];
     expect(actions.map(({ title }) => title).sort()).toEqual(starts.map((start) => expect.stringContaining(start)));
 
     for (const action of actions) {
       const copy = folderWith(files);
       const texts = await chartFile.preview('name:', new RegExp(action.title.slice(0, 20)));
-      writeTree(copy, Object.fromEntries(Object.entries(texts).map(([file, text]) => [file.slice(folder.length), text])));
+      writeTree(
+        copy,
+        Object.fromEntries(Object.entries(texts).map(([file, text]) => [file.slice(folder.length), text])),
+      );
       const { edit } = await client.request('codeAction/resolve', action);
-      for (const { kind, uri } of edit.documentChanges) if (kind === 'delete') rmSync(fileURLToPath(uri).replace(folder, copy));
+      for (const { kind, uri } of edit.documentChanges)
+        if (kind === 'delete') rmSync(fileURLToPath(uri).replace(folder, copy));
       const after = check([copy], { env });
       const promised = Number(/saves about ([\d.]+) kB/.exec(action.title)![1]) * 1000;
-      expect(Math.abs(before - after.releases[0].secretBytes - promised), action.title).toBeLessThan(action.title.startsWith('Fit') ? 4500 : 700);
+      expect(Math.abs(before - after.releases[0].secretBytes - promised), action.title).toBeLessThan(
+        action.title.startsWith('Fit') ? 4500 : 700,
+      );
       expect(after.objects.map(({ name }) => name)).toEqual(['ferries.example.com']);
-      if (!action.title.startsWith('Move')) expect(tagsIn(readFileSync(join(copy, 'templates/crd.yaml'), 'utf8'))).toEqual(tagsIn(files['templates/crd.yaml'] as string));
+      if (!action.title.startsWith('Move'))
+        expect(tagsIn(readFileSync(join(copy, 'templates/crd.yaml'), 'utf8'))).toEqual(
+          tagsIn(files['templates/crd.yaml'] as string),
+        );
     }
 
     await (await open(join(folder, 'templates/crd.yaml'))).replace('served: true', 'served: false');
-    await expect(chartFile.preview('name:', /Move the CRDs to crds/)).rejects.toThrow('has changed since the chart was rendered');
+    await expect(chartFile.preview('name:', /Move the CRDs to crds/)).rejects.toThrow(
+      'has changed since the chart was rendered',
+    );
   });
 });

@@ -23,8 +23,13 @@ describe('masking', () => {
 
   it('reads after any edits what it would read afresh', () => {
     const start = templated(crdText(20));
-    const edit = fc.tuple(fc.nat(start.length), fc.nat(4), fc.constantFrom('{{', '}}', '{{ .A }}', '{{- end }}\n', '"', '`', '\n', 'a', ''));
-    const outcome = ({ yaml }) => yaml.documents.map(({ tree, refusal }) => (refusal ? 'refused' : tree.root.value.hash));
+    const edit = fc.tuple(
+      fc.nat(start.length),
+      fc.nat(4),
+      fc.constantFrom('{{', '}}', '{{ .A }}', '{{- end }}\n', '"', '`', '\n', 'a', ''),
+    );
+    const outcome = ({ yaml }) =>
+      yaml.documents.map(({ tree, refusal }) => (refusal ? 'refused' : tree.root.value.hash));
     const agrees = (edits) => {
       let [text, masked] = [start, maskAtOnce(start)];
       for (const [at, length, inserted] of edits) {
@@ -36,19 +41,32 @@ describe('masking', () => {
     fc.assert(fc.property(fc.array(edit, { maxLength: 6 }), agrees), { seed: 1, numRuns: 300 });
   });
 
-  const crdFile = async (text: string) => (await new Task().run(crdFilesAmong([{ name: 'templates/crd.yaml', data: Buffer.from(text) }])))[0];
+  const crdFile = async (text: string) =>
+    (await new Task().run(crdFilesAmong([{ name: 'templates/crd.yaml', data: Buffer.from(text) }])))[0];
 
   it('keeps a description that holds a tag, and shortens the others', async () => {
-    const text = templated(yamlOf(crdOf('ferries', { a: { type: 'string', description: 'For {{ .Release.Name }} only.' }, b: described(500, 'b') })));
+    const text = templated(
+      yamlOf(
+        crdOf('ferries', {
+          a: { type: 'string', description: 'For {{ .Release.Name }} only.' },
+          b: described(500, 'b'),
+        }),
+      ),
+    );
     const shorter = withShorterDescriptions(await crdFile(text), 1);
     expect([tagsIn(shorter), shorter.includes('bbb')]).toEqual([tagsIn(text), false]);
   });
 
   it('puts no anchor where a condition could leave it out', async () => {
-    const text = yamlOf(crdOf('ferries', { a: described(500), b: described(500), c: described(500) })).replace(/^ +a:\n.*\n.*\n/m, '{{- if .Values.a }}\n$&{{- end }}\n');
+    const text = yamlOf(crdOf('ferries', { a: described(500), b: described(500), c: described(500) })).replace(
+      /^ +a:\n.*\n.*\n/m,
+      '{{- if .Values.a }}\n$&{{- end }}\n',
+    );
     const shared = withSharedDefinitions(await crdFile(text));
     expect(shared).toContain(' *');
-    expect(readValues(shared.replace(/\{\{- if[^]*end \}\}\n/, ''))).toEqual(readValues(text.replace(/\{\{- if[^]*end \}\}\n/, '')));
+    expect(readValues(shared.replace(/\{\{- if[^]*end \}\}\n/, ''))).toEqual(
+      readValues(text.replace(/\{\{- if[^]*end \}\}\n/, '')),
+    );
   });
 });
 

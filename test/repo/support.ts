@@ -18,9 +18,12 @@ export function recorded(name: Program, before = '') {
   const command = name.replace(/\d$/, '');
   const folder = folderWith();
   const log = join(folder, 'calls');
-  const bin = folderWith({ [command]: `#!/bin/sh\necho "$1 KUBECONFIG=$KUBECONFIG SERVER=$HELM_KUBEAPISERVER" >> '${log}'\n${before}\nexec '${program(name)}' "$@"\n` });
+  const bin = folderWith({
+    [command]: `#!/bin/sh\necho "$1 KUBECONFIG=$KUBECONFIG SERVER=$HELM_KUBEAPISERVER" >> '${log}'\n${before}\nexec '${program(name)}' "$@"\n`,
+  });
   chmodSync(join(bin, command), 0o755);
-  const calls = (verb: string) => (existsSync(log) ? readFileSync(log, 'utf8').split('\n') : []).filter((line) => line.startsWith(`${verb} `));
+  const calls = (verb: string) =>
+    (existsSync(log) ? readFileSync(log, 'utf8').split('\n') : []).filter((line) => line.startsWith(`${verb} `));
   return { env: { PATH: bin }, calls };
 }
 
@@ -46,7 +49,8 @@ export const crdText = (bytes: number, plural = 'ferries') => yamlOf(crdOf(plura
 
 /** The same as a chart would have it: switched by a value, and with a label from the release. */
 export function templated(crd: string) {
-  const labels = 'metadata:\n  labels:\n    instance: {{ .Release.Name }}\n    {{- with .Values.labels }}\n    {{- toYaml . | nindent 4 }}\n    {{- end }}\n';
+  const labels =
+    'metadata:\n  labels:\n    instance: {{ .Release.Name }}\n    {{- with .Values.labels }}\n    {{- toYaml . | nindent 4 }}\n    {{- end }}\n';
   return `{{- if not .Values.skipCrds }}\n${crd.replace(/^---\n/, '').replace(/^metadata:\n/m, labels)}{{- end }}\n`;
 }
 

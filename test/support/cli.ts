@@ -32,13 +32,17 @@ export interface RunOptions {
 
 /** Runs the built command line. `json` parses its output. */
 export function kubefit(args: string[], { cwd, input, env, nodeFlags = [] }: RunOptions = {}) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [...nodeFlags, projectPath('dist/kubefit.js'), ...args], {
-    cwd,
-    input,
-    env: { ...process.env, ...env },
-    encoding: 'utf8',
-    maxBuffer: 2 ** 29,
-  });
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [...nodeFlags, projectPath('dist/kubefit.js'), ...args],
+    {
+      cwd,
+      input,
+      env: { ...process.env, ...env },
+      encoding: 'utf8',
+      maxBuffer: 2 ** 29,
+    },
+  );
   return {
     status,
     stdout,

@@ -79,14 +79,24 @@ export class Cluster {
 
   /** Runs any program, such as Helm, against this cluster. */
   run(path: string, args: string[], input?: string | Buffer): Output {
-    const { status, stdout, stderr, error } = spawnSync(path, args, { env: this.env, input, encoding: 'utf8', maxBuffer: MAX_OUTPUT });
+    const { status, stdout, stderr, error } = spawnSync(path, args, {
+      env: this.env,
+      input,
+      encoding: 'utf8',
+      maxBuffer: MAX_OUTPUT,
+    });
     if (error && status === null) throw error;
     return { status, stdout, stderr };
   }
 
   /** The bytes that etcd holds under a key such as `/registry/configmaps/default/NAME`. */
   etcdValue(key: string): Buffer | undefined {
-    const { status, stdout, stderr } = this.run(program('etcdctl'), [`--endpoints=${this.etcdUrl}`, 'get', key, '--write-out=json']);
+    const { status, stdout, stderr } = this.run(program('etcdctl'), [
+      `--endpoints=${this.etcdUrl}`,
+      'get',
+      key,
+      '--write-out=json',
+    ]);
     if (status !== 0) throw new Error(`etcdctl get ${key}: ${stderr}`);
     const value = JSON.parse(stdout).kvs?.[0]?.value;
     return value === undefined ? undefined : Buffer.from(value, 'base64');

@@ -29,7 +29,14 @@ export function launchBrowser() {
 /** Its own wrapper would take whichever `node` is on PATH. */
 function codeServerCommand(profile, ...args) {
   const prefix = dirname(dirname(findProgram('code-server').path));
-  const folders = ['--config', join(profile, 'config.yaml'), '--user-data-dir', join(profile, 'data'), '--extensions-dir', join(profile, 'extensions')];
+  const folders = [
+    '--config',
+    join(profile, 'config.yaml'),
+    '--user-data-dir',
+    join(profile, 'data'),
+    '--extensions-dir',
+    join(profile, 'extensions'),
+  ];
   return [join(prefix, 'bin/node'), [join(prefix, 'share/code-server/out/node/entry.js'), ...folders, ...args]];
 }
 
@@ -37,20 +44,40 @@ function environment(profile, extra) {
   // These would hand the call to an editor that the tests are being run from.
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VSCODE_'));
   // Without VSCODE_CLI, the editor replaces PATH with that of a login shell.
-  const own = { VSCODE_CLI: '1', EXTENSIONS_GALLERY: '{}', XDG_DATA_HOME: profile, KUBECONFIG: join(profile, 'no-kubeconfig') };
+  const own = {
+    VSCODE_CLI: '1',
+    EXTENSIONS_GALLERY: '{}',
+    XDG_DATA_HOME: profile,
+    KUBECONFIG: join(profile, 'no-kubeconfig'),
+  };
   return { ...Object.fromEntries(inherited), ...own, ...extra };
 }
 
 export function installExtension(profile, vsix) {
-  execFileSync(...codeServerCommand(profile, '--install-extension', vsix), { env: environment(profile), stdio: 'pipe' });
+  execFileSync(...codeServerCommand(profile, '--install-extension', vsix), {
+    env: environment(profile),
+    stdio: 'pipe',
+  });
 }
 
 async function startCodeServer({ profile, settings, restricted, env }) {
   mkdirSync(join(profile, 'data/User'), { recursive: true });
   writeFileSync(join(profile, 'data/User/settings.json'), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
-  const flags = ['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
+  const flags = [
+    '--bind-addr',
+    '127.0.0.1:0',
+    '--auth',
+    'none',
+    '--disable-telemetry',
+    '--disable-update-check',
+    '--disable-proxy',
+  ];
   if (!restricted) flags.push('--disable-workspace-trust');
-  const server = spawn(...codeServerCommand(profile, ...flags), { env: environment(profile, env), detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const server = spawn(...codeServerCommand(profile, ...flags), {
+    env: environment(profile, env),
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   // The whole group: extension hosts and language servers are its children.
   const kill = () => server.exitCode === null && server.signalCode === null && process.kill(-server.pid, 'SIGKILL');
   process.once('exit', kill);

@@ -78,8 +78,13 @@ export class Editor {
   }
 
   /** Runs a function in the extension host. It is sent as text, so it sees only its arguments; both ways go as JSON. */
-  async evaluate<Result, Argument>(action: (vscode: typeof VSCode, argument: Argument) => Result, argument?: Argument): Promise<Awaited<Result>> {
-    const call = request({ socketPath: this.socket, method: 'POST', agent: false }).end(JSON.stringify({ source: String(action), argument }));
+  async evaluate<Result, Argument>(
+    action: (vscode: typeof VSCode, argument: Argument) => Result,
+    argument?: Argument,
+  ): Promise<Awaited<Result>> {
+    const call = request({ socketPath: this.socket, method: 'POST', agent: false }).end(
+      JSON.stringify({ source: String(action), argument }),
+    );
     const [response] = await once(call, 'response');
     const { result, error } = (await json(response)) as { result: Awaited<Result>; error?: string };
     if (error) throw new Error(error);
@@ -87,7 +92,10 @@ export class Editor {
   }
 
   async command(id: string, ...args: unknown[]) {
-    await this.evaluate(async (vscode, { id, args }) => void (await vscode.commands.executeCommand(id, ...args)), { id, args });
+    await this.evaluate(async (vscode, { id, args }) => void (await vscode.commands.executeCommand(id, ...args)), {
+      id,
+      args,
+    });
   }
 
   /** Opens a file with the keyboard in it. The cursor goes to the start, or just after the first `after`. */
@@ -123,7 +131,11 @@ export class Editor {
   cursor() {
     return this.evaluate((vscode) => {
       const { document, selection } = vscode.window.activeTextEditor!;
-      return { file: vscode.workspace.asRelativePath(document.uri), line: selection.start.line + 1, text: document.lineAt(selection.start).text };
+      return {
+        file: vscode.workspace.asRelativePath(document.uri),
+        line: selection.start.line + 1,
+        text: document.lineAt(selection.start).text,
+      };
     });
   }
 

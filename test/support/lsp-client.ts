@@ -13,7 +13,10 @@ export interface ClientOptions {
 }
 
 const CAPABILITIES = {
-  textDocument: { codeAction: { resolveSupport: { properties: ['edit'] }, dataSupport: true }, publishDiagnostics: { relatedInformation: true, versionSupport: true } },
+  textDocument: {
+    codeAction: { resolveSupport: { properties: ['edit'] }, dataSupport: true },
+    publishDiagnostics: { relatedInformation: true, versionSupport: true },
+  },
   workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create'] } },
 };
 
@@ -31,12 +34,16 @@ export class LspClient {
     args: string[],
     private readonly options: ClientOptions = {},
   ) {
-    this.server = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'], env: { ...process.env, ...options.env } });
+    this.server = spawn(process.execPath, args, {
+      stdio: ['pipe', 'pipe', 'inherit'],
+      env: { ...process.env, ...options.env },
+    });
     this.connection = createMessageConnection(this.server.stdout, this.server.stdin);
     this.connection.onNotification((method, params) => this.receive(method, params));
     this.connection.onRequest((method, params) => {
       this.receive(method, params);
-      if (method === 'workspace/configuration') return params.items.map(({ section }) => options.configuration?.(section) ?? null);
+      if (method === 'workspace/configuration')
+        return params.items.map(({ section }) => options.configuration?.(section) ?? null);
       return method === 'workspace/applyEdit' ? { applied: true } : null;
     });
     this.server.on('exit', (code, signal) => {
@@ -50,7 +57,13 @@ export class LspClient {
   async start() {
     const { folders = [], capabilities = CAPABILITIES, initializationOptions } = this.options;
     const workspaceFolders = folders.map((folder) => ({ uri: uriOf(folder), name: folder }));
-    await this.request('initialize', { processId: process.pid, rootUri: workspaceFolders[0]?.uri ?? null, workspaceFolders, capabilities, initializationOptions });
+    await this.request('initialize', {
+      processId: process.pid,
+      rootUri: workspaceFolders[0]?.uri ?? null,
+      workspaceFolders,
+      capabilities,
+      initializationOptions,
+    });
     await this.notify('initialized', {});
     return this;
   }

@@ -30,7 +30,10 @@ export class TestDocument {
   replace(needle: string, text: string) {
     const contentChanges = [{ range: this.rangeOf(needle), text }];
     this.text = this.text.replace(needle, () => text);
-    return this.client.notify('textDocument/didChange', { textDocument: { uri: this.uri, version: ++this.version }, contentChanges });
+    return this.client.notify('textDocument/didChange', {
+      textDocument: { uri: this.uri, version: ++this.version },
+      contentChanges,
+    });
   }
 
   /** Those of the present version; `accepts` waits for a later analysis of it. */
@@ -39,7 +42,13 @@ export class TestDocument {
   }
 
   async diagnostics(accepts: (diagnostics) => unknown = () => true) {
-    return (await this.client.until('textDocument/publishDiagnostics', this.uri, (params) => params.version === this.version && accepts(params.diagnostics))).diagnostics;
+    return (
+      await this.client.until(
+        'textDocument/publishDiagnostics',
+        this.uri,
+        (params) => params.version === this.version && accepts(params.diagnostics),
+      )
+    ).diagnostics;
   }
 
   async codes() {
@@ -47,29 +56,49 @@ export class TestDocument {
   }
 
   hints() {
-    return this.client.request('textDocument/inlayHint', { textDocument: { uri: this.uri }, range: TextBuffer.of(this.text).rangeOf({ start: 0, end: this.text.length }) });
+    return this.client.request('textDocument/inlayHint', {
+      textDocument: { uri: this.uri },
+      range: TextBuffer.of(this.text).rangeOf({ start: 0, end: this.text.length }),
+    });
   }
 
   async hover(needle: string) {
-    return (await this.client.request('textDocument/hover', { textDocument: { uri: this.uri }, position: this.rangeOf(needle).start }))?.contents.value;
+    return (
+      await this.client.request('textDocument/hover', {
+        textDocument: { uri: this.uri },
+        position: this.rangeOf(needle).start,
+      })
+    )?.contents.value;
   }
 
   definition(needle: string) {
-    return this.client.request('textDocument/definition', { textDocument: { uri: this.uri }, position: this.rangeOf(needle).start });
+    return this.client.request('textDocument/definition', {
+      textDocument: { uri: this.uri },
+      position: this.rangeOf(needle).start,
+    });
   }
 
   async actions(needle: string, only?: string[]) {
     const { start } = this.rangeOf(needle);
-    return this.client.request('textDocument/codeAction', { textDocument: { uri: this.uri }, range: { start, end: start }, context: { diagnostics: await this.diagnostics(), only } });
+    return this.client.request('textDocument/codeAction', {
+      textDocument: { uri: this.uri },
+      range: { start, end: start },
+      context: { diagnostics: await this.diagnostics(), only },
+    });
   }
 
   /** Resolves the action with this title, and gives the text that each file would then have, by path. */
   async preview(needle: string, title: RegExp): Promise<Record<string, string>> {
     const actions = await this.actions(needle);
     const action = actions.find((candidate) => title.test(candidate.title));
-    if (!action) throw new Error(`No action matches ${title}: ${actions.map((candidate) => candidate.title).join('; ')}`);
+    if (!action)
+      throw new Error(`No action matches ${title}: ${actions.map((candidate) => candidate.title).join('; ')}`);
     const { edit } = await this.client.request('codeAction/resolve', action);
-    return Object.fromEntries(edit.documentChanges.filter(({ edits }) => edits).map(({ textDocument, edits }) => this.edited(textDocument.uri, edits)));
+    return Object.fromEntries(
+      edit.documentChanges
+        .filter(({ edits }) => edits)
+        .map(({ textDocument, edits }) => this.edited(textDocument.uri, edits)),
+    );
   }
 
   save() {
@@ -84,7 +113,17 @@ export class TestDocument {
     const file = fileURLToPath(uri);
     const before = uri === this.uri ? this.text : existsSync(file) ? readFileSync(file, 'utf8') : '';
     const buffer = TextBuffer.of(before);
-    return [file, applyEdits(before, edits.map(({ range, newText }) => ({ start: buffer.offsetAt(range.start), end: buffer.offsetAt(range.end), text: newText })))];
+    return [
+      file,
+      applyEdits(
+        before,
+        edits.map(({ range, newText }) => ({
+          start: buffer.offsetAt(range.start),
+          end: buffer.offsetAt(range.end),
+          text: newText,
+        })),
+      ),
+    ];
   }
 }
 

@@ -14,7 +14,12 @@ export function crdOf(plural: string, ...propertiesByVersion: object[]) {
   }));
   const kind = plural[0].toUpperCase() + plural.slice(1, -1);
   const spec = { group: 'example.com', scope: 'Namespaced', names: { kind, plural }, versions };
-  return { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: { name: `${plural}.example.com` }, spec };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.example.com` },
+    spec,
+  };
 }
 
 export const described = (bytes: number, letter = 'x') => ({ type: 'string', description: letter.repeat(bytes) });

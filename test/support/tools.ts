@@ -5,7 +5,17 @@ import { root } from '../../scripts/project.mjs';
 import { findProgram } from '../../scripts/tools.mjs';
 import { LEFT_OUT } from './tools-reporter.mjs';
 
-export type Program = 'kube-apiserver' | 'kubectl' | 'etcd' | 'etcdctl' | 'helm3' | 'helm4' | 'kustomize' | 'code-server' | 'chromium' | 'go';
+export type Program =
+  | 'kube-apiserver'
+  | 'kubectl'
+  | 'etcd'
+  | 'etcdctl'
+  | 'helm3'
+  | 'helm4'
+  | 'kustomize'
+  | 'code-server'
+  | 'chromium'
+  | 'go';
 
 const GROUPS = {
   cluster: ['kube-apiserver', 'etcd', 'etcdctl', 'kubectl'],

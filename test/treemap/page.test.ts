@@ -8,7 +8,8 @@ import { launchBrowser } from '../support/editor-launch.mjs';
 import { describeWith, projectPath, sharedPath } from '../support/tools';
 
 const pageOf = (text: string) => treemapPage(manifestOf('object.yaml', YamlFile.read(text)).objects[0]);
-const configMap = (data: object, name = 'settings') => JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
+const configMap = (data: object, name = 'settings') =>
+  JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
 const ferries = () => readFileSync(projectPath('examples/ferries-crd.yaml'), 'utf8');
 
 describe('the treemap page', () => {
@@ -17,7 +18,10 @@ describe('the treemap page', () => {
       JSON.stringify({
         apiVersion: 'v1',
         kind: 'Secret',
-        metadata: { name: 'login', annotations: { 'kubectl.kubernetes.io/last-applied-configuration': '{"data":"hunter1"}' } },
+        metadata: {
+          name: 'login',
+          annotations: { 'kubectl.kubernetes.io/last-applied-configuration': '{"data":"hunter1"}' },
+        },
         data: { password: 'aHVudGVyMg==' },
         stringData: { token: 'hunter3', misplaced: [{ name: 'hunter4' }] },
       }),
@@ -27,9 +31,12 @@ describe('the treemap page', () => {
   });
 
   it('stays small however many fields there are', () => {
-    const section = (outer: number) => Object.fromEntries(Array.from({ length: 300 }, (_, inner) => [`key-${inner}`, `${outer}.${inner}`]));
+    const section = (outer: number) =>
+      Object.fromEntries(Array.from({ length: 300 }, (_, inner) => [`key-${inner}`, `${outer}.${inner}`]));
     const spec = Object.fromEntries(Array.from({ length: 300 }, (_, outer) => [`section-${outer}`, section(outer)]));
-    const html = pageOf(JSON.stringify({ apiVersion: 'example.com/v1', kind: 'Wide', metadata: { name: 'wide' }, spec }));
+    const html = pageOf(
+      JSON.stringify({ apiVersion: 'example.com/v1', kind: 'Wide', metadata: { name: 'wide' }, spec }),
+    );
     expect(html).toContain('section-299');
     expect(html.length).toBeLessThan(1_000_000);
   });
@@ -58,7 +65,8 @@ describeWith(['chromium'], 'the treemap in a browser', () => {
   }
 
   const tiles = (label: string) => page.locator(`.tile:has(> .label > b:text-is("${label}"))`);
-  const colours = (label: string) => tiles(label).evaluateAll((found) => found.map((tile) => getComputedStyle(tile).backgroundColor));
+  const colours = (label: string) =>
+    tiles(label).evaluateAll((found) => found.map((tile) => getComputedStyle(tile).backgroundColor));
   const trail = () => page.locator('#trail button').allInnerTexts();
   const focused = () => page.locator(':focus').getAttribute('aria-label');
 
@@ -85,9 +93,19 @@ describeWith(['chromium'], 'the treemap in a browser', () => {
   });
 
   it('hatches descriptions, but not a property of that name', async () => {
-    const properties = { description: { type: 'string', pattern: 'x'.repeat(900) }, told: { type: 'string', description: 'y'.repeat(900) } };
+    const properties = {
+      description: { type: 'string', pattern: 'x'.repeat(900) },
+      told: { type: 'string', description: 'y'.repeat(900) },
+    };
     const spec = { versions: [{ name: 'v1', schema: { openAPIV3Schema: { type: 'object', properties } } }] };
-    await show(JSON.stringify({ apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: { name: 'a' }, spec }));
+    await show(
+      JSON.stringify({
+        apiVersion: 'apiextensions.k8s.io/v1',
+        kind: 'CustomResourceDefinition',
+        metadata: { name: 'a' },
+        spec,
+      }),
+    );
     expect(await tiles('told').locator('.descriptions').count()).toBe(1);
     expect(await tiles('description').count()).toBe(1);
     expect(await tiles('description').locator('.descriptions').count()).toBe(0);
@@ -124,7 +142,9 @@ describeWith(['chromium'], 'the treemap in a browser', () => {
 
   it('runs no script but its own', async () => {
     await show(ferries());
-    await page.evaluate(() => document.body.append(Object.assign(document.createElement('script'), { textContent: 'document.title = "ran"' })));
+    await page.evaluate(() =>
+      document.body.append(Object.assign(document.createElement('script'), { textContent: 'document.title = "ran"' })),
+    );
     await expect.poll(() => complaints.join()).toContain('Content Security Policy');
     complaints = [];
     expect(await page.title()).not.toBe('ran');

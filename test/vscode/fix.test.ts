@@ -19,9 +19,13 @@ describeWith(['editor', 'shared'], 'fixes, through the light bulb', () => {
     await openAt('              jobTem');
     const titles = await editor.evaluate(async (vscode) => {
       const { document, selection } = vscode.window.activeTextEditor;
-      return (await vscode.commands.executeCommand('vscode.executeCodeActionProvider', document.uri, selection)).map(({ title }) => title);
+      return (await vscode.commands.executeCommand('vscode.executeCodeActionProvider', document.uri, selection)).map(
+        ({ title }) => title,
+      );
     });
-    const promised = Number(/^Compactify spec.jobTemplate \(saves ([\d,]+)/m.exec(titles.join('\n'))[1].replaceAll(',', ''));
+    const promised = Number(
+      /^Compactify spec.jobTemplate \(saves ([\d,]+)/m.exec(titles.join('\n'))[1].replaceAll(',', ''),
+    );
     await editor.quickFix(/Compactify spec.jobTemplate \(saves/);
     await eventually(() => editor.meterBytes()).toBe(304_363 - promised);
     await editor.command('undo');
@@ -38,9 +42,16 @@ describeWith(['editor', 'shared'], 'fixes, through the light bulb', () => {
   it('fits, and records that in a new .kubefit.yaml', async () => {
     await openAt(NAME);
     await editor.quickFix(/Fit under the annotation limit and record it/);
-    await eventually(() => editor.evaluate((vscode) => vscode.workspace.textDocuments.find(({ fileName }) => fileName.endsWith('.kubefit.yaml'))?.getText() ?? '')).toContain('fit: true');
+    await eventually(() =>
+      editor.evaluate(
+        (vscode) =>
+          vscode.workspace.textDocuments.find(({ fileName }) => fileName.endsWith('.kubefit.yaml'))?.getText() ?? '',
+      ),
+    ).toContain('fit: true');
     await editor.open('crd.yaml', NAME);
     await eventually(() => editor.meterBytes()).toBeLessThanOrEqual(258_048);
-    await eventually(async () => (await editor.codes('crd.yaml')).filter((code) => code === 'annotation-too-long' || code === 'near-limit')).toEqual([]);
+    await eventually(async () =>
+      (await editor.codes('crd.yaml')).filter((code) => code === 'annotation-too-long' || code === 'near-limit'),
+    ).toEqual([]);
   });
 });

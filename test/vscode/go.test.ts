@@ -10,7 +10,8 @@ describeWith(['editor', 'go'], 'Go types in the real editor', () => {
   const editor = useEditor({
     prepare(prepared) {
       downloadKubernetes();
-      for (const [file, text] of Object.entries(operatorFiles(ferryTypes(`\tMode corev1.Protocol ${MODE}`)))) prepared.write(file, text);
+      for (const [file, text] of Object.entries(operatorFiles(ferryTypes(`\tMode corev1.Protocol ${MODE}`))))
+        prepared.write(file, text);
     },
   });
 

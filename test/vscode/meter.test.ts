@@ -12,11 +12,15 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
     prepare(editor) {
       execFileSync(process.execPath, [...VSCE_PACKAGE, '--out', vsix()], { cwd: projectPath(), stdio: 'pipe' });
       cpSync(projectPath('examples'), editor.folder, { recursive: true });
-      for (const name of ['prowjob-fits.yaml', 'prowjob-too-large.yaml']) cpSync(sharedPath('corpus', name), editor.path(`prow/${name}`));
+      for (const name of ['prowjob-fits.yaml', 'prowjob-too-large.yaml'])
+        cpSync(sharedPath('corpus', name), editor.path(`prow/${name}`));
       editor.write('prow/.kubefit.yaml', 'version: 1\napply: server-side\n');
       editor.write('playlist.yaml', 'songs:\n  - one\n broken: [\n');
       editor.write('broken.yaml', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: "open\n');
-      editor.write('settings.json', '{ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "[a](b) $(bug) *c*" } }\n');
+      editor.write(
+        'settings.json',
+        '{ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "[a](b) $(bug) *c*" } }\n',
+      );
     },
   });
   afterEach(() => editor.reset());
@@ -24,8 +28,13 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
   /** The language servers that this editor's extension host has started. */
   const serverIds = () =>
     editor.evaluate(() => {
-      const lines = process.getBuiltinModule('node:child_process').execFileSync('ps', ['-Aww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' }).split('\n');
-      const rows = lines.filter((line) => line.includes('dist/server.js')).map((line) => line.trim().split(/\s+/).map(Number));
+      const lines = process
+        .getBuiltinModule('node:child_process')
+        .execFileSync('ps', ['-Aww', '-o', 'pid=,ppid=,args='], { encoding: 'utf8' })
+        .split('\n');
+      const rows = lines
+        .filter((line) => line.includes('dist/server.js'))
+        .map((line) => line.trim().split(/\s+/).map(Number));
       return rows.filter(([, parent]) => parent === process.pid).map(([id]) => id);
     });
   const background = () => editor.meterItem.evaluate((item) => getComputedStyle(item).backgroundColor);
@@ -42,7 +51,9 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
 
   it('starts no server until a Kubernetes file is open, and stays out of other files', async () => {
     await editor.open('playlist.yaml');
-    await eventually(() => editor.evaluate((vscode) => vscode.extensions.getExtension('kubefit.kubefit')!.isActive)).toBe(true);
+    await eventually(() =>
+      editor.evaluate((vscode) => vscode.extensions.getExtension('kubefit.kubefit')!.isActive),
+    ).toBe(true);
     expect(await serverIds()).toEqual([]);
     await editor.open('ferries-crd.yaml');
     await eventually(() => editor.meter()).toMatch(/^[\d,]+ B · 12\d% of annotation limit$/);
@@ -60,7 +71,9 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
     await eventually(() => editor.meter()).toMatch(isTooLarge ? /10\d% of etcd limit/ : /99% of etcd limit/);
     await eventually(() => editor.codes(file)).toContain(isTooLarge ? 'storage-too-large' : 'near-limit');
     const errors = (await editor.diagnostics(file)).filter(({ severity }) => severity === 'error');
-    expect(errors.map(({ message }) => message)).toEqual(isTooLarge ? [expect.stringContaining('etcdserver: request is too large')] : []);
+    expect(errors.map(({ message }) => message)).toEqual(
+      isTooLarge ? [expect.stringContaining('etcdserver: request is too large')] : [],
+    );
     const before = await editor.meterBytes();
     await editor.type('Again');
     await eventually(() => editor.meterBytes()).toBe(before + 'Again'.length);
@@ -73,7 +86,9 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
     await editor.open('ferries-crd.yaml');
     await eventually(() => editor.meter()).toMatch(/12\d%/);
     await eventually(background).not.toBe(calm);
-    expect(await tooltip()).toMatch(/client-side\s+server-side\s+create\s+Outcome\s+annotation too long\s+fits\s+fits[^]*groups of duplicates/);
+    expect(await tooltip()).toMatch(
+      /client-side\s+server-side\s+create\s+Outcome\s+annotation too long\s+fits\s+fits[^]*groups of duplicates/,
+    );
   });
 
   it('follows the cursor from object to object', async () => {
@@ -94,7 +109,10 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
     await editor.open('ferries-crd.yaml');
     await editor.meterBytes();
     await editor.meterItem.click();
-    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: /v1 spec\.vessel/ }).first().click();
+    await editor.page
+      .locator('.quick-input-list .monaco-list-row', { hasText: /v1 spec\.vessel/ })
+      .first()
+      .click();
     await eventually(async () => (await editor.cursor()).line).toBeGreaterThan(25);
   });
 
@@ -121,7 +139,11 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
     // A restart may be over between two polls, so the page records what was shown.
     const shown = await editor.page.locator('.statusbar').evaluateHandle((bar) => {
       const texts: string[] = [];
-      new MutationObserver(() => texts.push(bar.textContent)).observe(bar, { subtree: true, childList: true, characterData: true });
+      new MutationObserver(() => texts.push(bar.textContent)).observe(bar, {
+        subtree: true,
+        childList: true,
+        characterData: true,
+      });
       return texts;
     });
     const killServer = async () => (await serverIds()).forEach((id) => process.kill(id, 'SIGKILL'));
@@ -130,7 +152,9 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
     await editor.type('xx');
     await eventually(() => editor.meterBytes()).toBe(before + 2);
 
-    await eventually(async () => ((await editor.meter()).includes(' B ') && (await killServer()), editor.meter())).toBe('kubefit has stopped');
+    await eventually(async () => ((await editor.meter()).includes(' B ') && (await killServer()), editor.meter())).toBe(
+      'kubefit has stopped',
+    );
     await editor.meterItem.click();
     expect(await editor.meterBytes()).toBe(before + 2);
   });

@@ -4,7 +4,8 @@ import { afterEach, beforeEach, expect, it } from 'vitest';
 import { eventually, useEditor } from '../support/editor';
 import { describeWith, program, projectPath } from '../support/tools';
 
-const configMap = (name: string, bytes: number) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n  text: ${'x'.repeat(bytes)}\n`;
+const configMap = (name: string, bytes: number) =>
+  `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n  text: ${'x'.repeat(bytes)}\n`;
 
 describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
   const editor = useEditor({
@@ -26,15 +27,24 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
 
   const rows = () => editor.page.getByRole('tree', { name: /Kubernetes Sizes/ }).locator('.monaco-list-row');
   const labels = () =>
-    rows().evaluateAll((found) => found.sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index)).map((row) => row.querySelector('.label-name')!.textContent));
+    rows().evaluateAll((found) =>
+      found
+        .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+        .map((row) => row.querySelector('.label-name')!.textContent),
+    );
   const treemap = () => editor.page.frameLocator('iframe.webview').frameLocator('#active-frame');
 
   it('renders a chart only once the workspace is trusted', async () => {
     await editor.open('harbour/chart/Chart.yaml');
     await eventually(() => editor.meter()).toBe('Size unknown');
-    expect(await editor.diagnostics('harbour/chart/Chart.yaml')).toMatchObject([{ message: expect.stringMatching(/trust/) }]);
+    expect(await editor.diagnostics('harbour/chart/Chart.yaml')).toMatchObject([
+      { message: expect.stringMatching(/trust/) },
+    ]);
     await editor.command('workbench.trust.manage');
-    await editor.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await editor.page
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
     await eventually(() => editor.evaluate((vscode) => vscode.workspace.isTrusted)).toBe(true);
     await editor.reset();
     await editor.open('harbour/chart/Chart.yaml');
@@ -42,7 +52,12 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
   });
 
   it('lists the objects of both, fullest first, without what git ignores', async () => {
-    await eventually(labels).toEqual([expect.stringMatching(/^12\d% ferries/), '50% half', expect.stringMatching(/0% .*chart$/), expect.stringMatching(/0% pier-settings$/)]);
+    await eventually(labels).toEqual([
+      expect.stringMatching(/^12\d% ferries/),
+      '50% half',
+      expect.stringMatching(/0% .*chart$/),
+      expect.stringMatching(/0% pier-settings$/),
+    ]);
     expect(await rows().filter({ hasText: '50% half' }).innerText()).toContain('harbour/half.yaml');
   });
 
@@ -65,7 +80,9 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
     await eventually(labels).toContain('50% half');
     editor.write('fleet/late.yaml', configMap('late', 100_000));
     // In one turn of the extension host, so that the scan cannot finish first.
-    await editor.evaluate((vscode) => Promise.all(['kubefit.scanWorkspace', 'kubefit.cancelScan'].map((id) => vscode.commands.executeCommand(id))));
+    await editor.evaluate((vscode) =>
+      Promise.all(['kubefit.scanWorkspace', 'kubefit.cancelScan'].map((id) => vscode.commands.executeCommand(id))),
+    );
     await editor.page.getByText('The scan was cancelled.').waitFor();
     await editor.command('kubefit.scanWorkspace');
     await eventually(labels).toContain('38% late');
@@ -75,17 +92,31 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
     await editor.open('fleet/ferries-crd.yaml');
     await editor.meterBytes();
     await editor.command('kubefit.showTreemap');
-    await treemap().locator('.label', { hasText: /^vessel/ }).first().click();
-    await eventually(() => editor.evaluate((vscode) => vscode.window.visibleTextEditors.map(({ document, selection }) => document.lineAt(selection.start).text.trim()))).toEqual([
-      'vessel: &vessel',
-    ]);
+    await treemap()
+      .locator('.label', { hasText: /^vessel/ })
+      .first()
+      .click();
+    await eventually(() =>
+      editor.evaluate((vscode) =>
+        vscode.window.visibleTextEditors.map(({ document, selection }) => document.lineAt(selection.start).text.trim()),
+      ),
+    ).toEqual(['vessel: &vessel']);
 
-    const paper = await editor.page.locator('.editor-instance .monaco-editor').first().evaluate((pane) => getComputedStyle(pane).backgroundColor);
-    expect(await treemap().locator('body').evaluate((body) => getComputedStyle(body).backgroundColor)).toBe(paper);
+    const paper = await editor.page
+      .locator('.editor-instance .monaco-editor')
+      .first()
+      .evaluate((pane) => getComputedStyle(pane).backgroundColor);
+    expect(
+      await treemap()
+        .locator('body')
+        .evaluate((body) => getComputedStyle(body).backgroundColor),
+    ).toBe(paper);
 
     await editor.open('fleet/ferries-crd.yaml', 'portEngine');
     await editor.type('Two');
-    await treemap().getByRole('button', { name: /^portEngineTwo:/ }).waitFor();
+    await treemap()
+      .getByRole('button', { name: /^portEngineTwo:/ })
+      .waitFor();
     expect(await treemap().locator('#trail [aria-current]').innerText()).toBe('vessel');
   });
 });

@@ -13,7 +13,8 @@ interface Destination extends QuickPickItem {
 export async function pickField(server: Server, uri: string, activeIndex: number): Promise<void> {
   const groups = (await server.outline(uri)).map(destinationsIn);
   const picker = window.createQuickPick<Destination>();
-  picker.placeholder = groups.length > 0 ? 'Go to an object, or to one of its heaviest fields' : 'This file has no measured objects';
+  picker.placeholder =
+    groups.length > 0 ? 'Go to an object, or to one of its heaviest fields' : 'This file has no measured objects';
   picker.matchOnDescription = true;
   picker.items = groups.flatMap((group) => [{ label: '', kind: QuickPickItemKind.Separator }, ...group]);
   picker.activeItems = groups[activeIndex]?.slice(0, 1) ?? [];
@@ -36,5 +37,13 @@ function destinationsIn(object: OutlineObject): Destination[] {
     place: place ?? object.place,
   }));
   const label = withoutIcons(objectLabel(object));
-  return [{ label, iconPath: new ThemeIcon(LEVEL_ICONS[level]), description: usageLabel(limit, certainty), place: object.place }, ...fields];
+  return [
+    {
+      label,
+      iconPath: new ThemeIcon(LEVEL_ICONS[level]),
+      description: usageLabel(limit, certainty),
+      place: object.place,
+    },
+    ...fields,
+  ];
 }

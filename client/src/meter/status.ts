@@ -1,4 +1,12 @@
-import { StatusBarAlignment, ThemeColor, commands, window, type Disposable, type MarkdownString, type TextEditor } from 'vscode';
+import {
+  StatusBarAlignment,
+  ThemeColor,
+  commands,
+  window,
+  type Disposable,
+  type MarkdownString,
+  type TextEditor,
+} from 'vscode';
 import type { Meter, ReleaseSizes } from '../../../server/src/protocol';
 import { Commands } from '../commands';
 import { mayBeKubernetes } from '../documents';
@@ -29,7 +37,11 @@ export class StatusMeter implements Disposable {
   ) {
     this.item.name = 'kubefit meter';
     const update = (): void => this.update();
-    this.listeners = [sizes.onDidChange(update), window.onDidChangeActiveTextEditor(update), window.onDidChangeTextEditorSelection(update)];
+    this.listeners = [
+      sizes.onDidChange(update),
+      window.onDidChangeActiveTextEditor(update),
+      window.onDidChangeTextEditorSelection(update),
+    ];
   }
 
   dispose(): void {
@@ -43,7 +55,8 @@ export class StatusMeter implements Disposable {
     if (!reading) return this.item.hide();
     this.item.text = `$(${reading.icon}) ${reading.text}`;
     this.item.accessibilityInformation = { label: `kubefit, ${reading.level}: ${reading.text}`, role: 'button' };
-    this.item.backgroundColor = reading.level === 'ok' ? undefined : new ThemeColor(`statusBarItem.${reading.level}Background`);
+    this.item.backgroundColor =
+      reading.level === 'ok' ? undefined : new ThemeColor(`statusBarItem.${reading.level}Background`);
     this.item.tooltip = reading.tooltip;
     this.item.command = reading.command;
     this.item.show();
@@ -69,7 +82,9 @@ export class StatusMeter implements Disposable {
 function objectReading(object: FileObject, unmeasured: string | undefined): Reading {
   const { level, limit, certainty } = object.meter;
   const isPartial = unmeasured !== undefined && !object.stale;
-  const notes = [object.forecast && 'forecast', object.stale && 'stale', isPartial && 'file partly measured'].filter(Boolean);
+  const notes = [object.forecast && 'forecast', object.stale && 'stale', isPartial && 'file partly measured'].filter(
+    Boolean,
+  );
   // A tick would promise more than a lower bound can.
   const icon = level === 'ok' && certainty === 'at-least' ? 'question' : LEVEL_ICONS[level];
   return {
@@ -84,7 +99,13 @@ function objectReading(object: FileObject, unmeasured: string | undefined): Read
 function releaseReading(releases: ReleaseSizes[]): Reading {
   const release = releases.reduce((fullest, other) => (share(other.limit) > share(fullest.limit) ? other : fullest));
   const { level, limit } = release;
-  return { icon: LEVEL_ICONS[level], text: usageLabel(limit, 'estimate'), level, tooltip: releaseTooltip(release), command: Commands.goToField };
+  return {
+    icon: LEVEL_ICONS[level],
+    text: usageLabel(limit, 'estimate'),
+    level,
+    tooltip: releaseTooltip(release),
+    command: Commands.goToField,
+  };
 }
 
 function unmeasuredReading(cause: string): Reading {
@@ -97,6 +118,14 @@ function restartingReading(): Reading {
 }
 
 function stoppedReading(): Reading {
-  const tooltip = plainTooltip('The language server kept crashing, so nothing is being measured. Click to start it again.');
-  return { icon: 'debug-disconnect', text: 'kubefit has stopped', level: 'error', tooltip, command: Commands.restartServer };
+  const tooltip = plainTooltip(
+    'The language server kept crashing, so nothing is being measured. Click to start it again.',
+  );
+  return {
+    icon: 'debug-disconnect',
+    text: 'kubefit has stopped',
+    level: 'error',
+    tooltip,
+    command: Commands.restartServer,
+  };
 }

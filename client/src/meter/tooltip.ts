@@ -1,5 +1,11 @@
 import { MarkdownString } from 'vscode';
-import { formatBytes, formatCount, formatList, formatPercent, formatSize } from '../../../server/src/engine/text/format';
+import {
+  formatBytes,
+  formatCount,
+  formatList,
+  formatPercent,
+  formatSize,
+} from '../../../server/src/engine/text/format';
 import type { ApplyMode, ModeSizes, ReleaseSizes } from '../../../server/src/protocol';
 import { Commands } from '../commands';
 import { bytesLabel, limitName, objectLabel } from '../labels';
@@ -12,7 +18,10 @@ const MODES: ApplyMode[] = ['client-side', 'server-side', 'create'];
 const ROWS: [string, (sizes: ModeSizes) => string][] = [
   ['Outcome', outcomeLabel],
   ['Nearest limit', ({ limit }) => `${formatPercent(limit.used, limit.bytes)} of ${limitName(limit)}`],
-  ['Room', ({ limit: { used, bytes } }) => `${formatCount(Math.abs(bytes - used))} B ${used > bytes ? 'over' : 'left'}`],
+  [
+    'Room',
+    ({ limit: { used, bytes } }) => `${formatCount(Math.abs(bytes - used))} B ${used > bytes ? 'over' : 'left'}`,
+  ],
   ['Request', ({ requestBytes }) => `${formatCount(requestBytes)} B`],
   ['Stored', ({ storedBytes, certainty }) => bytesLabel(storedBytes, certainty)],
 ];
@@ -25,15 +34,22 @@ export function objectTooltip(object: FileObject, unmeasured?: string): Markdown
   const tooltip = titled(objectLabel(object));
   tooltip.appendMarkdown(modeTable(object));
   for (const note of [...notesOn(object), ...(unmeasured ? [unmeasured] : [])]) appendParagraph(tooltip, note);
-  const reference = encodeURIComponent(JSON.stringify([{ uri: object.uri, index: object.index, from: object.from }])).replaceAll('(', '%28').replaceAll(')', '%29');
+  const reference = encodeURIComponent(JSON.stringify([{ uri: object.uri, index: object.index, from: object.from }]))
+    .replaceAll('(', '%28')
+    .replaceAll(')', '%29');
   tooltip.isTrusted = { enabledCommands: [Commands.showTreemap, Commands.showWorkspace] };
-  return tooltip.appendMarkdown(`[Treemap](command:${Commands.showTreemap}?${reference}) · [Whole workspace](command:${Commands.showWorkspace})`);
+  return tooltip.appendMarkdown(
+    `[Treemap](command:${Commands.showTreemap}?${reference}) · [Whole workspace](command:${Commands.showWorkspace})`,
+  );
 }
 
 export function releaseTooltip({ chart, secretBytes, limit }: ReleaseSizes): MarkdownString {
   const room = `${formatBytes(Math.abs(limit.bytes - limit.used))} ${limit.used > limit.bytes ? 'over' : 'under'}`;
   const tooltip = titled(`Helm release of ${chart}`);
-  appendParagraph(tooltip, `Helm stores it in one Secret of about ${formatBytes(secretBytes)}: ${room} the limit of ${formatCount(limit.bytes)}.`);
+  appendParagraph(
+    tooltip,
+    `Helm stores it in one Secret of about ${formatBytes(secretBytes)}: ${room} the limit of ${formatCount(limit.bytes)}.`,
+  );
   appendParagraph(tooltip, 'The chart is rendered again on save.');
   return tooltip;
 }

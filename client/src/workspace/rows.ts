@@ -40,7 +40,10 @@ export function treeItemOf(row: Row): TreeItem {
     }
     case 'release': {
       const { release } = row;
-      return { ...measuredItem(release.chart, 'Helm release', release.uri, { ...release, certainty: 'estimate' }), command };
+      return {
+        ...measuredItem(release.chart, 'Helm release', release.uri, { ...release, certainty: 'estimate' }),
+        command,
+      };
     }
     case 'problem': {
       const label = `${relativePath(row.place.uri)}:${row.place.range.start.line + 1}`;
@@ -59,7 +62,12 @@ export function tooltipOf(row: Row): TreeItem['tooltip'] {
   return row.type === 'release' ? releaseTooltip(row.release) : undefined;
 }
 
-function measuredItem(name: string, kind: string, uri: string, { level, limit, certainty }: Omit<Meter, 'mode'>): TreeItem {
+function measuredItem(
+  name: string,
+  kind: string,
+  uri: string,
+  { level, limit, certainty }: Omit<Meter, 'mode'>,
+): TreeItem {
   return {
     label: `${CERTAINTY_SIGNS[certainty]}${formatPercent(limit.used, limit.bytes)} ${name}`,
     description: [kind, relativePath(uri), limitName(limit)].join(' · '),

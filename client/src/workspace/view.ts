@@ -97,9 +97,13 @@ export class WorkspaceView implements Disposable {
       this.rows = rowsOf(await this.server.scanWorkspace((progress) => (this.view.description = progress), token));
       this.rowsChanged.fire();
       this.isPaused = false;
-      return this.rows.length === 0 ? 'No Kubernetes objects in the open folders. Files that git ignores are skipped.' : undefined;
+      return this.rows.length === 0
+        ? 'No Kubernetes objects in the open folders. Files that git ignores are skipped.'
+        : undefined;
     } catch (error) {
-      const cause = token.isCancellationRequested ? 'The scan was cancelled.' : `The scan failed: ${(error as Error).message}`;
+      const cause = token.isCancellationRequested
+        ? 'The scan was cancelled.'
+        : `The scan failed: ${(error as Error).message}`;
       return this.rows.length > 0 ? `${cause} These figures are from an earlier one.` : cause;
     }
   }

@@ -31,16 +31,26 @@ export class Call {
   private readonly values = new Map<string, string[]>();
 
   constructor(args: readonly string[], flags: Flags) {
-    const options = Object.fromEntries(Object.entries(flags).map(([name, { value }]) => [name, { type: value === undefined ? ('boolean' as const) : ('string' as const) }]));
+    const options = Object.fromEntries(
+      Object.entries(flags).map(([name, { value }]) => [
+        name,
+        { type: value === undefined ? ('boolean' as const) : ('string' as const) },
+      ]),
+    );
     const { tokens, positionals } = parseArgs({ args: [...args], options, strict: false, tokens: true });
     this.positionals = positionals;
     for (const token of tokens) {
       if (token.kind !== 'option') continue;
       const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
       if (!flag) throw new InputError(`Unknown flag ${token.rawName}. --help lists the flags.`);
-      const lacksValue = token.value === undefined || (token.value === '' && !flag.mayBeEmpty) || (!token.inlineValue && token.value.startsWith('--'));
-      if (flag.value !== undefined && lacksValue) throw new InputError(`${token.rawName} needs a value: ${flag.value}.`);
-      if (flag.value === undefined && token.value !== undefined) throw new InputError(`${token.rawName} takes no value.`);
+      const lacksValue =
+        token.value === undefined ||
+        (token.value === '' && !flag.mayBeEmpty) ||
+        (!token.inlineValue && token.value.startsWith('--'));
+      if (flag.value !== undefined && lacksValue)
+        throw new InputError(`${token.rawName} needs a value: ${flag.value}.`);
+      if (flag.value === undefined && token.value !== undefined)
+        throw new InputError(`${token.rawName} takes no value.`);
       this.values.set(token.name, [...this.all(token.name), token.value ?? '']);
     }
   }
@@ -62,7 +72,8 @@ export class Call {
   count(name: string, least = 1): number | undefined {
     const text = this.text(name);
     if (text === undefined) return undefined;
-    if (!/^\d{1,15}$/.test(text) || Number(text) < least) throw new InputError(`--${name} takes a whole number of at least ${least}, not "${text}".`);
+    if (!/^\d{1,15}$/.test(text) || Number(text) < least)
+      throw new InputError(`--${name} takes a whole number of at least ${least}, not "${text}".`);
     return Number(text);
   }
 
@@ -73,7 +84,15 @@ export class Call {
 
   /** Comma-separated, or repeated. */
   choices<Choice extends string>(name: string, allowed: readonly Choice[]): Choice[] | undefined {
-    return this.has(name) ? [...new Set(this.all(name).flatMap((text) => text.split(',')).map((text) => checked(name, text.trim(), allowed)))] : undefined;
+    return this.has(name)
+      ? [
+          ...new Set(
+            this.all(name)
+              .flatMap((text) => text.split(','))
+              .map((text) => checked(name, text.trim(), allowed)),
+          ),
+        ]
+      : undefined;
   }
 }
 
@@ -84,6 +103,9 @@ function checked<Choice extends string>(name: string, text: string, allowed: rea
 }
 
 export function helpOf({ usage, description, flags }: Command): string {
-  const rows = Object.entries(flags).map(([name, { value, help }]) => [`  --${name}${value === undefined ? '' : ` ${value}`}`, help]);
+  const rows = Object.entries(flags).map(([name, { value, help }]) => [
+    `  --${name}${value === undefined ? '' : ` ${value}`}`,
+    help,
+  ]);
   return [`Usage: kubefit ${usage}`, '', description, '', 'Flags:', ...table(rows)].join('\n');
 }

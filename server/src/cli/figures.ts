@@ -14,6 +14,9 @@ export function figure(bytes: number, certainty: Certainty): string {
 
 /** Explains the marks that `lines` use, if any. */
 export function legendFor(lines: readonly string[]): string[] {
-  const meanings = [['~', 'an estimate'], ['≥', 'at least']].filter(([mark]) => lines.some((line) => new RegExp(`${mark}\\d`).test(line)));
+  const meanings = [
+    ['~', 'an estimate'],
+    ['≥', 'at least'],
+  ].filter(([mark]) => lines.some((line) => new RegExp(`${mark}\\d`).test(line)));
   return meanings.length > 0 ? [meanings.map(([mark, meaning]) => `${mark} ${meaning}`).join('; ')] : [];
 }

@@ -4,21 +4,41 @@ import { escapeTerminal } from '../engine/text/escape';
 import type { Location } from '../engine/text/location';
 import { displayLocation, displayPath, paint, paragraph, table, type Style } from './terminal';
 
-const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', info: 'cyan', hint: 'dim' };
+const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = {
+  error: 'red',
+  warning: 'yellow',
+  info: 'cyan',
+  hint: 'dim',
+};
 const MAX_RELATED_LINES = 4;
 
 export function findingText({ location, severity, code, message, related = [] }: Finding): string {
   const heading = `${paint('bold', escapeTerminal(displayLocation(location)))}: ${paint(SEVERITY_STYLES[severity], severity)} ${code}`;
-  const placeOf = (other: Location): string => (other.file === location.file ? `line ${other.range.start.line + 1}` : escapeTerminal(displayLocation(other)));
-  const rows = related.slice(0, MAX_RELATED_LINES).map((entry) => [`    ${paint('dim', placeOf(entry.location))}`, escapeTerminal(entry.message)]);
+  const placeOf = (other: Location): string =>
+    other.file === location.file ? `line ${other.range.start.line + 1}` : escapeTerminal(displayLocation(other));
+  const rows = related
+    .slice(0, MAX_RELATED_LINES)
+    .map((entry) => [`    ${paint('dim', placeOf(entry.location))}`, escapeTerminal(entry.message)]);
   const more = related.length > rows.length ? [paint('dim', `    and ${related.length - rows.length} more`)] : [];
   return [heading, paragraph(escapeTerminal(message), '  '), ...table(rows), ...more].join('\n');
 }
 
 function placeJson({ file, range }: Location): object {
-  return { file: displayPath(file), line: range.start.line + 1, column: range.start.character + 1, endLine: range.end.line + 1, endColumn: range.end.character + 1 };
+  return {
+    file: displayPath(file),
+    line: range.start.line + 1,
+    column: range.start.character + 1,
+    endLine: range.end.line + 1,
+    endColumn: range.end.character + 1,
+  };
 }
 
 export function findingJson({ location, severity, code, message, related = [] }: Finding): object {
-  return { ...placeJson(location), severity, code, message, related: related.map((entry) => ({ ...placeJson(entry.location), message: entry.message })) };
+  return {
+    ...placeJson(location),
+    severity,
+    code,
+    message,
+    related: related.map((entry) => ({ ...placeJson(entry.location), message: entry.message })),
+  };
 }

@@ -53,7 +53,8 @@ async function readStandardInput(): Promise<string> {
   let bytes = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     bytes += chunk.length;
-    if (bytes > MAX_FILE_BYTES) throw new InputError(`Standard input has more than the ${formatSize(MAX_FILE_BYTES)} that kubefit reads.`);
+    if (bytes > MAX_FILE_BYTES)
+      throw new InputError(`Standard input has more than the ${formatSize(MAX_FILE_BYTES)} that kubefit reads.`);
     chunks.push(chunk);
   }
   return decodeText(Buffer.concat(chunks)).text;
@@ -78,6 +79,7 @@ export async function analyse(call: Call, { project, roots }: Inputs): Promise<A
   if (pattern === undefined) return analysis;
   const reports = analysis.reports.filter(({ object }) => matchesObject(pattern, object.value));
   const findings = analysis.findings.filter(({ unmeasured }) => unmeasured);
-  if (reports.length === 0 && findings.length === 0) throw new InputError(`No object matches --object ${pattern}. It takes KIND/NAME, such as ConfigMap/dashboards.`);
+  if (reports.length === 0 && findings.length === 0)
+    throw new InputError(`No object matches --object ${pattern}. It takes KIND/NAME, such as ConfigMap/dashboards.`);
   return { reports, findings, releases: [] };
 }

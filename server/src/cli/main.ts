@@ -16,7 +16,10 @@ const COMMANDS = new Map<string, Entry>([
   ['explain', { summary: 'show where the bytes are', load: () => import('./explain/command') }],
   ['fix', { summary: 'make objects fit, with the least loss', load: () => import('./fix/command') }],
   ['init', { summary: 'propose .kubefit.yaml and a Makefile step', load: () => import('./init/command') }],
-  ['argocd forecast', { summary: 'the size that an Application will grow to', load: () => import('./argocd/forecast') }],
+  [
+    'argocd forecast',
+    { summary: 'the size that an Application will grow to', load: () => import('./argocd/forecast') },
+  ],
   ['argocd churn', { summary: 'rules that stop needless refreshes', load: () => import('./argocd/churn') }],
   ['argocd shards', { summary: 'how evenly controller shards fill', load: () => import('./argocd/shards') }],
   ['lsp', { summary: 'run the language server', load: () => import('./lsp') }],
@@ -49,7 +52,9 @@ async function run(args: readonly string[]): Promise<ExitStatus> {
   } else if (['--version', '-v', 'version'].includes(args[0] ?? '')) {
     print(version);
   } else {
-    printError(args.length === 0 ? overview() : `kubefit: Unknown command "${escapeTerminal(name.join(' '))}".\n\n${overview()}`);
+    printError(
+      args.length === 0 ? overview() : `kubefit: Unknown command "${escapeTerminal(name.join(' '))}".\n\n${overview()}`,
+    );
     return EXIT.unmeasured;
   }
   return EXIT.fits;

@@ -10,7 +10,9 @@ const NARROWEST_TEXT = 40;
 
 /** Colour only on a terminal. */
 export function paint(style: Style, text: string): string {
-  return process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb' ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+  return process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
+    ? `\x1b[${STYLES[style]}m${text}\x1b[0m`
+    : text;
 }
 
 /** Results. */
@@ -31,7 +33,8 @@ export function printJson(fields: object): void {
 export function table(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string[] {
   const widthOf = (cell: string): number => cell.replace(PAINT, '').length;
   const widths: number[] = [];
-  for (const row of rows) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(cell))));
+  for (const row of rows)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(cell))));
   const pad = (cell: string, column: number): string => {
     const padding = ' '.repeat(widths[column]! - widthOf(cell));
     return rightAligned.includes(column) ? padding + cell : cell + padding;
@@ -43,7 +46,9 @@ export function table(rows: readonly (readonly string[])[], rightAligned: readon
 export function paragraph(text: string, indent: string): string {
   if (!process.stdout.isTTY) return indent + text;
   const width = Math.max(NARROWEST_TEXT, process.stdout.columns - indent.length - 1);
-  return (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, 'g')) ?? []).map((line) => indent + line).join('\n');
+  return (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, 'g')) ?? [])
+    .map((line) => indent + line)
+    .join('\n');
 }
 
 /** From the working folder, for what is inside it. */

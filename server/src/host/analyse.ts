@@ -14,12 +14,22 @@ import { Cancelled, type Task } from './task';
 import { walkFolder } from './walk';
 
 /** A failure stays with its file, and is never a pass. Wrong settings and wrong calls are the caller's to report. */
-async function guarded<Result>(file: string, work: () => Promise<Result> | undefined, failures: Finding[]): Promise<Result | undefined> {
+async function guarded<Result>(
+  file: string,
+  work: () => Promise<Result> | undefined,
+  failures: Finding[],
+): Promise<Result | undefined> {
   try {
     return await work();
   } catch (error) {
     if (error instanceof Cancelled || error instanceof ConfigError || error instanceof InputError) throw error;
-    failures.push({ code: 'internal-error', severity: 'error', message: `kubefit failed here: ${String(error)}`, location: startOfFile(file), unmeasured: true });
+    failures.push({
+      code: 'internal-error',
+      severity: 'error',
+      message: `kubefit failed here: ${String(error)}`,
+      location: startOfFile(file),
+      unmeasured: true,
+    });
     return undefined;
   }
 }
@@ -37,7 +47,11 @@ function isFolder(project: Project, path: string): boolean {
 }
 
 /** Throws an `InputError` for a path that does not exist. */
-export async function select(project: Project, roots: readonly string[], task: Task): Promise<Selection & { readonly findings: Finding[] }> {
+export async function select(
+  project: Project,
+  roots: readonly string[],
+  task: Task,
+): Promise<Selection & { readonly findings: Finding[] }> {
   const files = new Set<string>();
   const findings: Finding[] = [];
   for (const root of roots) {
@@ -53,12 +67,21 @@ export async function select(project: Project, roots: readonly string[], task: T
 }
 
 export async function prepare(project: Project, selection: Selection, task: Task, failures: Finding[]): Promise<void> {
-  for (const plugin of project.plugins) await guarded(selection.roots[0]!, () => plugin.prepare?.(project, selection, task), failures);
+  for (const plugin of project.plugins)
+    await guarded(selection.roots[0]!, () => plugin.prepare?.(project, selection, task), failures);
 }
 
-async function refine(project: Project, analysis: Analysis, task: Task, failures: Finding[], root: string, openFile?: string): Promise<Analysis> {
+async function refine(
+  project: Project,
+  analysis: Analysis,
+  task: Task,
+  failures: Finding[],
+  root: string,
+  openFile?: string,
+): Promise<Analysis> {
   let refined = analysis;
-  for (const plugin of project.plugins) refined = (await guarded(root, () => plugin.refine?.(project, refined, task, openFile), failures)) ?? refined;
+  for (const plugin of project.plugins)
+    refined = (await guarded(root, () => plugin.refine?.(project, refined, task, openFile), failures)) ?? refined;
   return { ...refined, findings: [...failures, ...refined.findings] };
 }
 
@@ -70,16 +93,24 @@ export async function analysePaths(project: Project, roots: readonly string[], t
   const analyses: Analysis[] = [];
   let unclaimed = selection.files;
   for (const plugin of sourcesOf(project)) {
-    const claim = await guarded(roots[0]!, () => plugin.analyseFiles?.(project, { roots, files: unclaimed }, task), failures);
+    const claim = await guarded(
+      roots[0]!,
+      () => plugin.analyseFiles?.(project, { roots, files: unclaimed }, task),
+      failures,
+    );
     if (!claim) continue;
     analyses.push(claim.analysis);
     unclaimed = unclaimed.filter((file) => !claim.claimed.has(file));
   }
   const named = new Set(roots);
-  const manifests = project.usesSource('manifest') ? unclaimed.filter((file) => isManifestPath(file) || (named.has(file) && !file.endsWith('.go'))) : [];
+  const manifests = project.usesSource('manifest')
+    ? unclaimed.filter((file) => isManifestPath(file) || (named.has(file) && !file.endsWith('.go')))
+    : [];
   for (const [index, file] of manifests.entries()) {
     task.progress(index, manifests.length, file);
-    analyses.push((await guarded(file, () => analyseManifest(project, file, named.has(file), task), failures)) ?? NOTHING);
+    analyses.push(
+      (await guarded(file, () => analyseManifest(project, file, named.has(file), task), failures)) ?? NOTHING,
+    );
     await task.pause();
   }
   return refine(project, mergeAnalyses(analyses), task, failures, roots[0]!);
@@ -90,7 +121,10 @@ async function analyseBySource(project: Project, file: string, task: Task, failu
     const analysis = await guarded(file, () => plugin.analyseOpenFile?.(project, file, task), failures);
     if (analysis) return analysis;
   }
-  return (isManifestPath(file) && (await guarded(file, () => analyseManifest(project, file, false, task), failures))) || NOTHING;
+  return (
+    (isManifestPath(file) && (await guarded(file, () => analyseManifest(project, file, false, task), failures))) ||
+    NOTHING
+  );
 }
 
 function isIgnored(project: Project, file: string): boolean {
@@ -105,7 +139,12 @@ function isIgnored(project: Project, file: string): boolean {
 export function invalidConfig({ location, message }: ConfigError, file: string): Finding {
   const finding = { code: 'invalid-config', severity: 'error', unmeasured: true } as const;
   if (location.file === file) return { ...finding, message, location };
-  return { ...finding, message: `Not measured, since ${basename(location.file)} has an error: ${message}`, location: startOfFile(file), related: [{ location, message }] };
+  return {
+    ...finding,
+    message: `Not measured, since ${basename(location.file)} has an error: ${message}`,
+    location: startOfFile(file),
+    related: [{ location, message }],
+  };
 }
 
 /** Throws only `Cancelled`. */
@@ -119,6 +158,13 @@ export async function analyseOpenFile(project: Project, file: string, task: Task
     return await refine(project, await analyseBySource(project, file, task, failures), task, failures, file, file);
   } catch (error) {
     if (error instanceof Cancelled) throw error;
-    return { ...NOTHING, findings: [error instanceof ConfigError ? invalidConfig(error, file) : unreadable({ location: startOfFile(file), message: reasonOf(error) })] };
+    return {
+      ...NOTHING,
+      findings: [
+        error instanceof ConfigError
+          ? invalidConfig(error, file)
+          : unreadable({ location: startOfFile(file), message: reasonOf(error) }),
+      ],
+    };
   }
 }

@@ -19,7 +19,11 @@ export function configPathFor(project: Project, file: string): string {
 }
 
 /** The edits that change the settings for `file`, and keep their comments. */
-export function editConfig(project: Project, file: string, change: (settings: Mapping) => Mapping): { file: string; edits: TextEdit[] } {
+export function editConfig(
+  project: Project,
+  file: string,
+  change: (settings: Mapping) => Mapping,
+): { file: string; edits: TextEdit[] } {
   const path = configPathFor(project, file);
   const text = project.files.readIfPresent(path) ?? '';
   const settings = getMapping(readValues(text)[0]) ?? record({ version: numberValue(1) });

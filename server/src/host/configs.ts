@@ -46,7 +46,9 @@ export class Configs {
   makefilesFor(file: string): string[] {
     const folder = dirname(file);
     if (!this.makefilesByFolder.has(folder)) {
-      const found = foldersInRepository(folder).flatMap((above) => MAKEFILE_NAMES.map((name) => join(above, name)).find((path) => this.files.stamp(path)) ?? []);
+      const found = foldersInRepository(folder).flatMap(
+        (above) => MAKEFILE_NAMES.map((name) => join(above, name)).find((path) => this.files.stamp(path)) ?? [],
+      );
       this.makefilesByFolder.set(folder, found);
     }
     return this.makefilesByFolder.get(folder)!;
@@ -69,7 +71,8 @@ export class Configs {
   private configIn(folder: string): FoundConfig {
     let found = this.configByFolder.get(folder);
     if (found) return found;
-    if (this.chosen !== undefined) found = this.parsed.get(this.chosen) ?? this.refuse(this.chosen, 'there is no such file');
+    if (this.chosen !== undefined)
+      found = this.parsed.get(this.chosen) ?? this.refuse(this.chosen, 'there is no such file');
     for (const above of foldersUpFrom(folder)) found ??= this.parsed.get(join(above, CONFIG_FILE));
     this.configByFolder.set(folder, found ?? DEFAULTS);
     return found ?? DEFAULTS;

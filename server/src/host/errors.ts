@@ -12,5 +12,8 @@ const SYSTEM_ERRORS: Readonly<Record<string, string>> = {
 
 /** Why a call failed, as the end of a sentence. */
 export function reasonOf(error: unknown): string {
-  return SYSTEM_ERRORS[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] ?? (error instanceof Error ? error.message : String(error));
+  return (
+    SYSTEM_ERRORS[(error as NodeJS.ErrnoException | undefined)?.code ?? ''] ??
+    (error instanceof Error ? error.message : String(error))
+  );
 }

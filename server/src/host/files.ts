@@ -39,7 +39,8 @@ export function isManifestPath(path: string): boolean {
 }
 
 export function refuseOversize(bytes: number): void {
-  if (bytes > MAX_FILE_BYTES) throw new InputError(`it has ${formatSize(bytes)}, and kubefit reads at most ${formatSize(MAX_FILE_BYTES)}`);
+  if (bytes > MAX_FILE_BYTES)
+    throw new InputError(`it has ${formatSize(bytes)}, and kubefit reads at most ${formatSize(MAX_FILE_BYTES)}`);
 }
 
 /** The disk, under the editor's unsaved text. Paths are absolute. */

@@ -21,7 +21,9 @@ export function isManifestObject(object: SourceObject): object is ManifestObject
 /** Objects that are applied together, so that custom resources find their CRDs among them. */
 export async function judgeTogether(project: Project, objects: readonly SourceObject[], task: Task): Promise<Report[]> {
   const crds = objects.map(({ value }) => value).filter(isCrd);
-  const definitions = new Map(crds.map((crd) => [`${getString(crd, 'spec', 'group')}/${getString(crd, 'spec', 'names', 'kind')}`, crd]));
+  const definitions = new Map(
+    crds.map((crd) => [`${getString(crd, 'spec', 'group')}/${getString(crd, 'spec', 'names', 'kind')}`, crd]),
+  );
   const reports: Report[] = [];
   for (const object of objects) {
     const { group, kind } = identityOf(object.value);
@@ -48,11 +50,18 @@ export async function analyseManifest(project: Project, file: string, isNamed: b
     yaml = await readYaml(project, file, isNamed, task);
   } catch (error) {
     if (error instanceof Cancelled) throw error;
-    return { ...NOTHING, findings: [unreadable({ location: startOfFile(file), message: `This file cannot be read: ${reasonOf(error)}.` })] };
+    return {
+      ...NOTHING,
+      findings: [unreadable({ location: startOfFile(file), message: `This file cannot be read: ${reasonOf(error)}.` })],
+    };
   }
   if (!yaml) return NOTHING;
   const { objects, problems, ignored, isKubernetes } = manifestOf(file, yaml);
   if (!isKubernetes && !(isNamed && yaml.documents.some(({ refusal }) => refusal))) return NOTHING;
   const warnings = ignored.map(ignoredText).filter(({ code }) => !project.silences(file, code));
-  return { reports: await judgeTogether(project, objects, task), findings: [...problems.map(unreadable), ...warnings], releases: [] };
+  return {
+    reports: await judgeTogether(project, objects, task),
+    findings: [...problems.map(unreadable), ...warnings],
+    releases: [],
+  };
 }

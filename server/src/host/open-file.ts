@@ -34,7 +34,12 @@ export class OpenFile {
   yaml(): YamlFile {
     const { parsed, unread } = this;
     if (!parsed) this.parsed = YamlFile.read(this.text.toString());
-    else if (unread) this.parsed = parsed.edit({ start: unread.start, end: unread.oldEnd, text: this.text.slice(unread.start, unread.newEnd) });
+    else if (unread)
+      this.parsed = parsed.edit({
+        start: unread.start,
+        end: unread.oldEnd,
+        text: this.text.slice(unread.start, unread.newEnd),
+      });
     this.unread = undefined;
     this.text = this.parsed!.text;
     return this.parsed!;

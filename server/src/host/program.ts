@@ -48,13 +48,26 @@ export function findProgram(name: string): string | undefined {
 
 /** The user's environment without any way to a cluster, and without plugins. `scratch` is a folder of our own. */
 export function environmentWithoutCluster(scratch: string): NodeJS.ProcessEnv {
-  const kept = Object.entries(process.env).filter(([name]) => !/^(KUBE|KUSTOMIZE_|HELM_(KUBE|DRIVER|NAMESPACE|DEBUG|MEMORY))/i.test(name));
+  const kept = Object.entries(process.env).filter(
+    ([name]) => !/^(KUBE|KUSTOMIZE_|HELM_(KUBE|DRIVER|NAMESPACE|DEBUG|MEMORY))/i.test(name),
+  );
   const absent = join(scratch, 'absent');
-  return { ...Object.fromEntries(kept), KUBECONFIG: absent, KUBERC: 'off', HELM_PLUGINS: absent, HELM_NO_PLUGINS: '1', GIT_TERMINAL_PROMPT: '0' };
+  return {
+    ...Object.fromEntries(kept),
+    KUBECONFIG: absent,
+    KUBERC: 'off',
+    HELM_PLUGINS: absent,
+    HELM_NO_PLUGINS: '1',
+    GIT_TERMINAL_PROMPT: '0',
+  };
 }
 
 /** Resolves to its standard output. Throws a `ProgramError`. */
-export function runProgram(program: string, args: readonly string[], { cwd, env, timeoutSeconds, input, maxBytes = MAX_FILE_BYTES }: RunOptions): Promise<Buffer> {
+export function runProgram(
+  program: string,
+  args: readonly string[],
+  { cwd, env, timeoutSeconds, input, maxBytes = MAX_FILE_BYTES }: RunOptions,
+): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const name = basename(program);
     const child = spawn(program, args, { cwd, env, windowsHide: true });
@@ -68,18 +81,29 @@ export function runProgram(program: string, args: readonly string[], { cwd, env,
       for (const stream of child.stdio) stream?.destroy();
       reject(new ProgramError(message));
     };
-    const timer = setTimeout(() => stop(`${name} was stopped at its time limit of ${timeoutSeconds} s.`), timeoutSeconds * 1000);
+    const timer = setTimeout(
+      () => stop(`${name} was stopped at its time limit of ${timeoutSeconds} s.`),
+      timeoutSeconds * 1000,
+    );
     child.stdout.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       bytes += chunk.length;
       if (bytes > maxBytes) stop(`${name} wrote more than the ${formatSize(maxBytes)} that kubefit reads.`);
     });
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (errors += errors.length < MAX_ERROR_LENGTH ? text : ''));
+    child.stderr
+      .setEncoding('utf8')
+      .on('data', (text: string) => (errors += errors.length < MAX_ERROR_LENGTH ? text : ''));
     child.on('error', (error) => stop(`${name} could not be started: ${reasonOf(error)}.`));
     child.on('close', (status, signal) => {
       clearTimeout(timer);
       if (status === 0) resolve(Buffer.concat(chunks));
-      else reject(new ProgramError(errors.trim() || `${name} ended with ${signal ?? `status ${status}`}, and gave no reason.`, status !== null));
+      else
+        reject(
+          new ProgramError(
+            errors.trim() || `${name} ended with ${signal ?? `status ${status}`}, and gave no reason.`,
+            status !== null,
+          ),
+        );
     });
     // One that ends before it has read its input says why on its own.
     child.stdin.on('error', () => {}).end(input);
@@ -102,7 +126,8 @@ let running = 0;
 
 /** Starts `work` once there is a core for it. `work` must not wait for another turn. */
 export async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  if (running >= Math.min(MAX_AT_ONCE, availableParallelism())) await new Promise<void>((resolve) => waiting.push(resolve));
+  if (running >= Math.min(MAX_AT_ONCE, availableParallelism()))
+    await new Promise<void>((resolve) => waiting.push(resolve));
   else running++;
   try {
     return await work();

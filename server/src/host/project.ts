@@ -81,11 +81,24 @@ export class Project {
     const { limits, warnAt } = config.settings;
     const { budget, silence = [], fix } = config.settings.forObject(object.value);
     const flag = this.options.apply && { apply: this.options.apply, source: 'the --apply flag' };
-    const entry = path.apply && { apply: path.apply.modes, source: `the paths entry "${path.apply.match}" in ${basename(config.file!)}` };
+    const entry = path.apply && {
+      apply: path.apply.modes,
+      source: `the paths entry "${path.apply.match}" in ${basename(config.file!)}`,
+    };
     const { apply, source } = flag ?? entry ?? deployment ?? fallback;
     const namespace = this.options.namespace ?? deployment?.namespace ?? path.namespace;
     const hasRecordedFit = fix !== undefined && 'fit' in fix && Boolean(fix.fit);
-    return { apply, applySource: source, limits, warnAt, namespace, definition, silence: [...path.silence, ...silence], budget, hasRecordedFit };
+    return {
+      apply,
+      applySource: source,
+      limits,
+      warnAt,
+      namespace,
+      definition,
+      silence: [...path.silence, ...silence],
+      budget,
+      hasRecordedFit,
+    };
   }
 
   /** For a finding that belongs to no object. */
@@ -105,7 +118,11 @@ export class Project {
     let found = this.byFile.get(file);
     if (!found) {
       const config = this.configs.configFor(file);
-      found = { config, path: config.settings.forPath(relativePosix(dirname(config.file ?? file), file)), fallback: this.fallbackFor(file, config) };
+      found = {
+        config,
+        path: config.settings.forPath(relativePosix(dirname(config.file ?? file), file)),
+        fallback: this.fallbackFor(file, config),
+      };
       this.byFile.set(file, found);
     }
     return found;
@@ -116,6 +133,9 @@ export class Project {
     if (apply) return { apply: modesOf(apply), source: basename(config.file!) };
     const commands = this.configs.installCommandsFor(file);
     if (commands.length === 0) return { apply: ['client-side'], source: 'the default' };
-    return { apply: modesOf(commands.map(({ mode }) => mode)), source: `kubectl in the Makefile (${formatList([...new Set(commands.map(({ target }) => target))])})` };
+    return {
+      apply: modesOf(commands.map(({ mode }) => mode)),
+      source: `kubectl in the Makefile (${formatList([...new Set(commands.map(({ target }) => target))])})`,
+    };
   }
 }

@@ -28,7 +28,8 @@ export function problemOf(error: unknown, file: string): SourceProblem {
   return { location: error.location ?? startOfFile(file), message: error.message };
 }
 
-const UNTRUSTED = 'Not measured: kubefit runs helm and kustomize only in a trusted workspace. Trust this one to have it measured.';
+const UNTRUSTED =
+  'Not measured: kubefit runs helm and kustomize only in a trusted workspace. Trust this one to have it measured.';
 export const HOW_TO_ALLOW_FETCH = 'pass --allow-fetch (in an editor, set kubefit.allowFetch)';
 
 export function requireTrust(project: Project): void {
@@ -45,11 +46,23 @@ const SHORTEST_SECRET = 4;
 
 /** A program's complaint as one line. It may quote an object, so that and all `secrets` are taken out. */
 export function quoteProgram(message: string, secrets: readonly string[]): string {
-  const lines = message.split('\n').filter((line) => !/^(# ?Warning|WARNING|level=(WARN|INFO)|Use --debug|\S+\.go:\d+: )/.test(line));
-  const parts = secrets.flatMap((secret) => [secret, ...secret.split(/\s*\n\s*/)]).filter(({ length }) => length >= SHORTEST_SECRET);
-  const hidden = parts.toSorted((a, b) => b.length - a.length).reduce((text, secret) => text.replaceAll(secret, '***'), lines.join('\n') || message);
-  const line = hidden.replace(/\s+/g, ' ').replace(/^error: /i, '').replace(/\b(data|stringData)(\\?"?: ?(map\[|\{)).*/, '$1: …').trim();
-  return line.length > MAX_MESSAGE_LENGTH ? `${line.slice(0, MAX_MESSAGE_LENGTH / 3)} … ${line.slice((-2 * MAX_MESSAGE_LENGTH) / 3)}` : line;
+  const lines = message
+    .split('\n')
+    .filter((line) => !/^(# ?Warning|WARNING|level=(WARN|INFO)|Use --debug|\S+\.go:\d+: )/.test(line));
+  const parts = secrets
+    .flatMap((secret) => [secret, ...secret.split(/\s*\n\s*/)])
+    .filter(({ length }) => length >= SHORTEST_SECRET);
+  const hidden = parts
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((text, secret) => text.replaceAll(secret, '***'), lines.join('\n') || message);
+  const line = hidden
+    .replace(/\s+/g, ' ')
+    .replace(/^error: /i, '')
+    .replace(/\b(data|stringData)(\\?"?: ?(map\[|\{)).*/, '$1: …')
+    .trim();
+  return line.length > MAX_MESSAGE_LENGTH
+    ? `${line.slice(0, MAX_MESSAGE_LENGTH / 3)} … ${line.slice((-2 * MAX_MESSAGE_LENGTH) / 3)}`
+    : line;
 }
 
 const REMEMBERED_RENDERINGS = 64;
@@ -65,7 +78,8 @@ export class StampedCache<Result> {
     this.entries.set(key, entry);
     if (this.entries.size > REMEMBERED_RENDERINGS) this.entries.delete(this.entries.keys().next().value!);
     entry.result.catch((error: unknown) => {
-      if (!(error instanceof RenderError && error.isLasting) && this.entries.get(key) === entry) this.entries.delete(key);
+      if (!(error instanceof RenderError && error.isLasting) && this.entries.get(key) === entry)
+        this.entries.delete(key);
     });
     return entry.result;
   }
@@ -97,7 +111,10 @@ export class OnSave<Result> {
     const entries = this.byProject.get(project) ?? new Map<string, Pending<Result>>();
     this.byProject.set(project, entries);
     for (const [name, { revision }] of entries) if (revision !== project.diskRevision) entries.delete(name);
-    const pending: Pending<Result> = entries.get(key) ?? { revision: project.diskRevision, promise: make().then((result) => (pending.result = result)) };
+    const pending: Pending<Result> = entries.get(key) ?? {
+      revision: project.diskRevision,
+      promise: make().then((result) => (pending.result = result)),
+    };
     entries.set(key, pending);
     return pending;
   }
@@ -106,7 +123,11 @@ export class OnSave<Result> {
 const AT_ONCE = 4;
 
 /** In the order of `paths`, with a few under way at a time, so that a cancelled task starts no more. */
-export async function mapWithProgress<Result>(paths: readonly string[], task: Task, work: (path: string) => Promise<Result>): Promise<Result[]> {
+export async function mapWithProgress<Result>(
+  paths: readonly string[],
+  task: Task,
+  work: (path: string) => Promise<Result>,
+): Promise<Result[]> {
   const results: Result[] = [];
   let next = 0;
   const worker = async (): Promise<void> => {
@@ -124,5 +145,7 @@ export async function mapWithProgress<Result>(paths: readonly string[], task: Ta
 /** An open file shows only what lies in it, so a finding elsewhere is moved to `place`, with a link back. */
 export function shownIn(place: Location, finding: Finding): Finding {
   const { location, related = [] } = finding;
-  return location.file === place.file ? finding : { ...finding, location: place, related: [{ location, message: 'It comes from here' }, ...related] };
+  return location.file === place.file
+    ? finding
+    : { ...finding, location: place, related: [{ location, message: 'It comes from here' }, ...related] };
 }

@@ -23,7 +23,9 @@ export interface Walk {
 
 function ignoreFileIn(folder: string): IgnoreFile[] {
   const path = join(folder, '.gitignore');
-  return statOf(path)?.isFile() ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(readFileSync(path, 'utf8')) }] : [];
+  return statOf(path)?.isFile()
+    ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(readFileSync(path, 'utf8')) }]
+    : [];
 }
 
 /** `ignoreFiles` are nearest first, and the nearest with an opinion decides. */
@@ -39,7 +41,10 @@ function inheritedIgnoreFiles(root: string): IgnoreFile[] {
   const folders = foldersInRepository(root);
   if (!statOf(join(folders.at(-1)!, '.git'))) return [];
   // A folder that is named outright is read even if it is ignored.
-  return folders.slice(1).flatMap(ignoreFileIn).filter((file) => !isIgnored([file], root, true));
+  return folders
+    .slice(1)
+    .flatMap(ignoreFileIn)
+    .filter((file) => !isIgnored([file], root, true));
 }
 
 class Walker implements Walk {

@@ -19,18 +19,29 @@ export class Diagnostics {
   /** `analysis` is absent when the owner was closed. */
   update(owner: { readonly file: string; readonly uri: string }, analysis: Analysis | undefined): void {
     const findings = analysis ? allFindings(analysis) : [];
-    const touched = new Set([...(this.byOwner.get(owner.file) ?? []), ...findings].map(({ location }) => location.file));
+    const touched = new Set(
+      [...(this.byOwner.get(owner.file) ?? []), ...findings].map(({ location }) => location.file),
+    );
     if (analysis) this.byOwner.set(owner.file, findings);
     else this.byOwner.delete(owner.file);
     this.publish(owner.file, owner.uri);
-    for (const file of touched) if (file !== owner.file && !this.documents.at(file)) this.publish(file, this.documents.uriOf(file));
+    for (const file of touched)
+      if (file !== owner.file && !this.documents.at(file)) this.publish(file, this.documents.uriOf(file));
   }
 
   private publish(file: string, uri: string): void {
     const document = this.documents.at(file);
     const candidates = document ? (this.byOwner.get(file) ?? []) : [...this.byOwner.values()].flat();
-    const distinct = new Map(candidates.filter(({ location }) => location.file === file).map((finding) => [`${finding.location.range.start.line} ${finding.message}`, finding]));
-    void this.connection.sendDiagnostics({ uri, version: document?.version, diagnostics: [...distinct.values()].map((finding) => this.convert(finding)) });
+    const distinct = new Map(
+      candidates
+        .filter(({ location }) => location.file === file)
+        .map((finding) => [`${finding.location.range.start.line} ${finding.message}`, finding]),
+    );
+    void this.connection.sendDiagnostics({
+      uri,
+      version: document?.version,
+      diagnostics: [...distinct.values()].map((finding) => this.convert(finding)),
+    });
   }
 
   private convert({ code, severity, message, location, related }: Finding): Diagnostic {
@@ -41,7 +52,10 @@ export class Diagnostics {
       severity: SEVERITIES[severity],
       message,
       range: location.range,
-      relatedInformation: related?.map((entry) => ({ location: placeOf(this.documents, entry.location), message: entry.message })),
+      relatedInformation: related?.map((entry) => ({
+        location: placeOf(this.documents, entry.location),
+        message: entry.message,
+      })),
     };
   }
 }

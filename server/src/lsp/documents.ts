@@ -68,7 +68,12 @@ export class Documents {
     const { content } = document;
     for (const change of changes) {
       if (!('range' in change)) content.edit(editBetween(content.text.toString(), change.text.replace(/^\ufeff/, '')));
-      else content.edit({ start: content.text.offsetAt(change.range.start), end: content.text.offsetAt(change.range.end), text: change.text });
+      else
+        content.edit({
+          start: content.text.offsetAt(change.range.start),
+          end: content.text.offsetAt(change.range.end),
+          text: change.text,
+        });
     }
     document.version = version;
     this.changed(document);
@@ -97,7 +102,10 @@ export class Documents {
   /** An untitled or remote document, or one without a telling name, gets a path that says what it holds. */
   private fileFor(uri: string, languageId: string): string {
     const parsed = URI.parse(uri);
-    const path = parsed.scheme === 'file' ? parsed.fsPath : join(this.project.options.folders[0] ?? process.cwd(), encodeURIComponent(uri));
+    const path =
+      parsed.scheme === 'file'
+        ? parsed.fsPath
+        : join(this.project.options.folders[0] ?? process.cwd(), encodeURIComponent(uri));
     return isManifestPath(path) || path.endsWith('.go') ? path : path + (extensionFor(languageId) ?? '');
   }
 
@@ -108,14 +116,22 @@ export class Documents {
 
   private followUpOn({ file }: Document): void {
     const { project } = this;
-    this.followUp((other) => other.file !== file && (basename(file) === CONFIG_FILE || project.plugins.some((plugin) => plugin.affects?.(project, file, other.file))));
+    this.followUp(
+      (other) =>
+        other.file !== file &&
+        (basename(file) === CONFIG_FILE ||
+          project.plugins.some((plugin) => plugin.affects?.(project, file, other.file))),
+    );
   }
 
   private followUp(isOutdated: (document: Document) => boolean): void {
     for (const document of this.byUri.values()) if (isOutdated(document)) this.followUps.add(document);
     if (this.followUps.size === 0) return;
     clearTimeout(this.followUpTimer);
-    this.followUpTimer = setTimeout(() => [...this.followUps].forEach((document) => this.analyse(document)), FOLLOW_UP_DELAY_MS);
+    this.followUpTimer = setTimeout(
+      () => [...this.followUps].forEach((document) => this.analyse(document)),
+      FOLLOW_UP_DELAY_MS,
+    );
   }
 
   private analyse(document: Document): void {

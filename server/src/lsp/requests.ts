@@ -8,10 +8,15 @@ import { FEATURES } from './features/all';
 
 export function answerRequests(connection: Connection, documents: Documents, actions: Actions): void {
   /** One failing feature does not silence the others. */
-  async function gather<Item>(uri: string, ask: (feature: Feature, snapshot: Snapshot) => Promise<readonly Item[]> | readonly Item[] | undefined): Promise<Item[]> {
+  async function gather<Item>(
+    uri: string,
+    ask: (feature: Feature, snapshot: Snapshot) => Promise<readonly Item[]> | readonly Item[] | undefined,
+  ): Promise<Item[]> {
     const snapshot = await documents.snapshot(uri);
     const answers = await Promise.allSettled(snapshot ? FEATURES.map(async (feature) => ask(feature, snapshot)) : []);
-    for (const answer of answers) if (answer.status === 'rejected') connection.console.error(String((answer.reason as Error).stack ?? answer.reason));
+    for (const answer of answers)
+      if (answer.status === 'rejected')
+        connection.console.error(String((answer.reason as Error).stack ?? answer.reason));
     return answers.flatMap((answer) => (answer.status === 'fulfilled' ? (answer.value ?? []) : []));
   }
 
@@ -22,7 +27,12 @@ export function answerRequests(connection: Connection, documents: Documents, act
 
   connection.onHover(async ({ textDocument, position }) => {
     const hovers = await gather(textDocument.uri, (feature, snapshot) => feature.hovers?.(snapshot, position));
-    return hovers[0] ? { contents: { kind: 'markdown', value: hovers.map(({ markdown }) => markdown).join('\n\n---\n\n') }, range: hovers[0].range } : null;
+    return hovers[0]
+      ? {
+          contents: { kind: 'markdown', value: hovers.map(({ markdown }) => markdown).join('\n\n---\n\n') },
+          range: hovers[0].range,
+        }
+      : null;
   });
 
   connection.onDefinition(async ({ textDocument, position }) => {
@@ -34,9 +44,13 @@ export function answerRequests(connection: Connection, documents: Documents, act
     const { uri } = params.textDocument;
     const version = documents.get(uri)?.version;
     const found = await gather(uri, (feature, snapshot) => feature.actions?.(snapshot, params.range));
-    return version !== undefined && version === documents.get(uri)?.version ? actions.offer(params, version, found) : [];
+    return version !== undefined && version === documents.get(uri)?.version
+      ? actions.offer(params, version, found)
+      : [];
   });
 
   connection.onCodeActionResolve((action) => actions.resolve(action));
-  connection.onExecuteCommand(({ command, arguments: args }) => (command === APPLY_ACTION_COMMAND ? actions.apply(args?.[0]) : undefined));
+  connection.onExecuteCommand(({ command, arguments: args }) =>
+    command === APPLY_ACTION_COMMAND ? actions.apply(args?.[0]) : undefined,
+  );
 }

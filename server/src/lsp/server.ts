@@ -1,5 +1,12 @@
 import { join } from 'node:path';
-import { DidChangeWatchedFilesNotification, TextDocumentSyncKind, createConnection, type Connection, type InitializeParams, type ServerCapabilities } from 'vscode-languageserver/node';
+import {
+  DidChangeWatchedFilesNotification,
+  TextDocumentSyncKind,
+  createConnection,
+  type Connection,
+  type InitializeParams,
+  type ServerCapabilities,
+} from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
 import { PLUGINS } from '../host/plugins';
@@ -17,7 +24,10 @@ const CAPABILITIES: ServerCapabilities = {
   hoverProvider: true,
   inlayHintProvider: true,
   definitionProvider: true,
-  codeActionProvider: { resolveProvider: true, codeActionKinds: ['quickfix', 'refactor.rewrite', 'refactor.extract', 'refactor.inline', 'source.fixAll.kubefit'] },
+  codeActionProvider: {
+    resolveProvider: true,
+    codeActionKinds: ['quickfix', 'refactor.rewrite', 'refactor.extract', 'refactor.inline', 'source.fixAll.kubefit'],
+  },
   executeCommandProvider: { commands: [APPLY_ACTION_COMMAND] },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
@@ -26,10 +36,18 @@ const CAPABILITIES: ServerCapabilities = {
 const IRRELEVANT_CHANGE = /\/(\.git|node_modules)\//;
 
 function pathsOf(folders: readonly { readonly uri: string }[]): string[] {
-  return folders.map(({ uri }) => URI.parse(uri)).filter(({ scheme }) => scheme === 'file').map(({ fsPath }) => fsPath);
+  return folders
+    .map(({ uri }) => URI.parse(uri))
+    .filter(({ scheme }) => scheme === 'file')
+    .map(({ fsPath }) => fsPath);
 }
 
-function followDocuments(connection: Connection, documents: Documents, diagnostics: Diagnostics, actions: Actions): void {
+function followDocuments(
+  connection: Connection,
+  documents: Documents,
+  diagnostics: Diagnostics,
+  actions: Actions,
+): void {
   connection.onDidOpenTextDocument(({ textDocument }) => documents.open(textDocument));
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
     actions.forget(uri);
@@ -58,10 +76,14 @@ function followDisk(connection: Connection, project: Project, { capabilities }: 
     changed();
   });
   connection.onInitialized(() => {
-    if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
+    if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration)
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
     if (!capabilities.workspace?.workspaceFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-      project.options.folders = [...project.options.folders.filter((folder) => !pathsOf(removed).includes(folder)), ...pathsOf(added)];
+      project.options.folders = [
+        ...project.options.folders.filter((folder) => !pathsOf(removed).includes(folder)),
+        ...pathsOf(added),
+      ];
       changed();
     });
   });
@@ -78,9 +100,14 @@ function serve(connection: Connection, params: InitializeParams): void {
     // An editor asks for hints again after a keystroke, but cannot know that another file has changed them.
     const isFollowUp = analysedVersions.get(document) === document.version;
     analysedVersions.set(document, document.version);
-    if (isFollowUp && params.capabilities.workspace?.inlayHint?.refreshSupport) void connection.languages.inlayHint.refresh();
+    if (isFollowUp && params.capabilities.workspace?.inlayHint?.refreshSupport)
+      void connection.languages.inlayHint.refresh();
   });
-  const diagnostics = new Diagnostics(connection, documents, (rulesUri ?? URI.file(join(__dirname, '../docs/rules')).toString()).replace(/\/$/, ''));
+  const diagnostics = new Diagnostics(
+    connection,
+    documents,
+    (rulesUri ?? URI.file(join(__dirname, '../docs/rules')).toString()).replace(/\/$/, ''),
+  );
   const actions = new Actions(connection, project, documents, params.capabilities);
   followDocuments(connection, documents, diagnostics, actions);
   followDisk(connection, project, params);

@@ -1,5 +1,11 @@
 /** The requests behind the extension's own views: the outline, the workspace list and the treemap. */
-import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection, type WorkDoneProgressParams } from 'vscode-languageserver';
+import {
+  LSPErrorCodes,
+  ResponseError,
+  type CancellationToken,
+  type Connection,
+  type WorkDoneProgressParams,
+} from 'vscode-languageserver';
 import { join } from 'node:path';
 import { URI } from 'vscode-uri';
 import { ConfigError } from '../engine/config/read';
@@ -33,16 +39,27 @@ export class Views {
 
   listen(): void {
     const { connection, documents } = this;
-    connection.onRequest(protocol.OUTLINE, async ({ uri }: protocol.OutlineParams) => (await documents.snapshot(uri))?.analysis.reports.map((report) => this.outlineOf(report)) ?? []);
-    connection.onRequest(protocol.WORKSPACE, (params: WorkDoneProgressParams | undefined, token: CancellationToken) => this.scan(params, token));
-    connection.onRequest(protocol.TREEMAP, async (reference: protocol.ObjectReference): Promise<protocol.TreemapResult | null> => {
-      const report = await this.reportAt(reference);
-      const { treemapPage } = await import('../engine/report/treemap/page');
-      return report ? { title: identityOf(report.object.value).name, html: treemapPage(report.object) } : null;
-    });
+    connection.onRequest(
+      protocol.OUTLINE,
+      async ({ uri }: protocol.OutlineParams) =>
+        (await documents.snapshot(uri))?.analysis.reports.map((report) => this.outlineOf(report)) ?? [],
+    );
+    connection.onRequest(protocol.WORKSPACE, (params: WorkDoneProgressParams | undefined, token: CancellationToken) =>
+      this.scan(params, token),
+    );
+    connection.onRequest(
+      protocol.TREEMAP,
+      async (reference: protocol.ObjectReference): Promise<protocol.TreemapResult | null> => {
+        const report = await this.reportAt(reference);
+        const { treemapPage } = await import('../engine/report/treemap/page');
+        return report ? { title: identityOf(report.object.value).name, html: treemapPage(report.object) } : null;
+      },
+    );
     connection.onRequest(protocol.LOCATE, async (params: protocol.LocateParams): Promise<protocol.Place | null> => {
       const origin = (await this.reportAt(params))?.object.origin;
-      return origin ? placeOf(documents, (params.path.length > 0 ? origin.locate(params.path)[0] : undefined) ?? origin.headline) : null;
+      return origin
+        ? placeOf(documents, (params.path.length > 0 ? origin.locate(params.path)[0] : undefined) ?? origin.headline)
+        : null;
     });
   }
 
@@ -67,11 +84,16 @@ export class Views {
       return statOf(folder) ? await analysePaths(this.project, [folder], task) : NOTHING;
     } catch (error) {
       if (error instanceof ConfigError) return { ...NOTHING, findings: [invalidConfig(error, error.location.file)] };
-      throw error instanceof Cancelled ? new ResponseError(LSPErrorCodes.RequestCancelled, 'The scan was cancelled.') : error;
+      throw error instanceof Cancelled
+        ? new ResponseError(LSPErrorCodes.RequestCancelled, 'The scan was cancelled.')
+        : error;
     }
   }
 
-  private async scan(params: WorkDoneProgressParams | undefined, token: CancellationToken): Promise<protocol.WorkspaceResult> {
+  private async scan(
+    params: WorkDoneProgressParams | undefined,
+    token: CancellationToken,
+  ): Promise<protocol.WorkspaceResult> {
     const progress = this.connection.window.attachWorkDoneProgress(params?.workDoneToken);
     let reportedAt = 0;
     const task = new Task((done, total) => {
@@ -84,7 +106,8 @@ export class Views {
     const analyses: Analysis[] = [];
     try {
       const { folders } = this.project.options;
-      for (const folder of folders.filter((inner) => !folders.some((outer) => inner.startsWith(join(outer, '/'))))) analyses.push(await this.analyseFolder(folder, task));
+      for (const folder of folders.filter((inner) => !folders.some((outer) => inner.startsWith(join(outer, '/')))))
+        analyses.push(await this.analyseFolder(folder, task));
     } finally {
       progress.done();
     }
@@ -102,8 +125,12 @@ export class Views {
     });
     return {
       objects,
-      releases: analyses.flatMap(({ releases }) => releases).map((release) => ({ ...release, uri: documents.uriOf(join(release.chart, 'Chart.yaml')) })),
-      problems: analyses.flatMap(({ findings }) => findings.filter(({ unmeasured }) => unmeasured)).map(({ location, message }) => ({ place: placeOf(documents, location), message })),
+      releases: analyses
+        .flatMap(({ releases }) => releases)
+        .map((release) => ({ ...release, uri: documents.uriOf(join(release.chart, 'Chart.yaml')) })),
+      problems: analyses
+        .flatMap(({ findings }) => findings.filter(({ unmeasured }) => unmeasured))
+        .map(({ location, message }) => ({ place: placeOf(documents, location), message })),
     };
   }
 }

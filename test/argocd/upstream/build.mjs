@@ -9,7 +9,8 @@ const MODULE = 'github.com/argoproj/argo-cd/v3';
 const VERSION = 'v3.2.12';
 
 const folder = resolve(process.argv[2]);
-const go = (...args) => execFileSync('go', args, { cwd: folder, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+const go = (...args) =>
+  execFileSync('go', args, { cwd: folder, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
 mkdirSync(folder, { recursive: true });
 copyFileSync(new URL('main.go', import.meta.url), join(folder, 'main.go'));
 writeFileSync(join(folder, 'go.mod'), 'module oracle\n');

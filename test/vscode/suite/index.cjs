@@ -36,7 +36,9 @@ const tests = {
 
   async 'setting the apply mode from the light bulb clears the error'({ uri }) {
     const actions = await ask('CodeAction', uri, tooLong(uri).range, vscode.CodeActionKind.QuickFix.value, 100);
-    const { edit, command } = actions.find(({ title }) => /server-side.*\.kubefit\.yaml|\.kubefit\.yaml.*server-side/.test(title));
+    const { edit, command } = actions.find(({ title }) =>
+      /server-side.*\.kubefit\.yaml|\.kubefit\.yaml.*server-side/.test(title),
+    );
     if (edit) assert.ok(await vscode.workspace.applyEdit(edit));
     if (command) await vscode.commands.executeCommand(command.command, ...(command.arguments ?? []));
     await vscode.workspace.saveAll();

@@ -2,7 +2,13 @@ import { resolve } from 'node:path';
 import { syncingBytes } from '../../engine/argocd/forecast/figures';
 import { wholeStatus } from '../../engine/argocd/forecast/grown';
 import { findingsOf, type Outlook, type Outlooks } from '../../engine/argocd/forecast/outlook';
-import { gzipProposal, inlineValuesTotal, remediesFor, sourceCopies, type Remedy } from '../../engine/argocd/forecast/remedies';
+import {
+  gzipProposal,
+  inlineValuesTotal,
+  remediesFor,
+  sourceCopies,
+  type Remedy,
+} from '../../engine/argocd/forecast/remedies';
 import { formatVersion } from '../../engine/argocd/installation';
 import { identityOf } from '../../engine/model/identity';
 import { toPlain } from '../../engine/model/plain';
@@ -28,9 +34,26 @@ function rowJson({ owner, outlook, gzip }: Row, withStatus: boolean): object {
   const { application, reason, grown, terms, figures } = outlook;
   const { name, namespace } = identityOf(application);
   const { file, range } = owner.origin.extent;
-  const identity = { name, namespace, file: displayPath(file), line: range.start.line + 1, applicationSet: owner.value === application ? undefined : identityOf(owner.value).name };
+  const identity = {
+    name,
+    namespace,
+    file: displayPath(file),
+    line: range.start.line + 1,
+    applicationSet: owner.value === application ? undefined : identityOf(owner.value).name,
+  };
   const outcome = reason === undefined || figures.outcome !== 'ok' ? figures.outcome : 'unknown';
-  if (reason !== undefined) return { ...identity, basis: 'not-forecast', reason, resources: null, storedBytes: null, gzipStatusBytes: null, maxResources: null, outcome, atLeastBytes: figures.limit.used };
+  if (reason !== undefined)
+    return {
+      ...identity,
+      basis: 'not-forecast',
+      reason,
+      resources: null,
+      storedBytes: null,
+      gzipStatusBytes: null,
+      maxResources: null,
+      outcome,
+      atLeastBytes: figures.limit.used,
+    };
   return {
     ...identity,
     basis: grown.isExport ? 'export' : 'forecast',
@@ -50,7 +73,9 @@ function rowJson({ owner, outlook, gzip }: Row, withStatus: boolean): object {
 
 function findingsFor(project: Project, all: Outlooks): Finding[] {
   const subject = { object: all.owner, policy: project.policyFor(all.owner) };
-  const findings = [...findingsOf(all), ...oversizeFindings(project, all)].filter(({ code }) => !isSilenced(code, subject));
+  const findings = [...findingsOf(all), ...oversizeFindings(project, all)].filter(
+    ({ code }) => !isSilenced(code, subject),
+  );
   return findings.map((finding) => (finding.code === 'not-forecast' ? { ...finding, unmeasured: true } : finding));
 }
 
@@ -68,21 +93,32 @@ function chosen(call: Call, all: Outlooks): Outlooks[] {
 async function forecast(call: Call): Promise<FleetForecast> {
   const [manifests, budget, installationFor] = [call.text('manifests'), call.count('budget'), installationsOf(call)];
   const paths = call.positionals.length > 0 ? call.positionals : ['.'];
-  if (manifests === STDIN && paths.includes(STDIN)) throw new InputError('Standard input can hold the Applications or the manifests, but not both.');
+  if (manifests === STDIN && paths.includes(STDIN))
+    throw new InputError('Standard input can hold the Applications or the manifests, but not both.');
   const { project } = await inputsOf(call, manifests === STDIN ? [STDIN] : paths);
   const task = new Task();
-  const found = await survey(project, paths.map((path) => resolve(path)), task);
+  const found = await survey(
+    project,
+    paths.map((path) => resolve(path)),
+    task,
+  );
   const options = { manifests: manifests && resolve(manifests), installationFor };
   const owners = (await forecastAll(project, found.objects, task, options)).flatMap((all) => chosen(call, all));
-  if (owners.length + found.findings.length === 0) throw new InputError(`No Argo CD Application or ApplicationSet ${call.has('object') ? 'matches --object' : 'was found'} in ${paths.join(', ')}.`);
+  if (owners.length + found.findings.length === 0)
+    throw new InputError(
+      `No Argo CD Application or ApplicationSet ${call.has('object') ? 'matches --object' : 'was found'} in ${paths.join(', ')}.`,
+    );
 
   const rows: Row[] = [];
   for (const { owner, outlooks } of owners) {
     for (const outlook of outlooks) rows.push({ owner, outlook, gzip: gzipProposal(outlook.grown, outlook.terms) });
     await task.pause();
   }
-  const installation = installationFor(project.configs.configFor(owners[0]?.owner.origin.extent.file ?? resolve(paths[0]!)).settings);
-  const sum = (part: (row: Row) => Pick<Outlook, 'figures'>): number => rows.reduce((total, row) => total + part(row).figures.storedBytes, 0);
+  const installation = installationFor(
+    project.configs.configFor(owners[0]?.owner.origin.extent.file ?? resolve(paths[0]!)).settings,
+  );
+  const sum = (part: (row: Row) => Pick<Outlook, 'figures'>): number =>
+    rows.reduce((total, row) => total + part(row).figures.storedBytes, 0);
   return {
     rows,
     findings: [...found.findings, ...owners.flatMap((all) => findingsFor(project, all))],
@@ -90,13 +126,16 @@ async function forecast(call: Call): Promise<FleetForecast> {
     totalBytes: sum(({ outlook }) => outlook),
     totalGzipStatusBytes: sum(({ gzip }) => gzip),
     budgetBytes: budget ?? installation.storageBudget,
-    isLowerBound: found.findings.length > 0 || owners.some(({ outlooks, reasons }) => reasons.length > 0 || outlooks.some(({ reason }) => reason !== undefined)),
+    isLowerBound:
+      found.findings.length > 0 ||
+      owners.some(({ outlooks, reasons }) => reasons.length > 0 || outlooks.some(({ reason }) => reason !== undefined)),
   };
 }
 
 export const command: Command = {
   usage: 'argocd forecast [PATH…] [flags]',
-  description: 'Forecasts the stored size of Argo CD Applications, with the status that Argo CD will write. An export is measured as it is.',
+  description:
+    'Forecasts the stored size of Argo CD Applications, with the status that Argo CD will write. An export is measured as it is.',
   flags: {
     manifests: { value: 'PATH', help: 'what is deployed, for a source that is not in the workspace' },
     ...VERSION_FLAG,
@@ -109,7 +148,12 @@ export const command: Command = {
     const format = call.choice('format', ['text', 'json']);
     const fleet = await forecast(call);
     const { rows, findings, ...totals } = fleet;
-    if (format === 'json') printJson({ applications: rows.map((row) => rowJson(row, call.has('with-status'))), ...totals, diagnostics: findings.map(findingJson) });
+    if (format === 'json')
+      printJson({
+        applications: rows.map((row) => rowJson(row, call.has('with-status'))),
+        ...totals,
+        diagnostics: findings.map(findingJson),
+      });
     else print(forecastText(fleet, call.has('all')));
     return exitStatusOf(fleet);
   },

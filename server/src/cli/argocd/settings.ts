@@ -7,11 +7,14 @@ import type { Value } from '../../engine/model/value';
 import { InputError } from '../../host/errors';
 import type { Call, Flags } from '../command';
 
-export const VERSION_FLAG: Flags = { 'argocd-version': { value: 'VERSION', help: 'the release of Argo CD, such as 2.14 or 3.1' } };
+export const VERSION_FLAG: Flags = {
+  'argocd-version': { value: 'VERSION', help: 'the release of Argo CD, such as 2.14 or 3.1' },
+};
 
 export function versionFlagOf(call: Call): ArgocdSettings {
   const version = call.text('argocd-version');
-  if (version !== undefined && !ARGOCD_VERSION.test(version)) throw new InputError(`--argocd-version takes a 2.x or 3.x release, such as 2.14, not "${version}".`);
+  if (version !== undefined && !ARGOCD_VERSION.test(version))
+    throw new InputError(`--argocd-version takes a 2.x or 3.x release, such as 2.14, not "${version}".`);
   return version === undefined ? {} : { version };
 }
 

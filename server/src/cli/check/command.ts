@@ -16,11 +16,21 @@ const REPORTS = {
   markdown: async () => (await import('./markdown')).markdownReport,
 } satisfies Record<string, () => Promise<(outcome: Outcome) => string>>;
 
-async function compareWithBase(call: Call, ref: string, { project, roots }: Inputs, analysis: Analysis): Promise<Comparison> {
-  const [{ analyseBase }, { compare }] = await Promise.all([import('../../host/base/analyse'), import('../../host/base/compare')]);
+async function compareWithBase(
+  call: Call,
+  ref: string,
+  { project, roots }: Inputs,
+  analysis: Analysis,
+): Promise<Comparison> {
+  const [{ analyseBase }, { compare }] = await Promise.all([
+    import('../../host/base/analyse'),
+    import('../../host/base/compare'),
+  ]);
   const base = await analyseBase(project, roots, ref, analysis);
   const pattern = call.text('object');
-  const reports = base.analysis.reports.filter(({ object }) => pattern === undefined || matchesObject(pattern, object.value));
+  const reports = base.analysis.reports.filter(
+    ({ object }) => pattern === undefined || matchesObject(pattern, object.value),
+  );
   return compare(analysis, { ...base, analysis: { ...base.analysis, reports } });
 }
 
@@ -37,7 +47,8 @@ export const command: Command = {
   async run(call) {
     const format = call.choice('format', ['text', 'json', 'sarif', 'github', 'markdown']) ?? 'text';
     const ref = call.text('base');
-    if (ref !== undefined && call.positionals.includes(STDIN)) throw new InputError('--base compares files with a commit, and standard input is in none.');
+    if (ref !== undefined && call.positionals.includes(STDIN))
+      throw new InputError('--base compares files with a commit, and standard input is in none.');
     const inputs = await inputsOf(call);
     const analysis = await analyse(call, inputs);
     const comparison = ref === undefined ? undefined : await compareWithBase(call, ref, inputs, analysis);

@@ -5,14 +5,21 @@ import { displayLocation, displayPath } from '../terminal';
 import { annotationsOf } from './annotations';
 import { verdict, type Outcome } from './rows';
 
-const percentEncoded = (text: string, special: RegExp): string => escapeTerminal(text.replace(special, encodeURIComponent));
+const percentEncoded = (text: string, special: RegExp): string =>
+  escapeTerminal(text.replace(special, encodeURIComponent));
 const escapeData = (text: string): string => percentEncoded(text, /[%\r\n]/g);
 const escapeProperty = (text: string): string => percentEncoded(text, /[%\r\n:,]/g);
 
 function commandFor({ severity, code, location: { file, range }, message, related = [] }: Finding): string {
   const { start, end } = range;
   const columns = start.line === end.line ? { col: start.character + 1, endColumn: end.character + 1 } : {};
-  const properties = Object.entries({ file: displayPath(file), line: start.line + 1, endLine: end.line + 1, ...columns, title: `kubefit ${code}` });
+  const properties = Object.entries({
+    file: displayPath(file),
+    line: start.line + 1,
+    endLine: end.line + 1,
+    ...columns,
+    title: `kubefit ${code}`,
+  });
   const lines = [message, ...related.map((entry) => `${displayLocation(entry.location)}: ${entry.message}`)];
   const name = severity === 'error' || severity === 'warning' ? severity : 'notice';
   // The log shows each line of the message on its own, so a line break in a name must not make one.

@@ -11,13 +11,30 @@ import { displayPath } from '../terminal';
 export function objectJson(report: Report): object {
   const summary = summarize(report);
   const duplicates = duplicatesOf(report.object.value);
-  const groups = duplicates.groups.map(({ value, count }) => ({ count, bytes: value.bytes, paths: duplicates.pathsOf(value).map(toPointer) }));
+  const groups = duplicates.groups.map(({ value, count }) => ({
+    count,
+    bytes: value.bytes,
+    paths: duplicates.pathsOf(value).map(toPointer),
+  }));
   const { builtFrom } = report.object;
-  return { ...summary, file: displayPath(summary.file), builtFrom: builtFrom && displayPath(builtFrom), duplicates: groups };
+  return {
+    ...summary,
+    file: displayPath(summary.file),
+    builtFrom: builtFrom && displayPath(builtFrom),
+    duplicates: groups,
+  };
 }
 
 function growthJson(growth: Growth | undefined): object | undefined {
-  return growth && { ...growth, fields: growth.fields.map((cause) => ({ ...cause, path: cause.path.length > 0 ? toPointer(cause.path) : undefined })) };
+  return (
+    growth && {
+      ...growth,
+      fields: growth.fields.map((cause) => ({
+        ...cause,
+        path: cause.path.length > 0 ? toPointer(cause.path) : undefined,
+      })),
+    }
+  );
 }
 
 function baseJson({ ref, commit, removed, problems }: Comparison): object {
@@ -25,10 +42,21 @@ function baseJson({ ref, commit, removed, problems }: Comparison): object {
   return { ref, commit, removed: removed.map(displayed), problems: problems.map(displayed) };
 }
 
-export function analysisJson(analysis: Analysis, describe: (report: Report) => object = objectJson, comparison?: Comparison): object {
+export function analysisJson(
+  analysis: Analysis,
+  describe: (report: Report) => object = objectJson,
+  comparison?: Comparison,
+): object {
   return {
-    objects: analysis.reports.map((report) => ({ ...describe(report), growth: growthJson(comparison?.objects.get(report)) })),
-    releases: analysis.releases.map((release) => ({ ...release, chart: displayPath(release.chart), growth: growthJson(comparison?.releases.get(release)) })),
+    objects: analysis.reports.map((report) => ({
+      ...describe(report),
+      growth: growthJson(comparison?.objects.get(report)),
+    })),
+    releases: analysis.releases.map((release) => ({
+      ...release,
+      chart: displayPath(release.chart),
+      growth: growthJson(comparison?.releases.get(release)),
+    })),
     base: comparison && baseJson(comparison),
     diagnostics: allFindings(analysis).map(findingJson),
   };

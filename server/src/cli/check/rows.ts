@@ -42,13 +42,30 @@ export interface GrowthRow extends Row {
 
 function objectRow({ object, meter, policy }: Report): Row {
   const { file, range } = object.origin.extent;
-  const built = object.source === 'kustomize' && object.builtFrom !== undefined && object.builtFrom !== file ? ` via ${displayPath(dirname(object.builtFrom))}` : '';
+  const built =
+    object.source === 'kustomize' && object.builtFrom !== undefined && object.builtFrom !== file
+      ? ` via ${displayPath(dirname(object.builtFrom))}`
+      : '';
   const label = labelOf(object.value).replace(/^CustomResourceDefinition\//, 'CRD/');
-  return { ...meter, label, place: `${displayPath(file)}:${range.start.line + 1}${built}`, location: object.origin.headline, applySource: policy.applySource };
+  return {
+    ...meter,
+    label,
+    place: `${displayPath(file)}:${range.start.line + 1}${built}`,
+    location: object.origin.headline,
+    applySource: policy.applySource,
+  };
 }
 
 function releaseRow({ chart, limit, level }: Release): Row {
-  return { label: 'Helm release', place: displayPath(chart), location: startOfFile(chartFileOf(chart)), level, limit, certainty: 'estimate', mode: 'helm' };
+  return {
+    label: 'Helm release',
+    place: displayPath(chart),
+    location: startOfFile(chartFileOf(chart)),
+    level,
+    limit,
+    certainty: 'estimate',
+    mode: 'helm',
+  };
 }
 
 const fullestFirst = (rows: readonly Row[]): Row[] => rows.toSorted((a, b) => shareOf(b.limit) - shareOf(a.limit));
@@ -56,11 +73,17 @@ const fullestFirst = (rows: readonly Row[]): Row[] => rows.toSorted((a, b) => sh
 /** Every release, and the fullest objects, each standing for its copies; `hidden` counts the rest. */
 export function sizeRows({ analysis: { reports, releases }, listsAll }: Outcome): { rows: Row[]; hidden: number } {
   const worst = reports.toSorted((a, b) => shareOf(b.meter.limit) - shareOf(a.meter.limit));
-  const groups = new Map((listsAll ? [] : groupsOf(worst)).flatMap((group) => group.map((report) => [report, group] as const)));
-  const shown = worst.filter((report) => (groups.get(report)?.[0] ?? report) === report).filter(({ meter }, index) => listsAll || index < USUAL_ROWS || meter.level !== 'ok');
+  const groups = new Map(
+    (listsAll ? [] : groupsOf(worst)).flatMap((group) => group.map((report) => [report, group] as const)),
+  );
+  const shown = worst
+    .filter((report) => (groups.get(report)?.[0] ?? report) === report)
+    .filter(({ meter }, index) => listsAll || index < USUAL_ROWS || meter.level !== 'ok');
   const rows = shown.map((report) => {
     const row = objectRow(report);
-    return groups.has(report) ? { ...row, place: `${row.place}, the largest of ${groups.get(report)!.length} copies` } : row;
+    return groups.has(report)
+      ? { ...row, place: `${row.place}, the largest of ${groups.get(report)!.length} copies` }
+      : row;
   });
   return { rows: [...fullestFirst(releases.map(releaseRow)), ...rows], hidden: reports.length - shown.length };
 }
@@ -68,8 +91,12 @@ export function sizeRows({ analysis: { reports, releases }, listsAll }: Outcome)
 /** What has changed, the largest growth first. */
 export function growthRows(comparison: Comparison | undefined): GrowthRow[] {
   const changed = <Item>(growths: ReadonlyMap<Item, Growth> | undefined, rowOf: (item: Item) => Row): GrowthRow[] =>
-    [...(growths ?? [])].filter(([, { status }]) => status !== 'unchanged').map(([item, growth]) => ({ ...rowOf(item), growth }));
-  return [...changed(comparison?.releases, releaseRow), ...changed(comparison?.objects, objectRow)].sort((a, b) => (b.growth.bytes ?? 0) - (a.growth.bytes ?? 0));
+    [...(growths ?? [])]
+      .filter(([, { status }]) => status !== 'unchanged')
+      .map(([item, growth]) => ({ ...rowOf(item), growth }));
+  return [...changed(comparison?.releases, releaseRow), ...changed(comparison?.objects, objectRow)].sort(
+    (a, b) => (b.growth.bytes ?? 0) - (a.growth.bytes ?? 0),
+  );
 }
 
 export function signed(bytes: number): string {
@@ -90,19 +117,30 @@ export function describeCause({ field, bytes, change }: Cause): string {
 
 /** For formats that annotate a line: one notice for each thing that grew. */
 export function growthNotices({ comparison }: Outcome): { location: Location; message: string }[] {
-  return growthRows(comparison).filter(({ growth }) => (growth.bytes ?? 0) > 0).map(({ label, place, location, growth, certainty }) => {
-    const { status, bytes, limit, fields } = growth;
-    const size = (certainty === 'exact' ? '' : 'about ') + formatBytes(bytes!);
-    const change = status === 'added' ? `is new since ${comparison!.ref}, with ${size}` : `grew by ${size} since ${comparison!.ref}`;
-    const causes = fields.length > 0 ? ` ${fields.map(describeCause).join('; ')}.` : '';
-    return { location, message: `${label} (${place}) ${change}: ${roomCell(growth)} of ${formatBytes(limit.bytes)} (${limit.name}).${causes}` };
-  });
+  return growthRows(comparison)
+    .filter(({ growth }) => (growth.bytes ?? 0) > 0)
+    .map(({ label, place, location, growth, certainty }) => {
+      const { status, bytes, limit, fields } = growth;
+      const size = (certainty === 'exact' ? '' : 'about ') + formatBytes(bytes!);
+      const change =
+        status === 'added'
+          ? `is new since ${comparison!.ref}, with ${size}`
+          : `grew by ${size} since ${comparison!.ref}`;
+      const causes = fields.length > 0 ? ` ${fields.map(describeCause).join('; ')}.` : '';
+      return {
+        location,
+        message: `${label} (${place}) ${change}: ${roomCell(growth)} of ${formatBytes(limit.bytes)} (${limit.name}).${causes}`,
+      };
+    });
 }
 
 /** What else the comparison has to say, a sentence each. */
 export function baseNotes({ ref, removed, problems }: Comparison): string[] {
   return [
-    ...removed.map(({ label, file, jsonBytes }) => `Removed: ${label} (${formatBytes(jsonBytes)} of JSON) from ${displayPath(file)}.`),
+    ...removed.map(
+      ({ label, file, jsonBytes }) =>
+        `Removed: ${label} (${formatBytes(jsonBytes)} of JSON) from ${displayPath(file)}.`,
+    ),
     ...problems.map(({ file, message }) => `At ${ref}, ${displayPath(file)} was not measured: ${message}`),
   ];
 }
@@ -114,9 +152,16 @@ function counted(count: number, noun: string): string {
 export function verdict(analysis: Analysis): string {
   const findings = allFindings(analysis);
   const unmeasured = findings.filter((finding) => finding.unmeasured).length;
-  const [errors = 0, warnings = 0] = ['error', 'warning'].map((severity) => findings.filter((finding) => finding.severity === severity && !finding.unmeasured).length);
-  if (analysis.reports.length + analysis.releases.length + findings.length === 0) return 'No Kubernetes objects were found.';
-  const problems = [errors > 0 && counted(errors, 'error'), warnings > 0 && counted(warnings, 'warning'), unmeasured > 0 && `${counted(unmeasured, 'input')} not measured`].filter((part) => part !== false);
+  const [errors = 0, warnings = 0] = ['error', 'warning'].map(
+    (severity) => findings.filter((finding) => finding.severity === severity && !finding.unmeasured).length,
+  );
+  if (analysis.reports.length + analysis.releases.length + findings.length === 0)
+    return 'No Kubernetes objects were found.';
+  const problems = [
+    errors > 0 && counted(errors, 'error'),
+    warnings > 0 && counted(warnings, 'warning'),
+    unmeasured > 0 && `${counted(unmeasured, 'input')} not measured`,
+  ].filter((part) => part !== false);
   const releases = analysis.releases.length > 0 ? ` and ${counted(analysis.releases.length, 'release')}` : '';
   return `${counted(analysis.reports.length, 'object')}${releases}: ${problems.length > 0 ? problems.join(', ') : 'no problems'}.`;
 }

@@ -17,8 +17,18 @@ function messageOf(text: string): object {
 
 function physicalLocationOf({ file, range: { start, end } }: Location): object {
   const path = displayPath(file);
-  const artifactLocation = isAbsolute(path) ? { uri: pathToFileURL(file).href } : { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT };
-  return { artifactLocation, region: { startLine: start.line + 1, startColumn: start.character + 1, endLine: end.line + 1, endColumn: end.character + 1 } };
+  const artifactLocation = isAbsolute(path)
+    ? { uri: pathToFileURL(file).href }
+    : { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT };
+  return {
+    artifactLocation,
+    region: {
+      startLine: start.line + 1,
+      startColumn: start.character + 1,
+      endLine: end.line + 1,
+      endColumn: end.character + 1,
+    },
+  };
 }
 
 function resultOf({ code, severity, message, location, related = [] }: Finding, codes: readonly string[]): object {
@@ -28,14 +38,22 @@ function resultOf({ code, severity, message, location, related = [] }: Finding, 
     level: severity === 'error' || severity === 'warning' ? severity : 'note',
     message: messageOf(message),
     locations: [{ physicalLocation: physicalLocationOf(location) }],
-    relatedLocations: related.map((entry, id) => ({ id, physicalLocation: physicalLocationOf(entry.location), message: messageOf(entry.message) })),
+    relatedLocations: related.map((entry, id) => ({
+      id,
+      physicalLocation: physicalLocationOf(entry.location),
+      message: messageOf(entry.message),
+    })),
   };
 }
 
 export function sarifReport(outcome: Outcome): string {
   const findings = annotationsOf(outcome);
   const codes = [...new Set(findings.map(({ code }) => code))];
-  const rules = codes.map((id) => ({ id, shortDescription: { text: `kubefit: ${id.replaceAll('-', ' ')}` }, help: { text: `See docs/rules/${id}.md in the kubefit package.` } }));
+  const rules = codes.map((id) => ({
+    id,
+    shortDescription: { text: `kubefit: ${id.replaceAll('-', ' ')}` },
+    help: { text: `See docs/rules/${id}.md in the kubefit package.` },
+  }));
   const run = {
     tool: { driver: { name: 'kubefit', version, rules } },
     originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(process.cwd() + sep).href } },
@@ -43,5 +61,9 @@ export function sarifReport(outcome: Outcome): string {
     columnKind: 'utf16CodeUnits',
     results: findings.map((finding) => resultOf(finding, codes)),
   };
-  return JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, undefined, 2);
+  return JSON.stringify(
+    { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] },
+    undefined,
+    2,
+  );
 }

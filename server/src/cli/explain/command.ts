@@ -22,14 +22,23 @@ const TOLD_ABOVE = new Set(['duplicate-subtree', 'versions-nearly-identical']);
 
 function explanationJson(report: Report, depth: number | undefined): object {
   const { value } = report.object;
-  const repeats = repeatsOf(value).map(({ copies, ...figures }) => ({ typeName: typeNameOf(copies[0]!), ...figures, fields: copies.map(nameOf) }));
+  const repeats = repeatsOf(value).map(({ copies, ...figures }) => ({
+    typeName: typeNameOf(copies[0]!),
+    ...figures,
+    fields: copies.map(nameOf),
+  }));
   return { ...objectJson(report), fields: fieldTree(value, depth), repeats };
 }
 
 function printText(analysis: Analysis, shown: readonly Report[], depth: number | undefined): void {
   const left = analysis.reports.length - shown.length;
   const findings = allFindings(analysis).filter(({ code }) => !TOLD_ABOVE.has(code));
-  const note = left > 0 ? [`${left} smaller ${left === 1 ? 'object is' : 'objects are'} left out: name one with --object KIND/NAME, or pass --all.`] : [];
+  const note =
+    left > 0
+      ? [
+          `${left} smaller ${left === 1 ? 'object is' : 'objects are'} left out: name one with --object KIND/NAME, or pass --all.`,
+        ]
+      : [];
   print([...shown.map((report) => explanationText(report, depth)), ...findings.map(findingText), ...note].join('\n\n'));
 }
 
@@ -60,7 +69,8 @@ export const command: Command = {
     const depth = call.count('depth');
     const analysis = await analyse(call, await inputsOf(call));
     const fullestFirst = analysis.reports.toSorted((a, b) => shareOf(b.meter.limit) - shareOf(a.meter.limit));
-    if (fullestFirst.length === 0 && analysis.findings.length === 0) throw new InputError(`There are no Kubernetes objects in ${call.positionals.join(', ')}.`);
+    if (fullestFirst.length === 0 && analysis.findings.length === 0)
+      throw new InputError(`There are no Kubernetes objects in ${call.positionals.join(', ')}.`);
     const html = call.text('html');
     if (html !== undefined && fullestFirst[0]) await writeTreemap(html, fullestFirst[0]);
     if (format === 'json') printJson(analysisJson(analysis, (report) => explanationJson(report, depth)));

@@ -26,7 +26,12 @@ export function fieldTree(object: Mapping, depth: number | undefined): FieldTree
       const goesOn = depth === undefined ? facts.typeName === undefined && !opened.has(content) : level < depth;
       opened.add(content);
       const label = level === 1 ? facts.name : formatPath(field.names.slice(-1));
-      return { label, ...facts, pointer: toPointer(field.path), fields: goesOn ? grow(fieldsIn(field, minBytes), level + 1) : [] };
+      return {
+        label,
+        ...facts,
+        pointer: toPointer(field.path),
+        fields: goesOn ? grow(fieldsIn(field, minBytes), level + 1) : [],
+      };
     });
   return grow(topFields(object, minBytes), 1);
 }

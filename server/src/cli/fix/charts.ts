@@ -14,12 +14,22 @@ export async function fitRelease(project: Project, chart: string): Promise<{ job
     const { changes, summary } = await (await import('../../host/helm/fit')).fitChart(project, chart);
     const jobs = changes.map(({ file, edits }, index): Job => {
       const stored = StoredText.read(file);
-      return { file, stored, fix: { edits, objects: [], summaries: index === 0 ? [summary] : [] }, fixedText: applyEdits(stored.text, edits) };
+      return {
+        file,
+        stored,
+        fix: { edits, objects: [], summaries: index === 0 ? [summary] : [] },
+        fixedText: applyEdits(stored.text, edits),
+      };
     });
     return { jobs, problems: [] };
   } catch (error) {
     if (!(error instanceof Declined || error instanceof InputError)) throw error;
     const problem = { location: startOfFile(chartFileOf(chart)), message: error.message };
-    return { jobs: [], problems: [error instanceof Declined ? { ...problem, code: 'release-too-large', severity: 'error' } : unreadable(problem)] };
+    return {
+      jobs: [],
+      problems: [
+        error instanceof Declined ? { ...problem, code: 'release-too-large', severity: 'error' } : unreadable(problem),
+      ],
+    };
   }
 }

@@ -28,23 +28,40 @@ export interface Attempt {
 /** So that a step in a Makefile neither reads nor stumbles over files that nothing is recorded for. */
 function mayHaveRecordedFixes(project: Project, file: string, text: string): boolean {
   const entries = project.configs.configFor(file).settings.config.objects ?? [];
-  const isMentioned = (match: string): boolean => match.replace(/^[^/]*\/?/, '').split('*').every((part) => text.includes(part));
-  return text.includes(GENERATOR_ANNOTATION) || /\.[^_/\\]+_[^_/\\]+\.yaml$/.test(file) || entries.some(({ match, fix }) => fix && isMentioned(match));
+  const isMentioned = (match: string): boolean =>
+    match
+      .replace(/^[^/]*\/?/, '')
+      .split('*')
+      .every((part) => text.includes(part));
+  return (
+    text.includes(GENERATOR_ANNOTATION) ||
+    /\.[^_/\\]+_[^_/\\]+\.yaml$/.test(file) ||
+    entries.some(({ match, fix }) => fix && isMentioned(match))
+  );
 }
 
 function failure(file: string, message: string): Attempt {
   return { problems: [unreadable({ location: startOfFile(file), message })] };
 }
 
-export async function attempt(project: Project, file: string, isNamed: boolean, request: FixRequest, task: Task): Promise<Attempt> {
+export async function attempt(
+  project: Project,
+  file: string,
+  isNamed: boolean,
+  request: FixRequest,
+  task: Task,
+): Promise<Attempt> {
   let stored: StoredText;
   try {
-    stored = project.files.open.has(file) ? new StoredText(file, Buffer.from(project.files.read(file))) : StoredText.read(file);
+    stored = project.files.open.has(file)
+      ? new StoredText(file, Buffer.from(project.files.read(file)))
+      : StoredText.read(file);
   } catch (error) {
     return failure(file, `This file cannot be read: ${reasonOf(error)}.`);
   }
   const { text } = stored;
-  if (!isNamed && !(text.includes('apiVersion') && (request.settings ?? mayHaveRecordedFixes(project, file, text)))) return { problems: [] };
+  if (!isNamed && !(text.includes('apiVersion') && (request.settings ?? mayHaveRecordedFixes(project, file, text))))
+    return { problems: [] };
   const source = sourceOf(project, file, YamlFile.read(text));
   const { problems, isKubernetes, isTemplate } = source.manifest;
   if (!isNamed && (!isKubernetes || isTemplate || (source.masked && problems.length > 0))) return { problems: [] };

@@ -13,21 +13,49 @@ import { isChanged, type Job } from './job';
 export function errorsOf(project: Project, { object, value, declined, settings }: ObjectFix): Finding[] {
   const reasons = declined.filter((reason) => !(reason instanceof NotFound));
   const location = object.origin.headline;
-  if (reasons.length > 0) return reasons.map(({ message }) => ({ code: 'fix-declined', severity: 'error', message: `${nameOfObject({ object })}: ${message}`, location }));
+  if (reasons.length > 0)
+    return reasons.map(({ message }) => ({
+      code: 'fix-declined',
+      severity: 'error',
+      message: `${nameOfObject({ object })}: ${message}`,
+      location,
+    }));
   if (settings.fit) return [];
   const errors = project.judge({ ...object, value }).findings.filter(({ severity }) => severity === 'error');
-  return errors.map((finding) => ({ ...finding, message: `${value === object.value ? '' : 'After the fix: '}${finding.message}`, related: [] }));
+  return errors.map((finding) => ({
+    ...finding,
+    message: `${value === object.value ? '' : 'After the fix: '}${finding.message}`,
+    related: [],
+  }));
 }
 
 export function summaryLines({ file, fix }: Job): string[] {
-  const lines = [...fix.objects.flatMap(({ object, summaries }) => summaries.map((summary) => `${nameOfObject({ object })}: ${summary}`)), ...fix.summaries];
+  const lines = [
+    ...fix.objects.flatMap(({ object, summaries }) =>
+      summaries.map((summary) => `${nameOfObject({ object })}: ${summary}`),
+    ),
+    ...fix.summaries,
+  ];
   return lines.map((line) => escapeTerminal(`${displayPath(file)}: ${line}`));
 }
 
 export function jobJson(job: Job): object {
   const objects = job.fix.objects.map(({ object, value, summaries }) => {
     const { kind, name } = identityOf(value);
-    return { kind, name, jsonBytesBefore: object.value.bytes, jsonBytes: value.bytes, savedBytes: object.value.bytes - value.bytes, fixes: summaries };
+    return {
+      kind,
+      name,
+      jsonBytesBefore: object.value.bytes,
+      jsonBytes: value.bytes,
+      savedBytes: object.value.bytes - value.bytes,
+      fixes: summaries,
+    };
   });
-  return { file: displayPath(job.file), changed: isChanged(job), savedBytes: job.stored.bytes.length - job.stored.encode(job.fixedText).length, fixes: job.fix.summaries, objects };
+  return {
+    file: displayPath(job.file),
+    changed: isChanged(job),
+    savedBytes: job.stored.bytes.length - job.stored.encode(job.fixedText).length,
+    fixes: job.fix.summaries,
+    objects,
+  };
 }

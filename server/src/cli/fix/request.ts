@@ -8,7 +8,7 @@ import type { Call, Flags } from '../command';
 export const FIX_FLAGS: Flags = {
   fit: { help: 'get under the limit with the least loss of descriptions' },
   budget: { value: 'BYTES', help: 'the target of --fit, instead of 4 kB under the limit' },
-  compactify: { value: 'FIELD', help: 'drop the descriptions below it, or the white space in a ConfigMap\'s JSON' },
+  compactify: { value: 'FIELD', help: "drop the descriptions below it, or the white space in a ConfigMap's JSON" },
   'compactify-embedded': { help: 'drop the descriptions of all embedded Kubernetes types' },
   schemaless: { value: 'FIELD', help: 'remove its schema; loses validation and defaults' },
   'api-version': { value: 'NAME', help: 'the one version that FIELD is changed in' },
@@ -25,7 +25,8 @@ export function refuseTogether(call: Call, one: string, other: string): void {
 
 function settingsOf(call: Call): FixSettings | undefined {
   const version = call.text('api-version')?.replace(/^.*\//, '');
-  const fields = (flag: string): string[] | undefined => (call.has(flag) ? call.all(flag).map((field) => (version ? `${version} ${field}` : field)) : undefined);
+  const fields = (flag: string): string[] | undefined =>
+    call.has(flag) ? call.all(flag).map((field) => (version ? `${version} ${field}` : field)) : undefined;
   const given = (flag: string): true | undefined => call.has(flag) || undefined;
   const settings: FixSettings = {
     fit: given('fit'),
@@ -44,7 +45,12 @@ function settingsOf(call: Call): FixSettings | undefined {
 export function requestOf(call: Call): FixRequest {
   refuseTogether(call, 'extract', 'inline');
   if (call.has('budget') && !call.has('fit')) throw new InputError('--budget is the target of --fit: give both.');
-  if (call.has('api-version') && !call.has('compactify') && !call.has('schemaless')) throw new InputError('--api-version goes with --compactify or --schemaless.');
+  if (call.has('api-version') && !call.has('compactify') && !call.has('schemaless'))
+    throw new InputError('--api-version goes with --compactify or --schemaless.');
   const pattern = call.text('object');
-  return { settings: settingsOf(call), budget: call.count('budget'), includes: pattern === undefined ? undefined : ({ value }) => matchesObject(pattern, value) };
+  return {
+    settings: settingsOf(call),
+    budget: call.count('budget'),
+    includes: pattern === undefined ? undefined : ({ value }) => matchesObject(pattern, value),
+  };
 }

@@ -9,12 +9,23 @@ export function previewOf(text: string, edits: readonly TextEdit[]): string[] {
   for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
     const start = lineStartAt(text, edit.start);
     const joined = start <= (hunks.at(-1)?.end ?? -1) ? hunks.pop() : undefined;
-    hunks.push({ start: joined?.start ?? start, end: lineEndAt(text, edit.end), edits: [...(joined?.edits ?? []), edit] });
+    hunks.push({
+      start: joined?.start ?? start,
+      end: lineEndAt(text, edit.end),
+      edits: [...(joined?.edits ?? []), edit],
+    });
   }
   return hunks.flatMap(({ start, end, edits: inside }) => {
-    const linesOf = (part: string): string[] => part.split(/\r?\n/).filter(Boolean).map((line) => escapeTerminal(line.replaceAll('\t', '    ')));
+    const linesOf = (part: string): string[] =>
+      part
+        .split(/\r?\n/)
+        .filter(Boolean)
+        .map((line) => escapeTerminal(line.replaceAll('\t', '    ')));
     const before = linesOf(text.slice(start, end));
     const after = linesOf(applyEdits(text.slice(0, end), inside).slice(start));
-    return [...before.filter((line) => !after.includes(line)).map((line) => paint('red', `- ${line}`)), ...after.map((line) => (before.includes(line) ? `  ${line}` : paint('green', `+ ${line}`)))];
+    return [
+      ...before.filter((line) => !after.includes(line)).map((line) => paint('red', `- ${line}`)),
+      ...after.map((line) => (before.includes(line) ? `  ${line}` : paint('green', `+ ${line}`))),
+    ];
   });
 }

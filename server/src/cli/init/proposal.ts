@@ -39,7 +39,8 @@ function canBeFitted({ object, policy }: Report): boolean {
 
 /** The apply mode is written down where the flag gives it, or nothing else does. */
 function withApplyMode(project: Project, config: Mapping, reports: readonly Report[]): Mapping {
-  const isStated = child(config, 'apply') !== undefined || reports.some(({ policy }) => policy.applySource.includes('Makefile'));
+  const isStated =
+    child(config, 'apply') !== undefined || reports.some(({ policy }) => policy.applySource.includes('Makefile'));
   const modes = project.options.apply ?? (isStated ? undefined : ['client-side']);
   return modes ? withFields(config, { apply: fromPlain(modes.length === 1 ? modes[0]! : modes) }) : config;
 }
@@ -58,21 +59,41 @@ export function propose(project: Project, folder: string, reports: readonly Repo
 
   const config = editConfig(project, inside, (settings) => {
     const base = withApplyMode(project, settings, reports);
-    const start = fitsAll ? setIn(base, ['objects', getItems(base, 'objects').length], fromPlain({ match: ALL_CRDS, fix: { fit: true } })) : base;
-    return toFit.reduce((result, { object }) => withRecording(result, { object: object.value, added: { fit: true }, known: recordedFixes(project, inside, object.value) ?? {} }), start);
+    const start = fitsAll
+      ? setIn(base, ['objects', getItems(base, 'objects').length], fromPlain({ match: ALL_CRDS, fix: { fit: true } }))
+      : base;
+    return toFit.reduce(
+      (result, { object }) =>
+        withRecording(result, {
+          object: object.value,
+          added: { fit: true },
+          known: recordedFixes(project, inside, object.value) ?? {},
+        }),
+      start,
+    );
   });
-  const needsStep = restores || toFit.length > 0 || reports.some(({ object }) => recordedFixes(project, inside, object.value));
+  const needsStep =
+    restores || toFit.length > 0 || reports.some(({ object }) => recordedFixes(project, inside, object.value));
   const step = needsStep ? addFixStep(makefileText) : undefined;
   const modes = new Set(reports.map(({ policy }) => `${policy.apply.join(', ')} (from ${policy.applySource})`));
   const notes = [
     modes.size > 0 && `Apply mode: ${formatList([...modes])}.`,
-    restores && `${displayPath(makefile!)} cuts descriptions with maxDescLen. Without it they all come back, and a fit shortens only what must go, Kubernetes' text before your own.`,
+    restores &&
+      `${displayPath(makefile!)} cuts descriptions with maxDescLen. Without it they all come back, and a fit shortens only what must go, Kubernetes' text before your own.`,
     toFit.length > 0 && `To be fitted: ${namesOf(toFit)}.`,
-    step && `"make ${step.target}" will run "${FIX_STEP}" after the generator, so kubefit must be on the PATH. Run it once, and commit the result.`,
-    needsStep && !step && !hasFixStep(makefileText) && `No Makefile rule was seen to generate CRDs. Run "${FIX_STEP}" now, and after each run of your generator.`,
+    step &&
+      `"make ${step.target}" will run "${FIX_STEP}" after the generator, so kubefit must be on the PATH. Run it once, and commit the result.`,
+    needsStep &&
+      !step &&
+      !hasFixStep(makefileText) &&
+      `No Makefile rule was seen to generate CRDs. Run "${FIX_STEP}" now, and after each run of your generator.`,
     needsStep && 'In CI, "kubefit fix --check" fails where that step was skipped.',
-    stuck.length > 0 && `Too large even without descriptions: ${namesOf(stuck)}. "kubefit fix --fit --check" says what would work.`,
+    stuck.length > 0 &&
+      `Too large even without descriptions: ${namesOf(stuck)}. "kubefit fix --fit --check" says what would work.`,
   ];
   const makefileEdits = [...restoring, ...(step ? [step.edit] : [])];
-  return { changes: [config, { file: makefile ?? inside, edits: makefileEdits }].filter(({ edits }) => edits.length > 0), notes: notes.filter((note) => typeof note === 'string') };
+  return {
+    changes: [config, { file: makefile ?? inside, edits: makefileEdits }].filter(({ edits }) => edits.length > 0),
+    notes: notes.filter((note) => typeof note === 'string'),
+  };
 }

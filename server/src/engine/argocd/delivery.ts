@@ -14,7 +14,12 @@ export const SERVER_SIDE = 'ServerSideApply=true';
 
 /** The comma-separated words of an annotation. */
 export function annotationWords(object: Value, key: string): string[] {
-  return getString(object, 'metadata', 'annotations', key)?.split(',').map((word) => word.trim()).filter(Boolean) ?? [];
+  return (
+    getString(object, 'metadata', 'annotations', key)
+      ?.split(',')
+      .map((word) => word.trim())
+      .filter(Boolean) ?? []
+  );
 }
 
 export function ownSyncOptions(object: Value): string[] {
@@ -44,7 +49,16 @@ export function withTracking(object: Mapping, application: Value, { trackingMeth
   if (isCrd(object)) return object;
   const identity = identityOf(object);
   const owner = identityOf(application).name;
-  const namespace = (isNamespaced(identity, undefined) === false ? undefined : identity.namespace) ?? destinationNamespace(application) ?? '';
+  const namespace =
+    (isNamespaced(identity, undefined) === false ? undefined : identity.namespace) ??
+    destinationNamespace(application) ??
+    '';
   const labelled = trackingMethod === 'annotation' ? object : setIn(object, TRACKING_LABEL, stringValue(owner));
-  return trackingMethod === 'label' ? labelled : setIn(labelled, TRACKING_ANNOTATION, stringValue(`${owner}:${identity.group}/${identity.kind}:${namespace}/${identity.name}`));
+  return trackingMethod === 'label'
+    ? labelled
+    : setIn(
+        labelled,
+        TRACKING_ANNOTATION,
+        stringValue(`${owner}:${identity.group}/${identity.kind}:${namespace}/${identity.name}`),
+      );
 }

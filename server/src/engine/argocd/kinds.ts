@@ -27,10 +27,15 @@ export function isArgocdConfig(object: Value): boolean {
 }
 
 export function isClusterSecret(object: Value): boolean {
-  return getString(object, 'kind') === 'Secret' && getString(object, 'metadata', 'labels', 'argocd.argoproj.io/secret-type') === 'cluster';
+  return (
+    getString(object, 'kind') === 'Secret' &&
+    getString(object, 'metadata', 'labels', 'argocd.argoproj.io/secret-type') === 'cluster'
+  );
 }
 
 /** Whether a text is worth parsing in search of Applications. */
 export function mayDefineApplications(text: string): boolean {
-  return /apiVersion["']?\s*:\s*["']?argoproj\.io\//.test(text) && /kind["']?\s*:\s*["']?Application(Set|List)?\b/.test(text);
+  return (
+    /apiVersion["']?\s*:\s*["']?argoproj\.io\//.test(text) && /kind["']?\s*:\s*["']?Application(Set|List)?\b/.test(text)
+  );
 }

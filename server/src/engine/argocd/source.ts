@@ -29,7 +29,9 @@ export function hasSeveralSources(application: Value): boolean {
 }
 
 export function sourcesOf(application: Value): Mapping[] {
-  const written = hasSeveralSources(application) ? getItems(application, 'spec', 'sources') : [get(application, 'spec', 'source')];
+  const written = hasSeveralSources(application)
+    ? getItems(application, 'spec', 'sources')
+    : [get(application, 'spec', 'source')];
   return written.flatMap((source) => getMapping(source) ?? []);
 }
 
@@ -54,11 +56,17 @@ export function directoryFilter(source: Mapping): (path: string) => boolean {
     return pattern ? globMatcher(pattern) : undefined;
   });
   const recurses = isSet(source, 'directory', 'recurse');
-  return (path) => /\.(ya?ml|json|jsonnet)$/.test(path) && (recurses || !path.includes('/')) && (isIncluded?.(path) ?? true) && !isExcluded?.(path);
+  return (path) =>
+    /\.(ya?ml|json|jsonnet)$/.test(path) &&
+    (recurses || !path.includes('/')) &&
+    (isIncluded?.(path) ?? true) &&
+    !isExcluded?.(path);
 }
 
 export function inlineValuesBytes(source: Value): number {
-  return ['values', 'valuesObject'].map((key) => get(source, 'helm', key)?.bytes ?? 0).reduce((sum, bytes) => sum + (bytes > '{}'.length ? bytes : 0), 0);
+  return ['values', 'valuesObject']
+    .map((key) => get(source, 'helm', key)?.bytes ?? 0)
+    .reduce((sum, bytes) => sum + (bytes > '{}'.length ? bytes : 0), 0);
 }
 
 /** As YAML. Where there is a `valuesObject`, Argo CD does not read `values`. */
@@ -70,7 +78,9 @@ export function inlineValuesOf(source: Value): string | undefined {
 /** The file comes last, since inline values outrank all files. */
 export function withValuesInFile(source: Mapping, file: string): Mapping {
   const valueFiles = sequence([...getItems(source, 'helm', 'valueFiles'), stringValue(file)]);
-  return withFields(source, { helm: withFields(getMapping(source, 'helm'), { values: undefined, valuesObject: undefined, valueFiles }) });
+  return withFields(source, {
+    helm: withFields(getMapping(source, 'helm'), { values: undefined, valuesObject: undefined, valueFiles }),
+  });
 }
 
 /** `helm.parameters`, as the values of `--set` and `--set-string`. A comma is text, except in a `{list}`. */
@@ -80,14 +90,22 @@ export function helmParametersOf(source: Value): { set: string[]; setString: str
     const text = getString(written) ?? (written ? toJson(written) : '');
     return `${getString(parameter, 'name')}=${/^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, '\\,')}`;
   };
-  const flags = (areStrings: boolean): string[] => getItems(source, 'helm', 'parameters').filter((parameter) => isSet(parameter, 'forceString') === areStrings).map(flagFor);
+  const flags = (areStrings: boolean): string[] =>
+    getItems(source, 'helm', 'parameters')
+      .filter((parameter) => isSet(parameter, 'forceString') === areStrings)
+      .map(flagFor);
   return { set: flags(false), setString: flags(true) };
 }
 
 /** An object of a kustomization, under the name and namespace that the source gives it. */
 export function withKustomizeOverrides(object: Mapping, source: Value): Mapping {
-  const [prefix = '', suffix = '', namespace] = ['namePrefix', 'nameSuffix', 'namespace'].map((key) => getString(source, 'kustomize', key));
+  const [prefix = '', suffix = '', namespace] = ['namePrefix', 'nameSuffix', 'namespace'].map((key) =>
+    getString(source, 'kustomize', key),
+  );
   const { kind, name } = identityOf(object);
-  const renamed = prefix + suffix === '' || NEVER_RENAMED.includes(kind) ? object : setIn(object, ['metadata', 'name'], stringValue(prefix + name + suffix));
+  const renamed =
+    prefix + suffix === '' || NEVER_RENAMED.includes(kind)
+      ? object
+      : setIn(object, ['metadata', 'name'], stringValue(prefix + name + suffix));
   return namespace ? setIn(renamed, ['metadata', 'namespace'], stringValue(namespace)) : renamed;
 }

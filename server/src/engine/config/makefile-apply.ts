@@ -13,7 +13,9 @@ const KUBECTL = /(?:\bkubectl|\$[({]KUBECTL\w*[)}])"?\s(?:[^|;&]*?\s)??(apply|cr
 const INSTALLING_TARGET = /^(install|deploy|apply)|crds?$/;
 
 function expand(line: string, variables: ReadonlyMap<string, string>): string {
-  return line.replace(/\$[({](\w+)[)}]/g, (reference, name: string) => (/^KUBECTL(_BIN|_CMD)?$/.test(name) ? 'kubectl' : (variables.get(name) ?? reference)));
+  return line.replace(/\$[({](\w+)[)}]/g, (reference, name: string) =>
+    /^KUBECTL(_BIN|_CMD)?$/.test(name) ? 'kubectl' : (variables.get(name) ?? reference),
+  );
 }
 
 function modeOf(verb: string, flags: string): ApplyMode | undefined {
@@ -24,14 +26,21 @@ function modeOf(verb: string, flags: string): ApplyMode | undefined {
 
 export function kubectlCommands(makefile: string): KubectlCommand[] {
   const lines = makefile.replace(/\\\r?\n/g, ' ').split(/\r?\n/);
-  const variables = new Map(lines.map((line) => VARIABLE.exec(line)).flatMap((found) => (found ? [[found[1]!, found[2]!.trim()] as const] : [])));
+  const variables = new Map(
+    lines
+      .map((line) => VARIABLE.exec(line))
+      .flatMap((found) => (found ? [[found[1]!, found[2]!.trim()] as const] : [])),
+  );
   const commands: KubectlCommand[] = [];
   let target = '';
   for (const written of lines) {
     if (!written.startsWith('\t')) target = /^(\w[\w./-]*)\s*:(?!=)/.exec(written)?.[1] ?? target;
     if (!written.startsWith('\t') || /^\s*[@-]?\s*(#|echo\s[^|]*$)/.test(written)) continue;
     const line = expand(written, variables);
-    const paths = line.split(/[\s"'=|;()]+/).map((word) => word.replace(/^\.\//, '').replace(/\/(\*.*)?$/, '')).filter((word) => /^[\w.][\w./-]*$/.test(word));
+    const paths = line
+      .split(/[\s"'=|;()]+/)
+      .map((word) => word.replace(/^\.\//, '').replace(/\/(\*.*)?$/, ''))
+      .filter((word) => /^[\w.][\w./-]*$/.test(word));
     for (const [, verb, flags] of line.matchAll(KUBECTL)) {
       const mode = modeOf(verb!, flags!);
       if (mode) commands.push({ mode, target, paths });
@@ -42,6 +51,8 @@ export function kubectlCommands(makefile: string): KubectlCommand[] {
 
 /** The commands that name `path` or a folder above it; else those of the targets that install. `path` is from the Makefile's folder. */
 export function commandsFor(commands: readonly KubectlCommand[], path: string): KubectlCommand[] {
-  const naming = commands.filter(({ paths }) => paths.some((named) => named === '.' || path === named || path.startsWith(`${named}/`)));
+  const naming = commands.filter(({ paths }) =>
+    paths.some((named) => named === '.' || path === named || path.startsWith(`${named}/`)),
+  );
   return naming.length > 0 ? naming : commands.filter(({ target }) => INSTALLING_TARGET.test(target));
 }

@@ -11,7 +11,9 @@ import { kustomizeSection } from './kustomize';
 const mode = z.enum(APPLY_MODES);
 const apply = setting(
   'How the objects reach the cluster. Give a list where users install them in several ways.',
-  z.union([mode, z.array(mode).check(z.minLength(1))], { error: `must be one of ${APPLY_MODES.join(', ')}, or a list of them` }),
+  z.union([mode, z.array(mode).check(z.minLength(1))], {
+    error: `must be one of ${APPLY_MODES.join(', ')}, or a list of them`,
+  }),
 );
 const silence = setting('Diagnostic codes that are not reported, and do not fail a check.', texts());
 const namespace = setting('The namespace of objects that name none. The default is "default".', z.string());
@@ -20,22 +22,31 @@ const match = z.string().check(z.minLength(1, { error: 'must not be empty' }));
 const shareError = { error: 'must be above 0 and at most 1, such as 0.9' };
 
 export const configSchema = z.strictObject({
-  version: setting('The format of this file.', z.literal(1, { error: 'must be 1; a later format needs a later kubefit' })),
+  version: setting(
+    'The format of this file.',
+    z.literal(1, { error: 'must be 1; a later format needs a later kubefit' }),
+  ),
   apply,
   namespace,
-  warnAt: setting('The share of a limit from which kubefit warns. The default is 0.9.', z.number(shareError).check(z.gt(0, shareError), z.lte(1, shareError))),
+  warnAt: setting(
+    'The share of a limit from which kubefit warns. The default is 0.9.',
+    z.number(shareError).check(z.gt(0, shareError), z.lte(1, shareError)),
+  ),
   limits: setting(
     'Limits in bytes, for clusters that do not have the defaults.',
     z.strictObject({
       annotations: setting('All annotations of an object. The default is 262144.', byteCount()),
       request: setting('A request to the API server. The default is 3145728.', byteCount()),
       data: setting('The values of a ConfigMap or Secret. The default is 1048576.', byteCount()),
-      etcd: setting("A request to etcd: its --max-request-bytes. The default is 1572864.", byteCount()),
+      etcd: setting('A request to etcd: its --max-request-bytes. The default is 1572864.', byteCount()),
     }),
   ),
   ignore: setting('Globs of files that are not measured, from the folder of this file.', texts()),
   silence,
-  paths: setting('Settings for the files that a glob matches. Later entries win.', z.array(z.strictObject({ match, apply, namespace, silence, go }))),
+  paths: setting(
+    'Settings for the files that a glob matches. Later entries win.',
+    z.array(z.strictObject({ match, apply, namespace, silence, go })),
+  ),
   objects: setting(
     'Settings for the objects that KIND/NAME matches; * stands for any text. Later entries win.',
     z.array(

@@ -28,7 +28,9 @@ function pathMatcher(glob: string): (path: string) => boolean {
 export function matchesObject(pattern: string, object: Value): boolean {
   const lowerKind = (label: string): string => label.replace(/^[^/]*/, (kind) => kind.toLowerCase());
   const label = lowerKind(labelOf(object));
-  const [head, ...rest] = lowerKind(pattern).replace(/^crd\//, 'customresourcedefinition/').split('*');
+  const [head, ...rest] = lowerKind(pattern)
+    .replace(/^crd\//, 'customresourcedefinition/')
+    .split('*');
   const tail = rest.pop();
   if (tail === undefined || !label.startsWith(head!)) return label === head;
   let at = head!.length;

@@ -54,17 +54,26 @@ class Run implements FixedObject {
       this.declined.push(error);
     }
     const saved = before.bytes - this.value.bytes;
-    if (this.value !== before) this.summaries.push(describe(saved < 0 ? `adds ${formatBytes(-saved)}` : `saves ${formatBytes(saved)}`, before));
+    if (this.value !== before)
+      this.summaries.push(describe(saved < 0 ? `adds ${formatBytes(-saved)}` : `saves ${formatBytes(saved)}`, before));
   }
 
   pathsOf(field: string): Path[] {
-    if (!isCrd(this.value)) throw new NotFound(`${labelOf(this.value)} is not a CRD, so it has no schema for ${field}.`, field);
+    if (!isCrd(this.value))
+      throw new NotFound(`${labelOf(this.value)} is not a CRD, so it has no schema for ${field}.`, field);
     return schemaPathsOf(this.value, field);
   }
 
   compactifyField(field: string): void {
-    if (!isConfigMap(this.value)) return this.step((value) => compactify(value, this.pathsOf(field)), (saving) => `Compactified ${field}: ${saving}; the fields below it lose their descriptions.`);
-    this.step((value) => compactifyData(value, field), (saving) => `Compactified ${field}: ${saving}; only white space between JSON tokens is lost.`);
+    if (!isConfigMap(this.value))
+      return this.step(
+        (value) => compactify(value, this.pathsOf(field)),
+        (saving) => `Compactified ${field}: ${saving}; the fields below it lose their descriptions.`,
+      );
+    this.step(
+      (value) => compactifyData(value, field),
+      (saving) => `Compactified ${field}: ${saving}; only white space between JSON tokens is lost.`,
+    );
   }
 
   resolveRefs(): void {
@@ -94,18 +103,39 @@ function run(object: Mapping, plan: FixPlan): FixedObject {
   const { settings, marked = [] } = plan;
   const fixed = new Run(object);
   // Fields inside a schemaless one are gone, on this run or since the last.
-  const outsideSchemaless = (fields: readonly string[] = []): string[] => fields.filter((field) => !settings.schemaless?.some((outer) => field.startsWith(`${outer}.`)));
+  const outsideSchemaless = (fields: readonly string[] = []): string[] =>
+    fields.filter((field) => !settings.schemaless?.some((outer) => field.startsWith(`${outer}.`)));
   const markedPaths = marked.filter((path) => getMapping(object, ...path));
-  if (markedPaths.length > 0) fixed.step((value) => compactify(value, markedPaths), (saving) => `Compactified the fields with a Go marker: ${saving}; the fields below them lose their descriptions.`);
-  if (settings.stripServerFields) fixed.step(stripServerFields, (saving, before) => `Removed ${formatList(serverFieldsIn(before).map(formatPath))}: ${saving}; the server writes them again.`);
+  if (markedPaths.length > 0)
+    fixed.step(
+      (value) => compactify(value, markedPaths),
+      (saving) => `Compactified the fields with a Go marker: ${saving}; the fields below them lose their descriptions.`,
+    );
+  if (settings.stripServerFields)
+    fixed.step(
+      stripServerFields,
+      (saving, before) =>
+        `Removed ${formatList(serverFieldsIn(before).map(formatPath))}: ${saving}; the server writes them again.`,
+    );
   if (settings.resolveRefs ?? settings.extract) fixed.resolveRefs();
   for (const field of outsideSchemaless(settings.schemaless)) {
-    fixed.step((value) => makeSchemaless(value, fixed.pathsOf(field)), (saving) => `Made ${field} schemaless: ${saving}; it loses validation, defaults and descriptions below it.`);
+    fixed.step(
+      (value) => makeSchemaless(value, fixed.pathsOf(field)),
+      (saving) => `Made ${field} schemaless: ${saving}; it loses validation, defaults and descriptions below it.`,
+    );
   }
   if (settings.shareVersions) {
-    fixed.step(shareVersions, (_, before) => `Made the versions identical: etcd stores ${formatBytes(storedBytesSaved(before, fixed.value))} less; descriptions that differ from the preferred version's are lost.`);
+    fixed.step(
+      shareVersions,
+      (_, before) =>
+        `Made the versions identical: etcd stores ${formatBytes(storedBytesSaved(before, fixed.value))} less; descriptions that differ from the preferred version's are lost.`,
+    );
   }
-  if (settings.compactifyEmbedded) fixed.step(compactifyEmbedded, (saving) => `Compactified the embedded Kubernetes types: ${saving}; their fields lose their descriptions.`);
+  if (settings.compactifyEmbedded)
+    fixed.step(
+      compactifyEmbedded,
+      (saving) => `Compactified the embedded Kubernetes types: ${saving}; their fields lose their descriptions.`,
+    );
   for (const field of outsideSchemaless(settings.compactify)) fixed.compactifyField(field);
   if (settings.fit) fixed.fit(plan);
   return fixed;

@@ -31,8 +31,10 @@ export function borrowedIn(outer: Mapping, path: Path, inner: Mapping): Borrowed
   }
   // The description of a list's items is that of their type, unless a struct of the author's inlines it or gives it another name.
   const properties = getMapping(elementOf(inner).schema, 'properties');
-  const isWholly = type && properties?.keys.every((key) => type.fields.has(key) || hasStandardText(key, getMapping(properties, key)));
+  const isWholly =
+    type && properties?.keys.every((key) => type.fields.has(key) || hasStandardText(key, getMapping(properties, key)));
   const goName = /^[A-Z][a-z]+[A-Z]\w*/.exec(getString(inner, 'description') ?? '')?.[0];
-  if (!isWholly || (goName ?? type.name) !== type.name || (keyword !== 'items' && keyword !== 'additionalProperties')) return 'none';
+  if (!isWholly || (goName ?? type.name) !== type.name || (keyword !== 'items' && keyword !== 'additionalProperties'))
+    return 'none';
   return type.isReworded ? 'likely' : 'description';
 }

@@ -16,28 +16,47 @@ function linked(before: Mapping, after: Mapping): Mapping {
   return withLink.bytes < before.bytes ? withLink : after;
 }
 
-export const compactifySchema = memoize((schema: Mapping): Mapping => linked(schema, mapSubschemas(schema, (inner) => withoutDescriptions(inner))));
+export const compactifySchema = memoize(
+  (schema: Mapping): Mapping =>
+    linked(
+      schema,
+      mapSubschemas(schema, (inner) => withoutDescriptions(inner)),
+    ),
+);
 
 /** `paths` lead from the top of the CRD to schemas. One that leads nowhere is passed over. */
 export function compactify(crd: Mapping, paths: readonly Path[]): Mapping {
   // Inner fields first, so that no link is left below an outer one.
-  return paths.toSorted((a, b) => b.length - a.length).reduce((result, path) => {
-    const schema = getMapping(result, ...path);
-    return schema ? setIn(result, path, compactifySchema(schema)) : result;
-  }, crd);
+  return paths
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((result, path) => {
+      const schema = getMapping(result, ...path);
+      return schema ? setIn(result, path, compactifySchema(schema)) : result;
+    }, crd);
 }
 
-const withoutBorrowedText = memoize((schema: Mapping): Mapping =>
-  mapSubschemas(schema, (inner, path) => {
-    const borrowed = borrowedIn(schema, path, inner);
-    if (borrowed === 'all' || borrowed === 'likely') return withoutDescriptions(inner);
-    const stripped = withoutBorrowedText(inner);
-    if (borrowed === 'description' && (knownTypeOf(schema) || !knownTypeOf(inner))) return withDescription(stripped, '');
-    return path[0] === 'properties' ? linked(inner, stripped) : stripped;
-  }),
+const withoutBorrowedText = memoize(
+  (schema: Mapping): Mapping =>
+    mapSubschemas(schema, (inner, path) => {
+      const borrowed = borrowedIn(schema, path, inner);
+      if (borrowed === 'all' || borrowed === 'likely') return withoutDescriptions(inner);
+      const stripped = withoutBorrowedText(inner);
+      if (borrowed === 'description' && (knownTypeOf(schema) || !knownTypeOf(inner)))
+        return withDescription(stripped, '');
+      return path[0] === 'properties' ? linked(inner, stripped) : stripped;
+    }),
 );
 
 /** The author's text stays, also that of fields beside an inlined type. So do the few words on `apiVersion` and `kind` at the top. */
-export const compactifyEmbedded = memoize((crd: Mapping): Mapping =>
-  schemasOf(crd).reduce((result, { path, schema }) => setIn(result, path, mapSubschemas(schema, (inner) => linked(inner, withoutBorrowedText(inner)))), crd),
+export const compactifyEmbedded = memoize(
+  (crd: Mapping): Mapping =>
+    schemasOf(crd).reduce(
+      (result, { path, schema }) =>
+        setIn(
+          result,
+          path,
+          mapSubschemas(schema, (inner) => linked(inner, withoutBorrowedText(inner))),
+        ),
+      crd,
+    ),
 );

@@ -17,7 +17,8 @@ export function withDescription(schema: Mapping, text: string): Mapping {
 }
 
 const MARKS = /[([)\]`"]|[.!?][)"'`]*(?=\s)|[。！？]/g;
-const NO_ENDING = /(?:(?:^|[\s("'])(?:e\.?g|i\.?e|etc|vs|ex|cf|incl|approx|resp|aka|a\.k\.a|no|max|min|ref|[a-z]\.[a-z])|(?:^|[\n:])\s*\d+|\.|\s)$/i;
+const NO_ENDING =
+  /(?:(?:^|[\s("'])(?:e\.?g|i\.?e|etc|vs|ex|cf|incl|approx|resp|aka|a\.k\.a|no|max|min|ref|[a-z]\.[a-z])|(?:^|[\n:])\s*\d+|\.|\s)$/i;
 /** "Required." alone says too little about a field. */
 const FEWEST_WORDS = 3;
 
@@ -34,13 +35,15 @@ export function firstSentence(text: string): string {
     if (depth > 0 || open.size > 0 || !/^[.!?。！？]/.test(marks)) continue;
     const before = text.slice(Math.max(0, index - 12), index);
     const sentence = text.slice(0, index + marks.length);
-    if (marks > '~' || (!NO_ENDING.test(before) && sentence.split(/\s+/, FEWEST_WORDS).length === FEWEST_WORDS)) return sentence;
+    if (marks > '~' || (!NO_ENDING.test(before) && sentence.split(/\s+/, FEWEST_WORDS).length === FEWEST_WORDS))
+      return sentence;
   }
   return text;
 }
 
 const REFERENCE = 'https://kubernetes.io/docs/reference/kubernetes-api/';
-const POINTER = /(?:^|[ \n])(See `kubectl explain [^`\n]{1,1000}`\.|See https:\/\/kubernetes\.io\/docs\/reference\/kubernetes-api\/[\w/#-]{1,200})$/;
+const POINTER =
+  /(?:^|[ \n])(See `kubectl explain [^`\n]{1,1000}`\.|See https:\/\/kubernetes\.io\/docs\/reference\/kubernetes-api\/[\w/#-]{1,200})$/;
 
 /** The pages of the reference, by the resource that `kubectl explain` documents a type under, or by the type where it has a page to itself. */
 const PAGES: Readonly<Record<string, string>> = {

@@ -11,18 +11,34 @@ import { shareRepeats } from '../yaml/write/share';
 /** Below this many bytes of JSON, an alias saves too little to be worth looking up. */
 export const MIN_SHARED_BYTES = 200;
 
-const SUFFIXES = new Map([['properties', 'fields'], ['items', 'item'], ['additionalProperties', 'value'], ['description', 'text'], ['x-kubernetes-validations', 'rules']]);
+const SUFFIXES = new Map([
+  ['properties', 'fields'],
+  ['items', 'item'],
+  ['additionalProperties', 'value'],
+  ['description', 'text'],
+  ['x-kubernetes-validations', 'rules'],
+]);
 
 /** `Container-fields`, else `env-item`, else `initContainers-env-item`. */
 function namesAt(root: Value, value: Value, path: Path): string[] {
   const keys = path.filter((step) => typeof step === 'string');
   const isSchema = keys.includes('openAPIV3Schema');
-  const isName = (key: string, index: number): boolean => !isSchema || !SUFFIXES.has(key) || (keys[index - 1] === 'properties' && keys[index - 2] !== 'properties');
+  const isName = (key: string, index: number): boolean =>
+    !isSchema || !SUFFIXES.has(key) || (keys[index - 1] === 'properties' && keys[index - 2] !== 'properties');
   const [name = 'shared', outer] = keys.filter(isName).toReversed();
-  const suffix = typeof path.at(-1) === 'number' ? '-item' : isName(keys.at(-1) ?? '', keys.length - 1) ? '' : `-${SUFFIXES.get(keys.at(-1)!)}`;
+  const suffix =
+    typeof path.at(-1) === 'number'
+      ? '-item'
+      : isName(keys.at(-1) ?? '', keys.length - 1)
+        ? ''
+        : `-${SUFFIXES.get(keys.at(-1)!)}`;
   const schema = suffix === '-fields' ? get(root, ...path.slice(0, -1)) : suffix === '-item' ? value : undefined;
   const type = isSchema && schema?.kind === 'mapping' ? knownTypeOf(schema)?.name : undefined;
-  return [type && (suffix === '-fields' ? type + suffix : type), name + suffix, outer && `${outer}-${name}${suffix}`].filter((candidate) => candidate !== undefined);
+  return [
+    type && (suffix === '-fields' ? type + suffix : type),
+    name + suffix,
+    outer && `${outer}-${name}${suffix}`,
+  ].filter((candidate) => candidate !== undefined);
 }
 
 export interface ExtractOptions {
@@ -35,7 +51,11 @@ export interface ExtractOptions {
 }
 
 /** None for JSON. Throws a `RewriteError`. */
-export function extract(file: YamlFile, document: YamlDocument, { keepOut, named = new Map(), onlyNamed }: ExtractOptions = {}): TextEdit[] {
+export function extract(
+  file: YamlFile,
+  document: YamlDocument,
+  { keepOut, named = new Map(), onlyNamed }: ExtractOptions = {},
+): TextEdit[] {
   const names = new Map(named);
   // A description beside a `$ref` makes each use differ, but their fields are still the same.
   for (const [value, name] of named) {
@@ -44,7 +64,10 @@ export function extract(file: YamlFile, document: YamlDocument, { keepOut, named
   }
   return shareRepeats(file, document, {
     keepOut,
-    isWorthIt: (value) => (isCollection(value) && value.values.length > 0 && names.has(value)) || (!onlyNamed && value.bytes >= MIN_SHARED_BYTES),
-    namesFor: (value, path) => (names.has(value) ? [names.get(value)!] : namesAt(document.tree!.root.value, value, path)),
+    isWorthIt: (value) =>
+      (isCollection(value) && value.values.length > 0 && names.has(value)) ||
+      (!onlyNamed && value.bytes >= MIN_SHARED_BYTES),
+    namesFor: (value, path) =>
+      names.has(value) ? [names.get(value)!] : namesAt(document.tree!.root.value, value, path),
   });
 }

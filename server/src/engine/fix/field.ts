@@ -14,13 +14,20 @@ const MAX_SUGGESTIONS = 12;
 function parseField(field: string): string[] | undefined {
   const steps = [...field.matchAll(STEP)];
   if (field === '' || steps.map(([written]) => written).join('') !== field) return undefined;
-  return steps.map(([, bare, doubleQuoted, singleQuoted]) => bare ?? singleQuoted ?? doubleQuoted!.slice(1, -1).replace(/\\(.)/g, '$1'));
+  return steps.map(
+    ([, bare, doubleQuoted, singleQuoted]) =>
+      bare ?? singleQuoted ?? doubleQuoted!.slice(1, -1).replace(/\\(.)/g, '$1'),
+  );
 }
 
 /** `written` is `field` as the user gave it. */
 export function namesIn(field: string, written = field): string[] {
   const names = parseField(field);
-  if (!names) throw new NotFound(`${JSON.stringify(field)} is not a field. Write it like spec.template, or data["board.json"] for a key with dots.`, written);
+  if (!names)
+    throw new NotFound(
+      `${JSON.stringify(field)} is not a field. Write it like spec.template, or data["board.json"] for a key with dots.`,
+      written,
+    );
   return names;
 }
 
@@ -41,14 +48,25 @@ export function schemaPathsOf(crd: Mapping, written: string): Path[] {
   const [, version, field = written] = /^([\w./-]+) (.+)$/.exec(written) ?? [];
   const names = namesIn(field, written);
   const all = schemasOf(crd);
-  const roots = all.filter((root) => version === undefined || root.version === undefined || root.version === version.replace(/^.*\//, ''));
+  const roots = all.filter(
+    (root) => version === undefined || root.version === undefined || root.version === version.replace(/^.*\//, ''),
+  );
   if (all.length === 0) throw new NotFound(`${labelOf(crd)} has no schema, so it has no field ${field}.`, written);
-  if (roots.length === 0) throw new NotFound(`${labelOf(crd)} has no version ${version}. It has ${formatList(all.map((root) => root.version!))}.`, written);
+  if (roots.length === 0)
+    throw new NotFound(
+      `${labelOf(crd)} has no version ${version}. It has ${formatList(all.map((root) => root.version!))}.`,
+      written,
+    );
   const trails = roots.map((root) => follow(root, names));
   const found = trails.filter(({ depth }) => depth === names.length);
   if (found.length > 0) return found.map(({ path }) => path);
   const { schema, depth } = trails.reduce((best, next) => (next.depth > best.depth ? next : best));
-  const heaviest = getEntries(elementOf(schema).schema, 'properties').sort((a, b) => b[1].bytes - a[1].bytes).slice(0, MAX_SUGGESTIONS);
-  const there = heaviest.length > 0 ? ` The heaviest fields ${depth === 0 ? 'at the top' : `of ${formatPath(names.slice(0, depth))}`} are ${formatList(heaviest.map(([name]) => name))}.` : '';
+  const heaviest = getEntries(elementOf(schema).schema, 'properties')
+    .sort((a, b) => b[1].bytes - a[1].bytes)
+    .slice(0, MAX_SUGGESTIONS);
+  const there =
+    heaviest.length > 0
+      ? ` The heaviest fields ${depth === 0 ? 'at the top' : `of ${formatPath(names.slice(0, depth))}`} are ${formatList(heaviest.map(([name]) => name))}.`
+      : '';
   throw new NotFound(`${labelOf(crd)} has no field ${field}.${there}`, written);
 }

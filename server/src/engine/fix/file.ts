@@ -10,7 +10,9 @@ import { rewrite } from '../yaml/write/rewrite';
 
 /** The items of a typed List get their kind from it, and it is not to be written into them. */
 function asWritten(written: Value | undefined, { value: read }: ManifestObject, fixed: Mapping): Mapping {
-  return written === read ? fixed : mapping([...getEntries(fixed), ...['apiVersion', 'kind'].map((key) => [key, get(written, key)] as const)]);
+  return written === read
+    ? fixed
+    : mapping([...getEntries(fixed), ...['apiVersion', 'kind'].map((key) => [key, get(written, key)] as const)]);
 }
 
 function changedRoot(root: Mapping, changes: readonly (readonly [ManifestObject, Mapping])[]): Mapping {
@@ -26,8 +28,13 @@ function changedRoot(root: Mapping, changes: readonly (readonly [ManifestObject,
 
 /** The edits, in order, that give these objects of `file` their new values. Throws a `RewriteError`. */
 export function rewriteObjects(file: YamlFile, changes: readonly (readonly [ManifestObject, Mapping])[]): TextEdit[] {
-  const byDocument = groupBy(changes.filter(([object, fixed]) => fixed !== object.value), ([object]) => object.document);
-  return [...byDocument].sort(([a], [b]) => a.start - b.start).flatMap(([document, some]) => rewrite(file, document, changedRoot(getMapping(document.tree?.root.value)!, some)));
+  const byDocument = groupBy(
+    changes.filter(([object, fixed]) => fixed !== object.value),
+    ([object]) => object.document,
+  );
+  return [...byDocument]
+    .sort(([a], [b]) => a.start - b.start)
+    .flatMap(([document, some]) => rewrite(file, document, changedRoot(getMapping(document.tree?.root.value)!, some)));
 }
 
 /** For a second round of edits. The documents keep their indexes. */
@@ -37,5 +44,8 @@ export function afterEdits(file: YamlFile, edits: readonly TextEdit[]): YamlFile
 
 /** In UTF-8. */
 export function bytesSavedBy(file: YamlFile, edits: readonly TextEdit[]): number {
-  return edits.reduce((sum, { start, end, text }) => sum + Buffer.byteLength(file.text.slice(start, end)) - Buffer.byteLength(text), 0);
+  return edits.reduce(
+    (sum, { start, end, text }) => sum + Buffer.byteLength(file.text.slice(start, end)) - Buffer.byteLength(text),
+    0,
+  );
 }

@@ -39,7 +39,9 @@ function withoutSpace(json: string): string {
 }
 
 /** Undefined for anything but the text of a JSON object or list. */
-export const compactJson = memoize((value: Value): Value | undefined => (value.kind === 'string' && isJson(value.value) ? stringValue(withoutSpace(value.value)) : undefined));
+export const compactJson = memoize((value: Value): Value | undefined =>
+  value.kind === 'string' && isJson(value.value) ? stringValue(withoutSpace(value.value)) : undefined,
+);
 
 export function isConfigMap(object: Mapping): boolean {
   const { group, kind } = identityOf(object);
@@ -48,13 +50,25 @@ export function isConfigMap(object: Mapping): boolean {
 
 /** The keys whose JSON has white space, with what they would become. Largest saving first. */
 export function compactableKeys(configMap: Mapping): { key: string; compact: Value }[] {
-  const all = getEntries(configMap, 'data').map(([key, value]) => ({ key, compact: compactJson(value) ?? value, bytes: value.bytes }));
-  return all.filter(({ compact, bytes }) => compact.bytes < bytes).sort((a, b) => b.bytes - b.compact.bytes - (a.bytes - a.compact.bytes));
+  const all = getEntries(configMap, 'data').map(([key, value]) => ({
+    key,
+    compact: compactJson(value) ?? value,
+    bytes: value.bytes,
+  }));
+  return all
+    .filter(({ compact, bytes }) => compact.bytes < bytes)
+    .sort((a, b) => b.bytes - b.compact.bytes - (a.bytes - a.compact.bytes));
 }
 
 export function withData(configMap: Mapping, entries: readonly { key: string; compact: Value }[]): Mapping {
   const compacted = new Map(entries.map(({ key, compact }) => [key, compact]));
-  return entries.length === 0 ? configMap : setIn(configMap, ['data'], mapChildren(get(configMap, 'data')!, (value, key) => compacted.get(key as string) ?? value));
+  return entries.length === 0
+    ? configMap
+    : setIn(
+        configMap,
+        ['data'],
+        mapChildren(get(configMap, 'data')!, (value, key) => compacted.get(key as string) ?? value),
+      );
 }
 
 /** `field` is `data["board.json"]`, or `data` for every value that holds JSON. */
@@ -63,8 +77,15 @@ export function compactifyData(configMap: Mapping, field: string): Mapping {
   if (top === 'data' && rest.length === 0) return withData(configMap, compactableKeys(configMap));
   const key = rest.join('.');
   const value = top === 'data' ? get(configMap, 'data', key) : undefined;
-  if (!value) throw new NotFound(`${labelOf(configMap)} has no ${field}. Name a key like data["board.json"], or data for all that hold JSON.`, field);
+  if (!value)
+    throw new NotFound(
+      `${labelOf(configMap)} has no ${field}. Name a key like data["board.json"], or data for all that hold JSON.`,
+      field,
+    );
   const compact = compactJson(value);
-  if (!compact) throw new Declined(`${formatPath(['data', key])} does not hold a JSON object or list, so its white space may matter.`);
+  if (!compact)
+    throw new Declined(
+      `${formatPath(['data', key])} does not hold a JSON object or list, so its white space may matter.`,
+    );
   return withData(configMap, [{ key, compact }]);
 }

@@ -19,7 +19,10 @@ function linesOf(makefile: string): Line[] {
   const lines: Line[] = [];
   for (const { 0: text, index: start } of makefile.matchAll(/(?:[^\r\n\\]+|\\\r?\n|\\)+/g)) {
     if (/^\s*@?#/.test(text)) continue;
-    if (!text.startsWith('\t')) target = /^([\w$][\w./$(){}-]*)[^:=]*:(?!:?=)/.exec(text)?.[1] ?? (/^\s*(?:if|else|endif|$)/.test(text) ? target : undefined);
+    if (!text.startsWith('\t'))
+      target =
+        /^([\w$][\w./$(){}-]*)[^:=]*:(?!:?=)/.exec(text)?.[1] ??
+        (/^\s*(?:if|else|endif|$)/.test(text) ? target : undefined);
     lines.push({ text, start, target: text.startsWith('\t') ? target : undefined });
   }
   return lines;
@@ -30,7 +33,9 @@ function generatesCrds({ text }: Line): boolean {
 }
 
 export function hasFixStep(makefile: string): boolean {
-  return linesOf(makefile).some(({ text, target }) => target !== undefined && /kubefit\S*\s+fix\b.*--write/is.test(text));
+  return linesOf(makefile).some(
+    ({ text, target }) => target !== undefined && /kubefit\S*\s+fix\b.*--write/is.test(text),
+  );
 }
 
 /**
@@ -42,15 +47,26 @@ export function addFixStep(makefile: string): { readonly edit: TextEdit; readonl
   const recipes = linesOf(makefile).filter(({ target }) => target !== undefined);
   const generators = recipes.filter(generatesCrds);
   const target = (generators.find((line) => line.target === 'manifests') ?? generators[0])?.target;
-  const last = generators.findLast((line) => line.target === target) ?? recipes.findLast((line) => line.target === 'manifests') ?? recipes.findLast((line) => GENERATING_TARGET.test(line.target!));
+  const last =
+    generators.findLast((line) => line.target === target) ??
+    recipes.findLast((line) => line.target === 'manifests') ??
+    recipes.findLast((line) => GENERATING_TARGET.test(line.target!));
   const end = last && last.start + last.text.length;
-  return last && { edit: { start: end!, end: end!, text: `${lineBreakOf(makefile)}\t${FIX_STEP}` }, target: last.target! };
+  return (
+    last && { edit: { start: end!, end: end!, text: `${lineBreakOf(makefile)}\t${FIX_STEP}` }, target: last.target! }
+  );
 }
 
 /** The edits that take `maxDescLen` out of controller-gen's options. */
 export function restoreDescriptions(makefile: string): TextEdit[] {
   return linesOf(makefile).flatMap(({ text, start }) => {
-    const options = text.matchAll(/(?<=\bcrd:)maxDescLen=\d+,|(?:(?<=\bcrd):|,)maxDescLen=\d+(?![\d,])|,maxDescLen=\d+(?=,)/g);
-    return [...options].map(({ 0: option, index }) => ({ start: start + index, end: start + index + option.length, text: '' }));
+    const options = text.matchAll(
+      /(?<=\bcrd:)maxDescLen=\d+,|(?:(?<=\bcrd):|,)maxDescLen=\d+(?![\d,])|,maxDescLen=\d+(?=,)/g,
+    );
+    return [...options].map(({ 0: option, index }) => ({
+      start: start + index,
+      end: start + index + option.length,
+      text: '',
+    }));
   });
 }

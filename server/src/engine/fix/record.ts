@@ -16,9 +16,16 @@ export interface Recording {
 }
 
 function newSettings({ known, added }: Recording): Record<string, Value> {
-  const joined = (key: 'compactify' | 'schemaless'): string[] | undefined => added[key] && [...new Set([...(known[key] ?? []), ...added[key]])];
-  const wanted = Object.entries({ ...added, compactify: joined('compactify'), schemaless: joined('schemaless') }).flatMap(([key, plain]) => (plain === undefined ? [] : [[key, fromPlain(plain)] as const]));
-  return Object.fromEntries(wanted.filter(([key, value]) => value !== fromPlain(known[key as keyof FixSettings] ?? null)));
+  const joined = (key: 'compactify' | 'schemaless'): string[] | undefined =>
+    added[key] && [...new Set([...(known[key] ?? []), ...added[key]])];
+  const wanted = Object.entries({
+    ...added,
+    compactify: joined('compactify'),
+    schemaless: joined('schemaless'),
+  }).flatMap(([key, plain]) => (plain === undefined ? [] : [[key, fromPlain(plain)] as const]));
+  return Object.fromEntries(
+    wanted.filter(([key, value]) => value !== fromPlain(known[key as keyof FixSettings] ?? null)),
+  );
 }
 
 /** They go into the entry for just this object, which is made if there is none. */
@@ -30,6 +37,9 @@ export function withRecording(config: Mapping, recording: Recording): Mapping {
   const isOwn = (match = ''): boolean => !match.includes('*') && matchesObject(match, object);
   const found = entries.findLastIndex((entry) => isOwn(getString(entry, 'match')));
   const entry = getMapping(entries[found]) ?? record({ match: stringValue(labelOf(object)) });
-  const changed = withFields(entry, { fix: withFields(getMapping(entry, 'fix'), fields), ...(budget === undefined ? {} : { budget: numberValue(budget) }) });
+  const changed = withFields(entry, {
+    fix: withFields(getMapping(entry, 'fix'), fields),
+    ...(budget === undefined ? {} : { budget: numberValue(budget) }),
+  });
   return setIn(config, ['objects', found < 0 ? entries.length : found], changed);
 }

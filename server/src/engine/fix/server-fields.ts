@@ -6,10 +6,22 @@ import type { Path } from '../model/path';
 import type { Mapping } from '../model/value';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
-const METADATA = ['managedFields', 'uid', 'resourceVersion', 'generation', 'creationTimestamp', 'deletionTimestamp', 'deletionGracePeriodSeconds', 'selfLink'];
+const METADATA = [
+  'managedFields',
+  'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'deletionTimestamp',
+  'deletionGracePeriodSeconds',
+  'selfLink',
+];
 const SERVER_FIELDS: readonly Path[] = [
   ...METADATA.map((key) => ['metadata', key]),
-  ...[LAST_APPLIED, 'deployment.kubernetes.io/revision', 'deprecated.daemonset.template.generation'].map((key) => [...ANNOTATIONS, key]),
+  ...[LAST_APPLIED, 'deployment.kubernetes.io/revision', 'deprecated.daemonset.template.generation'].map((key) => [
+    ...ANNOTATIONS,
+    key,
+  ]),
   ['status'],
 ];
 
@@ -19,6 +31,7 @@ export function serverFieldsIn(object: Mapping): Path[] {
 
 export function stripServerFields(object: Mapping): Mapping {
   const stripped = serverFieldsIn(object).reduce((result, path) => setIn(result, path, undefined), object);
-  const wasEmptied = getMapping(stripped, ...ANNOTATIONS) === EMPTY_MAPPING && getMapping(object, ...ANNOTATIONS) !== EMPTY_MAPPING;
+  const wasEmptied =
+    getMapping(stripped, ...ANNOTATIONS) === EMPTY_MAPPING && getMapping(object, ...ANNOTATIONS) !== EMPTY_MAPPING;
   return wasEmptied ? setIn(stripped, ANNOTATIONS, undefined) : stripped;
 }

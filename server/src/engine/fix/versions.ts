@@ -16,13 +16,20 @@ const UNLIMITED: Limits = { request: Infinity, annotations: Infinity, data: Infi
 function rankOf(crd: Mapping, { path, version }: VersionSchema): number[] {
   const [, major, stage, minor] = /^v(\d+)(?:(alpha|beta)(\d+))?$/.exec(version ?? '') ?? [];
   const isServed = get(crd, ...path.slice(0, -2), 'served') !== FALSE;
-  return [Number(isServed), major === undefined ? 0 : stage === 'alpha' ? 1 : stage === 'beta' ? 2 : 3, Number(major ?? 0), Number(minor ?? 0)];
+  return [
+    Number(isServed),
+    major === undefined ? 0 : stage === 'alpha' ? 1 : stage === 'beta' ? 2 : 3,
+    Number(major ?? 0),
+    Number(minor ?? 0),
+  ];
 }
 
 /** First the version that `kubectl explain` shows unless asked for another. */
 export function schemasByPreference(crd: Mapping): VersionSchema[] {
   const ranked = schemasOf(crd).map((root) => ({ root, rank: rankOf(crd, root) }));
-  return ranked.sort((a, b) => b.rank.map((part, index) => part - a.rank[index]!).find(Boolean) ?? 0).map(({ root }) => root);
+  return ranked
+    .sort((a, b) => b.rank.map((part, index) => part - a.rank[index]!).find(Boolean) ?? 0)
+    .map(({ root }) => root);
 }
 
 function firstDifference(a: Value | undefined, b: Value | undefined): Path {
@@ -45,12 +52,19 @@ export function shareVersions(crd: Mapping): Mapping {
   const structure = withoutDescriptions(preferred.schema);
   const odd = others.find(({ schema }) => withoutDescriptions(schema) !== structure);
   if (odd) {
-    const place = formatPath(fieldAt(crd, [...odd.path, ...firstDifference(structure, withoutDescriptions(odd.schema))]).names);
-    throw new Declined(`Versions ${preferred.version} and ${odd.version} differ in more than descriptions, first in ${place || 'the top of the schema'}. etcd stores a schema once only where all versions have the same.`);
+    const place = formatPath(
+      fieldAt(crd, [...odd.path, ...firstDifference(structure, withoutDescriptions(odd.schema))]).names,
+    );
+    throw new Declined(
+      `Versions ${preferred.version} and ${odd.version} differ in more than descriptions, first in ${place || 'the top of the schema'}. etcd stores a schema once only where all versions have the same.`,
+    );
   }
   const shared = others.reduce((schema, other) => filledFrom(schema, other.schema), preferred.schema);
   const result = [preferred, ...others].reduce((changed, { path }) => setIn(changed, path, shared), crd);
-  if (result !== crd && storedBytesSaved(crd, result) <= 0) throw new Declined('Identical schemas would save nothing here. etcd stores a schema once only where every version has one, and all are the same.');
+  if (result !== crd && storedBytesSaved(crd, result) <= 0)
+    throw new Declined(
+      'Identical schemas would save nothing here. etcd stores a schema once only where every version has one, and all are the same.',
+    );
   return result;
 }
 

@@ -57,11 +57,18 @@ export function isKind(type: NamedType, names: Names): boolean {
   const struct = type.declaration.type;
   const embeds = (wanted: string): boolean =>
     struct.kind === 'struct' &&
-    struct.fields.some(({ name, type: written }) => name === '' && written.kind === 'name' && written.name === wanted && names.resolve(written, type).importPath === META_PACKAGE);
+    struct.fields.some(
+      ({ name, type: written }) =>
+        name === '' &&
+        written.kind === 'name' &&
+        written.name === wanted &&
+        names.resolve(written, type).importPath === META_PACKAGE,
+    );
   return embeds('ObjectMeta') && embeds('TypeMeta');
 }
 
-const valuesOf = (markers: readonly Marker[], meaning: string): Value[] => markers.filter((marker) => marker.meaning === meaning).map(({ value }) => value);
+const valuesOf = (markers: readonly Marker[], meaning: string): Value[] =>
+  markers.filter((marker) => marker.meaning === meaning).map(({ value }) => value);
 const filled = (value: Value | undefined): Value | undefined => (value && !isZero(value) ? value : undefined);
 
 function subresourcesOf(markers: readonly Marker[]): Value | undefined {
@@ -70,18 +77,30 @@ function subresourcesOf(markers: readonly Marker[]): Value | undefined {
   if (!findMarker(markers, 'status', 'scale', 'printcolumn')) return undefined;
   return record({
     status: findMarker(markers, 'status') && EMPTY_MAPPING,
-    scale: scale && record({ specReplicasPath: child(scale, 'specpath'), statusReplicasPath: child(scale, 'statuspath'), labelSelectorPath: child(scale, 'selectorpath') }),
+    scale:
+      scale &&
+      record({
+        specReplicasPath: child(scale, 'specpath'),
+        statusReplicasPath: child(scale, 'statuspath'),
+        labelSelectorPath: child(scale, 'selectorpath'),
+      }),
   });
 }
 
 function withJsonPath(named: Value): Mapping {
-  return setIn(setIn(getMapping(withoutZeros(named, 'name', 'type'))!, ['JSONPath'], undefined), ['jsonPath'], child(named, 'JSONPath'));
+  return setIn(
+    setIn(getMapping(withoutZeros(named, 'name', 'type'))!, ['JSONPath'], undefined),
+    ['jsonPath'],
+    child(named, 'JSONPath'),
+  );
 }
 
 function versionValue({ version, markers, node, schemas }: CrdVersion, isOnly: boolean): Mapping {
   const rendered = schemas.renderer.render(node);
   // The API server allows nothing more to be said of the object's own metadata.
-  const schema = getMapping(rendered, 'properties', 'metadata') ? setIn(rendered, ['properties', 'metadata'], record({ type: stringValue('object') })) : rendered;
+  const schema = getMapping(rendered, 'properties', 'metadata')
+    ? setIn(rendered, ['properties', 'metadata'], record({ type: stringValue('object') }))
+    : rendered;
   const deprecation = valuesOf(markers, 'deprecatedversion').at(-1);
   return record({
     name: stringValue(version),
@@ -99,7 +118,8 @@ function versionValue({ version, markers, node, schemas }: CrdVersion, isOnly: b
 /** A later `resource` marker keeps an earlier one's path and singular, and resets the rest. */
 function identityOf(kind: string, markers: readonly Marker[]): { names: Mapping; scope: Value } {
   const resources = valuesOf(markers, 'resource');
-  const lastGiven = (name: string): Value | undefined => resources.map((resource) => filled(child(resource, name))).findLast(Boolean);
+  const lastGiven = (name: string): Value | undefined =>
+    resources.map((resource) => filled(child(resource, name))).findLast(Boolean);
   const last = resources.at(-1);
   const names = record({
     kind: stringValue(kind),
@@ -113,26 +133,47 @@ function identityOf(kind: string, markers: readonly Marker[]): { names: Mapping;
 }
 
 function labelsOf(markers: readonly Marker[], argument: string, more: [string, Value][] = []): Value | undefined {
-  const written = valuesOf(markers, 'metadata').flatMap((metadata) => getItems(metadata, argument).map((pair) => getString(pair)!.split(/=(.*)/s)));
+  const written = valuesOf(markers, 'metadata').flatMap((metadata) =>
+    getItems(metadata, argument).map((pair) => getString(pair)!.split(/=(.*)/s)),
+  );
   const all = mapping([...written.map(([key, value]): [string, Value] => [key!, stringValue(value ?? '')]), ...more]);
   return all === EMPTY_MAPPING ? undefined : all;
 }
 
 function versionFindings(kind: string, all: readonly CrdVersion[], written: readonly CrdVersion[]): Finding[] {
   const { type } = written[0]!;
-  const finding = (kindOfFinding: Finding['kind'], message: string): Finding[] => [findingIn(type, type.declaration.nameSpan, kindOfFinding, message)];
+  const finding = (kindOfFinding: Finding['kind'], message: string): Finding[] => [
+    findingIn(type, type.declaration.nameSpan, kindOfFinding, message),
+  ];
   const markers = all.flatMap((version) => version.markers);
-  const [forward, backward] = [identityOf(kind, markers), identityOf(kind, all.toReversed().flatMap((version) => version.markers))];
+  const [forward, backward] = [
+    identityOf(kind, markers),
+    identityOf(
+      kind,
+      all.toReversed().flatMap((version) => version.markers),
+    ),
+  ];
   return [
-    ...(written.length > 1 && !written.some((version) => findMarker(version.markers, 'storageversion')) ? finding('refused', `no version of ${kind} has +kubebuilder:storageversion`) : []),
-    ...(written.every((version) => findMarker(version.markers, 'unservedversion')) ? finding('refused', `no version of ${kind} is served`) : []),
-    ...(forward.names !== backward.names || forward.scope !== backward.scope ? finding('doubt', `the versions of ${kind} differ in +kubebuilder:resource, and controller-gen picks one at random`) : []),
+    ...(written.length > 1 && !written.some((version) => findMarker(version.markers, 'storageversion'))
+      ? finding('refused', `no version of ${kind} has +kubebuilder:storageversion`)
+      : []),
+    ...(written.every((version) => findMarker(version.markers, 'unservedversion'))
+      ? finding('refused', `no version of ${kind} is served`)
+      : []),
+    ...(forward.names !== backward.names || forward.scope !== backward.scope
+      ? finding(
+          'doubt',
+          `the versions of ${kind} differ in +kubebuilder:resource, and controller-gen picks one at random`,
+        )
+      : []),
   ];
 }
 
 function whyUnwritable(node: SchemaNode, { renderer }: Schemas): string | undefined {
   try {
-    return renderer.render(node).bytes > MAX_EXPANDED_BYTES ? `its schema expands to more than ${formatSize(MAX_EXPANDED_BYTES)}` : undefined;
+    return renderer.render(node).bytes > MAX_EXPANDED_BYTES
+      ? `its schema expands to more than ${formatSize(MAX_EXPANDED_BYTES)}`
+      : undefined;
   } catch (error) {
     if (error instanceof TooTangled) return 'its structs inline each other too often to be expanded';
     throw error;
@@ -143,7 +184,9 @@ function versionOf(root: Root, findings: Finding[]): CrdVersion {
   const { type, schemas } = root;
   const markers = readMarkers(type.declaration.markers, 'type', schemas.release).known;
   const schema = schemas.ofRoot(type);
-  findings.push(...[...schema.findings].filter(({ kind }) => kind !== 'unresolved' || !findMarker(markers, 'skipversion')));
+  findings.push(
+    ...[...schema.findings].filter(({ kind }) => kind !== 'unresolved' || !findMarker(markers, 'skipversion')),
+  );
   const message = whyUnwritable(schema.node, schemas);
   if (message) findings.push(findingIn(type, type.declaration.nameSpan, 'unresolved', message));
   return { ...root, markers, ownTypes: schema.ownTypes, node: message ? schemaNode() : schema.node };
@@ -163,16 +206,26 @@ export function buildCrd(group: string, kind: string, roots: readonly Root[]): C
     kind: stringValue('CustomResourceDefinition'),
     metadata: record({
       name: stringValue(`${getString(names, 'plural')}.${group}`),
-      annotations: labelsOf(markers, 'annotations', options.omitToolVersion ? [] : [[VERSION_ANNOTATION, stringValue(release.name)]]),
+      annotations: labelsOf(
+        markers,
+        'annotations',
+        options.omitToolVersion ? [] : [[VERSION_ANNOTATION, stringValue(release.name)]],
+      ),
       labels: labelsOf(markers, 'labels'),
     }),
     spec: record({
       group: stringValue(group),
       names,
       scope,
-      preserveUnknownFields: options.preserveUnknownFields === undefined ? undefined : booleanValue(options.preserveUnknownFields),
+      preserveUnknownFields:
+        options.preserveUnknownFields === undefined ? undefined : booleanValue(options.preserveUnknownFields),
       versions: sequence(versions.map((version) => versionValue(version, versions.length === 1))),
     }),
   });
-  return { value, versions, ownTypes: new Set(versions.flatMap(({ ownTypes }) => [...ownTypes])), findings: [...findings, ...versionFindings(kind, all, versions)] };
+  return {
+    value,
+    versions,
+    ownTypes: new Set(versions.flatMap(({ ownTypes }) => [...ownTypes])),
+    findings: [...findings, ...versionFindings(kind, all, versions)],
+  };
 }

@@ -28,6 +28,12 @@ export function findingIn(type: NamedType, span: Span, kind: Finding['kind'], me
 export function syntaxFindings({ files }: Package): Finding[] {
   return files.flatMap((file): Finding[] => {
     if (!file.problem) return [];
-    return [{ kind: file.isStale ? 'stale' : 'unresolved', location: file.locateProblem(file.problem), message: `this Go file does not parse: ${file.problem.message}` }];
+    return [
+      {
+        kind: file.isStale ? 'stale' : 'unresolved',
+        location: file.locateProblem(file.problem),
+        message: `this Go file does not parse: ${file.problem.message}`,
+      },
+    ];
   });
 }

@@ -61,26 +61,47 @@ function reasonOf({ message, location }: Finding): string {
 function qualify({ findings, doubts }: GoCrd): { certainty: Certainty; caveat?: string } {
   const unresolved = findings.filter(({ kind }) => kind === 'unresolved');
   const doubted = [...findings.filter(({ kind }) => kind === 'doubt').map(reasonOf), ...doubts];
-  if (findings.some(({ kind }) => kind === 'refused')) doubted.unshift('controller-gen stops with an error on these types');
+  if (findings.some(({ kind }) => kind === 'refused'))
+    doubted.unshift('controller-gen stops with an error on these types');
   const reasons = [...new Set(unresolved.length > 0 ? unresolved.map(reasonOf) : doubted)];
   if (reasons.length === 0) return { certainty: 'exact' };
-  const shown = [...reasons.slice(0, MOST_REASONS), ...(reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : [])];
-  return unresolved.length > 0 ? { certainty: 'at-least', caveat: `Not resolved: ${shown.join('; ')}.` } : { certainty: 'estimate', caveat: `An estimate: ${shown.join('; ')}.` };
+  const shown = [
+    ...reasons.slice(0, MOST_REASONS),
+    ...(reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : []),
+  ];
+  return unresolved.length > 0
+    ? { certainty: 'at-least', caveat: `Not resolved: ${shown.join('; ')}.` }
+    : { certainty: 'estimate', caveat: `An estimate: ${shown.join('; ')}.` };
 }
 
 function silencedIn({ versions }: GoCrd): string[] {
-  return versions.flatMap(({ type: { file, base, declaration } }) => file.syntax.text.slice(base + declaration.leadStart, base + declaration.end).split('\n').flatMap(silencedCodes));
+  return versions.flatMap(({ type: { file, base, declaration } }) =>
+    file.syntax.text
+      .slice(base + declaration.leadStart, base + declaration.end)
+      .split('\n')
+      .flatMap(silencedCodes),
+  );
 }
 
 /** Findings about the whole CRD sit on its root type in `file`, else on that of the stored version. */
 export function objectOf(crd: GoCrd, file?: string): GoObject {
   const { type } = crd.versions.find((version) => version.type.file.path === file) ?? storedVersionOf(crd);
   const stale = crd.findings.some(({ kind }) => kind === 'stale');
-  return { crd, value: crd.value, source: 'go', origin: originOf(crd, type), ...qualify(crd), stale, silenced: silencedIn(crd) };
+  return {
+    crd,
+    value: crd.value,
+    source: 'go',
+    origin: originOf(crd, type),
+    ...qualify(crd),
+    stale,
+    silenced: silencedIn(crd),
+  };
 }
 
 /** The lines, from 1, of the types in `file` that are part of a CRD. */
 export function spansIn(crd: GoCrd, file: string): { line: number; endLine: number }[] {
-  const own = [...crd.ownTypes].filter((type) => type.file.path === file).map((type) => locateIn(type, { start: type.declaration.leadStart, end: type.declaration.end }).range);
+  const own = [...crd.ownTypes]
+    .filter((type) => type.file.path === file)
+    .map((type) => locateIn(type, { start: type.declaration.leadStart, end: type.declaration.end }).range);
   return own.map(({ start, end }) => ({ line: start.line + 1, endLine: end.line + 1 })).sort((a, b) => a.line - b.line);
 }

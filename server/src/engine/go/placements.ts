@@ -24,9 +24,14 @@ const rootPath = (index: number): Path => ['spec', 'versions', index, 'schema', 
 
 /** A node and all that is merged into it. */
 const layersOf = memoize((node: SchemaNode): SchemaNode[] => [node, ...new Set(node.parts.flatMap(layersOf))]);
-const inlinedIn = memoize((node: SchemaNode): SchemaNode[] => layersOf(node).filter((layer) => layer !== node && layer.field));
+const inlinedIn = memoize((node: SchemaNode): SchemaNode[] =>
+  layersOf(node).filter((layer) => layer !== node && layer.field),
+);
 
-function walk(versions: readonly CrdVersion[], visit: (node: SchemaNode, path: Path, version: CrdVersion) => boolean): void {
+function walk(
+  versions: readonly CrdVersion[],
+  visit: (node: SchemaNode, path: Path, version: CrdVersion) => boolean,
+): void {
   let visits = 0;
   versions.forEach((version, index) => {
     const enter = (node: SchemaNode, path: Path): void => {
@@ -47,7 +52,13 @@ const survey = memoize((versions: readonly CrdVersion[]): Placement[] => {
     for (const layer of layersOf(node)) {
       if (!layer.field || layer.field.owner.package.isFetched) continue;
       const isInline = layer !== node;
-      const paths = isInline ? [...(version.schemas.renderer.merged(layer).properties?.keys() ?? [])].map((name) => [...path, 'properties', name]) : [path];
+      const paths = isInline
+        ? [...(version.schemas.renderer.merged(layer).properties?.keys() ?? [])].map((name) => [
+            ...path,
+            'properties',
+            name,
+          ])
+        : [path];
       placements.push({ field: layer.field, version, paths, isInline });
     }
     return true;
@@ -63,7 +74,8 @@ export function placementsOf({ versions }: Crd): readonly Placement[] {
 /** The schemas that a type is expanded in, dependencies included. */
 export function expansionsOf({ versions }: Crd, type: NamedType): Path[] {
   const paths: Path[] = [];
-  const isType = (layer: SchemaNode): boolean => layer.type?.declaration.name === type.declaration.name && layer.type.package.folder === type.package.folder;
+  const isType = (layer: SchemaNode): boolean =>
+    layer.type?.declaration.name === type.declaration.name && layer.type.package.folder === type.package.folder;
   walk(versions, (node, path) => {
     if (layersOf(node).some(isType)) paths.push(path);
     return true;
@@ -81,9 +93,17 @@ export function fieldsAlong({ versions }: Crd, path: Path): { version?: CrdVersi
     const { merged } = version!.schemas.renderer;
     const { properties, items, values } = merged(node);
     const step = path[at];
-    const next: SchemaNode | undefined = step === 'properties' ? properties?.get(String(path[++at])) : step === 'items' ? items : step === 'additionalProperties' ? values : undefined;
+    const next: SchemaNode | undefined =
+      step === 'properties'
+        ? properties?.get(String(path[++at]))
+        : step === 'items'
+          ? items
+          : step === 'additionalProperties'
+            ? values
+            : undefined;
     // A property of a dependency's struct came in by the field that inlines it.
-    for (const inlined of step === 'properties' ? inlinedIn(node) : []) if (merged(inlined).properties?.has(String(path[at]))) fields.push(inlined.field!);
+    for (const inlined of step === 'properties' ? inlinedIn(node) : [])
+      if (merged(inlined).properties?.has(String(path[at]))) fields.push(inlined.field!);
     if (next?.field) fields.push(next.field);
     node = next;
   }
@@ -96,10 +116,15 @@ export function compactifyMarkerOf({ declaration }: Pick<Field, 'declaration'>):
   return declaration.markers.find(({ text }) => COMPACTIFY.test(text));
 }
 
-const hasMarkedField = memoize(({ type }: TypeDeclaration): boolean => type.kind === 'struct' && type.fields.some((declaration) => compactifyMarkerOf({ declaration })));
+const hasMarkedField = memoize(
+  ({ type }: TypeDeclaration): boolean =>
+    type.kind === 'struct' && type.fields.some((declaration) => compactifyMarkerOf({ declaration })),
+);
 
 export function markedPlacements(crd: Crd): Placement[] {
-  return [...crd.ownTypes].some(({ declaration }) => hasMarkedField(declaration)) ? placementsOf(crd).filter(({ field }) => compactifyMarkerOf(field)) : [];
+  return [...crd.ownTypes].some(({ declaration }) => hasMarkedField(declaration))
+    ? placementsOf(crd).filter(({ field }) => compactifyMarkerOf(field))
+    : [];
 }
 
 /** The schemas that compactify markers ask for. */

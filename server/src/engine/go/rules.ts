@@ -15,24 +15,43 @@ import { compactifyMarkerOf, markedPlacements } from './placements';
 export const NOT_APPLIED = 'compactify-not-applied';
 
 export function syntaxErrors(findings: readonly ModelFinding[]): Finding[] {
-  return findings.map(({ location, message }) => unreadable({ location, message: `${message[0]!.toUpperCase()}${message.slice(1)}.` }));
+  return findings.map(({ location, message }) =>
+    unreadable({ location, message: `${message[0]!.toUpperCase()}${message.slice(1)}.` }),
+  );
 }
 
 /** Where a type is missing, its markers may only seem misplaced. */
 export function generatorErrors({ crd, certainty }: GoObject): Finding[] {
   const refusals = certainty === 'at-least' ? [] : crd.findings.filter(({ kind }) => kind === 'refused');
-  return refusals.map(({ location, message }) => ({ code: 'generator-error', severity: 'error', message: `controller-gen stops here: ${message}.`, location, unmeasured: true }));
+  return refusals.map(({ location, message }) => ({
+    code: 'generator-error',
+    severity: 'error',
+    message: `controller-gen stops here: ${message}.`,
+    location,
+    unmeasured: true,
+  }));
 }
 
 export function unappliedMarkers({ crd }: GoObject): Finding[] {
   const fields = crd.recipe.hasFixStep ? [] : [...new Set(markedPlacements(crd).map(({ field }) => field))];
-  const message = 'This marker does nothing yet, and its saving is not counted. controller-gen ignores it; run `kubefit fix --write` on the generated CRDs in your Makefile.';
-  return fields.map((field) => ({ code: NOT_APPLIED, severity: 'warning', message, location: locateIn(field.owner, compactifyMarkerOf(field)!) }));
+  const message =
+    'This marker does nothing yet, and its saving is not counted. controller-gen ignores it; run `kubefit fix --write` on the generated CRDs in your Makefile.';
+  return fields.map((field) => ({
+    code: NOT_APPLIED,
+    severity: 'warning',
+    message,
+    location: locateIn(field.owner, compactifyMarkerOf(field)!),
+  }));
 }
 
 /** controller-gen writes the rules of different markers in an order that changes from run to run. */
-const withSortedRules = memoize((value: Value): Value =>
-  mapChildren(value, (inner, key) => (key === 'x-kubernetes-validations' && inner.kind === 'sequence' ? sequence(getItems(inner).toSorted((a, b) => a.hash - b.hash)) : withSortedRules(inner))),
+const withSortedRules = memoize(
+  (value: Value): Value =>
+    mapChildren(value, (inner, key) =>
+      key === 'x-kubernetes-validations' && inner.kind === 'sequence'
+        ? sequence(getItems(inner).toSorted((a, b) => a.hash - b.hash))
+        : withSortedRules(inner),
+    ),
 );
 
 /** Only the `spec` counts, since projects often add labels and annotations afterwards. */
@@ -43,7 +62,8 @@ export function hasSameSpec(model: Mapping, generated: Mapping): boolean {
 
 export function outOfDate(model: Mapping, generated: Mapping, generatedFile: string, location: Location): Finding {
   const growth = (child(model, 'spec')?.bytes ?? 0) - (child(generated, 'spec')?.bytes ?? 0);
-  const difference = growth === 0 ? 'other text of the same size' : `${formatBytes(Math.abs(growth))} ${growth > 0 ? 'more' : 'less'}`;
+  const difference =
+    growth === 0 ? 'other text of the same size' : `${formatBytes(Math.abs(growth))} ${growth > 0 ? 'more' : 'less'}`;
   const message = `${basename(generatedFile)} is out of date: the Go types now give ${difference}. Generate it again, unless a later step of your build makes that difference.`;
   return { code: 'generated-out-of-date', severity: 'hint', message, location };
 }

@@ -50,7 +50,9 @@ export class GoWorkspace {
   private readonly layout: Layout;
   private readonly modules = new Map<string, Module>();
   private readonly schemas = memoize<Module, Map<string, Schemas>>(() => new Map());
-  private readonly built = memoize<object, Map<Schemas, { roots: readonly Root[]; crd: Crd | undefined }>>(() => new Map());
+  private readonly built = memoize<object, Map<Schemas, { roots: readonly Root[]; crd: Crd | undefined }>>(
+    () => new Map(),
+  );
   private readonly inferred = new WeakMap<Mapping, CrdOptions>();
 
   constructor(private readonly environment: GoEnvironment) {
@@ -74,7 +76,9 @@ export class GoWorkspace {
 
   /** Undefined for a file outside any module, or one that the generator does not see. */
   file(path: string): SourceFile | undefined {
-    return this.moduleOf(dirname(path))?.packageAt(dirname(path)).files.find((file) => file.path === path);
+    return this.moduleOf(dirname(path))
+      ?.packageAt(dirname(path))
+      .files.find((file) => file.path === path);
   }
 
   isInModule(folder: string): boolean {
@@ -98,14 +102,21 @@ export class GoWorkspace {
     if (!home) return [];
     const recipe = this.layout.recipeFor(folder);
     const family = this.familyOf(home, recipe);
-    const names = home.package.types().map(({ declaration }) => declaration.name).filter((name) => name === (onlyKind ?? name));
-    return names.filter((name) => family.some((api) => hasKind(api, name))).flatMap((kind) => this.crd(kind, family, recipe, settings) ?? []);
+    const names = home.package
+      .types()
+      .map(({ declaration }) => declaration.name)
+      .filter((name) => name === (onlyKind ?? name));
+    return names
+      .filter((name) => family.some((api) => hasKind(api, name)))
+      .flatMap((kind) => this.crd(kind, family, recipe, settings) ?? []);
   }
 
   /** The API packages whose types may hold those of this folder: itself first, then those that import it. */
   apiFoldersUsing(folder: string): string[] {
     const top = this.layout.recipeFor(folder).top;
-    const others = this.layout.apiFolders([{ folder: top, isRecursive: true }]).filter((each) => each !== folder && this.imports(each, folder));
+    const others = this.layout
+      .apiFolders([{ folder: top, isRecursive: true }])
+      .filter((each) => each !== folder && this.imports(each, folder));
     return [...(this.isApiPackage(folder) ? [folder] : []), ...others];
   }
 
@@ -113,7 +124,10 @@ export class GoWorkspace {
   apiFoldersOf(group: string, near: string): string[] {
     const top = this.layout.projectFolders(near).at(-1);
     const all = top ? this.layout.apiFolders([{ folder: top, isRecursive: true }]) : [];
-    return byDistance(all.filter((folder) => this.apiPackageAt(folder)?.group === group), near);
+    return byDistance(
+      all.filter((folder) => this.apiPackageAt(folder)?.group === group),
+      near,
+    );
   }
 
   private moduleOf(folder: string): Module | undefined {
@@ -144,52 +158,92 @@ export class GoWorkspace {
 
   /** The versions of a package's group, itself first. Of two packages with one version, the nearer counts. */
   private familyOf(home: ApiPackage, recipe: Recipe): ApiPackage[] {
-    const others = byDistance(this.layout.apiFolders(recipe.scopes), home.package.folder).flatMap((folder) => this.apiPackageAt(folder) ?? []);
-    return [home, ...others].filter(({ group }) => group === home.group).filter(({ version }, index, all) => all.findIndex((each) => each.version === version) === index);
+    const others = byDistance(this.layout.apiFolders(recipe.scopes), home.package.folder).flatMap(
+      (folder) => this.apiPackageAt(folder) ?? [],
+    );
+    return [home, ...others]
+      .filter(({ group }) => group === home.group)
+      .filter(({ version }, index, all) => all.findIndex((each) => each.version === version) === index);
   }
 
   private build(kind: string, family: readonly ApiPackage[], release: Release, options: CrdOptions): Crd | undefined {
     const key = JSON.stringify([release.name, options]);
-    const roots = family.toSorted((a, b) => (a.version < b.version ? -1 : 1)).flatMap(({ version, module, package: inPackage }): Root[] => {
-      const type = inPackage.type(kind);
-      if (!this.schemas(module).has(key)) this.schemas(module).set(key, new Schemas(module, release, options));
-      return type ? [{ version, type, schemas: this.schemas(module).get(key)! }] : [];
-    });
+    const roots = family
+      .toSorted((a, b) => (a.version < b.version ? -1 : 1))
+      .flatMap(({ version, module, package: inPackage }): Root[] => {
+        const type = inPackage.type(kind);
+        if (!this.schemas(module).has(key)) this.schemas(module).set(key, new Schemas(module, release, options));
+        return type ? [{ version, type, schemas: this.schemas(module).get(key)! }] : [];
+      });
     const results = this.built(roots[0]!.type);
     const known = results.get(roots[0]!.schemas);
-    if (known?.roots.length === roots.length && known.roots.every(({ type }, index) => type === roots[index]!.type)) return known.crd;
+    if (known?.roots.length === roots.length && known.roots.every(({ type }, index) => type === roots[index]!.type))
+      return known.crd;
     const crd = buildCrd(family[0]!.group, kind, roots);
     results.set(roots[0]!.schemas, { roots, crd });
     return crd;
   }
 
-  private crd(kind: string, family: readonly ApiPackage[], recipe: Recipe, settings: GeneratorSettings): GoCrd | undefined {
+  private crd(
+    kind: string,
+    family: readonly ApiPackage[],
+    recipe: Recipe,
+    settings: GeneratorSettings,
+  ): GoCrd | undefined {
     const statedVersion = settings.version ?? recipe.version;
     const statedOptions = settings.options ?? recipe.invocation?.options;
     // Where the options are not known, a float is taken as a sign that they allow it.
-    const knownOptions = statedOptions && { ...statedOptions, allowDangerousTypes: statedOptions.allowDangerousTypes === true };
-    const draft = this.build(kind, family, releaseNamed(statedVersion ?? recipe.requiredVersion ?? DEFAULT_RELEASE), knownOptions ?? {});
+    const knownOptions = statedOptions && {
+      ...statedOptions,
+      allowDangerousTypes: statedOptions.allowDangerousTypes === true,
+    };
+    const draft = this.build(
+      kind,
+      family,
+      releaseNamed(statedVersion ?? recipe.requiredVersion ?? DEFAULT_RELEASE),
+      knownOptions ?? {},
+    );
     if (!draft) return undefined;
     const fileName = `${family[0]!.group}_${getString(draft.value, 'spec', 'names', 'plural')}.yaml`;
     const generatedFile = this.layout.generatedFile(fileName, recipe);
-    if (!recipe.invocation && !generatedFile && !settings.options && draft.versions.every(isServedByOwnServer)) return undefined;
-    const generated = generatedFile && !(statedVersion && statedOptions) ? this.environment.readObject(generatedFile) : undefined;
-    const version = statedVersion ?? getString(generated, 'metadata', 'annotations', VERSION_ANNOTATION) ?? recipe.requiredVersion;
+    if (!recipe.invocation && !generatedFile && !settings.options && draft.versions.every(isServedByOwnServer))
+      return undefined;
+    const generated =
+      generatedFile && !(statedVersion && statedOptions) ? this.environment.readObject(generatedFile) : undefined;
+    const version =
+      statedVersion ?? getString(generated, 'metadata', 'annotations', VERSION_ANNOTATION) ?? recipe.requiredVersion;
     const release = releaseNamed(version ?? DEFAULT_RELEASE);
-    if (generated && !knownOptions && !this.inferred.has(generated)) this.inferred.set(generated, inferOptions(generated, draft.value, release));
+    if (generated && !knownOptions && !this.inferred.has(generated))
+      this.inferred.set(generated, inferOptions(generated, draft.value, release));
     const options = knownOptions ?? (generated && this.inferred.get(generated));
     const doubts = [
       !release.tested && `kubefit has not been compared with controller-gen ${release.name}`,
-      !version && recipe.mentionsGenerator && `controller-gen's version was not found, and ${DEFAULT_RELEASE} is assumed (set go.controllerGen in .kubefit.yaml)`,
-      !options && recipe.mentionsGenerator && "controller-gen's options were not found (set go.crdOptions in .kubefit.yaml)",
-      !knownOptions && options?.maxDescLen && `maxDescLen=${options.maxDescLen} is a guess from the generated file (set go.crdOptions in .kubefit.yaml)`,
+      !version &&
+        recipe.mentionsGenerator &&
+        `controller-gen's version was not found, and ${DEFAULT_RELEASE} is assumed (set go.controllerGen in .kubefit.yaml)`,
+      !options &&
+        recipe.mentionsGenerator &&
+        "controller-gen's options were not found (set go.crdOptions in .kubefit.yaml)",
+      !knownOptions &&
+        options?.maxDescLen &&
+        `maxDescLen=${options.maxDescLen} is a guess from the generated file (set go.crdOptions in .kubefit.yaml)`,
     ].filter((doubt) => typeof doubt === 'string');
     const crd = this.build(kind, family, release, options ?? {});
     if (!crd) return undefined;
     const packages = family.map((api) => api.package).filter((each) => each.type(kind));
-    const unparsed = [...new Set([...packages, ...[...crd.ownTypes].map((type) => type.package)])].flatMap(syntaxFindings);
+    const unparsed = [...new Set([...packages, ...[...crd.ownTypes].map((type) => type.package)])].flatMap(
+      syntaxFindings,
+    );
     const outputFolder = recipe.invocation?.outputFolder;
-    return { ...crd, findings: [...unparsed, ...crd.findings], recipe, folders: packages.map(({ folder }) => folder), generatedFile, plannedFile: outputFolder && join(outputFolder, fileName), doubts };
+    return {
+      ...crd,
+      findings: [...unparsed, ...crd.findings],
+      recipe,
+      folders: packages.map(({ folder }) => folder),
+      generatedFile,
+      plannedFile: outputFolder && join(outputFolder, fileName),
+      doubts,
+    };
   }
 }
 
@@ -204,8 +258,13 @@ function hasKind({ package: inPackage, module }: ApiPackage, name: string): bool
   return type !== undefined && isKind(type, new Names(module));
 }
 
-const importPathsOf = memoize(({ files }: Package): string[] => [...new Set(files.flatMap(importsOf).map(({ path }) => path))]);
+const importPathsOf = memoize(({ files }: Package): string[] => [
+  ...new Set(files.flatMap(importsOf).map(({ path }) => path)),
+]);
 
 function byDistance(folders: readonly string[], from: string): string[] {
-  return folders.map((folder) => ({ folder, steps: relative(from, folder).split(sep).length })).sort((a, b) => a.steps - b.steps).map(({ folder }) => folder);
+  return folders
+    .map((folder) => ({ folder, steps: relative(from, folder).split(sep).length }))
+    .sort((a, b) => a.steps - b.steps)
+    .map(({ folder }) => folder);
 }

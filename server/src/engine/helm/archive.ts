@@ -21,7 +21,9 @@ export function unpack(archive: Buffer): ChartFile[] {
     const data = tar.subarray(at + BLOCK, at + BLOCK + size);
     const type = textIn(tar, at + 156, 1) || '0';
     const prefix = textIn(tar, at + 257, 6) === 'ustar' ? textIn(tar, at + 345, 155) : '';
-    const steps = (longName ?? `${prefix}/${textIn(tar, at, 100)}`).split(/[\\/]/).filter((step) => step !== '' && step !== '.');
+    const steps = (longName ?? `${prefix}/${textIn(tar, at, 100)}`)
+      .split(/[\\/]/)
+      .filter((step) => step !== '' && step !== '.');
     if (steps.includes('..')) throw new Error('it has a file outside its own folder');
     if (type === '0' && steps.length > 1) files.push({ name: steps.slice(1).join('/'), data });
     longName = type === 'L' ? textIn(data) : type === 'x' ? /^\d+ path=(.*)$/m.exec(data.toString())?.[1] : undefined;

@@ -65,10 +65,18 @@ export class Chart {
   }
 
   get dependencies(): Dependency[] {
-    return [...getItems(this.metadata, 'dependencies'), ...getItems(this.mappingOf('requirements.yaml'), 'dependencies')].map((entry) => {
+    return [
+      ...getItems(this.metadata, 'dependencies'),
+      ...getItems(this.mappingOf('requirements.yaml'), 'dependencies'),
+    ].map((entry) => {
       const name = getString(entry, 'name') ?? '';
       const locked = getItems(this.lock, 'dependencies').find((candidate) => getString(candidate, 'name') === name);
-      return { name, alias: getString(entry, 'alias'), version: getString(locked ?? entry, 'version'), repository: getString(entry, 'repository') ?? '' };
+      return {
+        name,
+        alias: getString(entry, 'alias'),
+        version: getString(locked ?? entry, 'version'),
+        repository: getString(entry, 'repository') ?? '',
+      };
     });
   }
 
@@ -80,7 +88,9 @@ export class Chart {
     this.inner ??= this.files.flatMap(({ name }) => {
       const folder = /^(charts\/[^/_.][^/]*\/)Chart\.yaml$/.exec(name)?.[1];
       if (folder === undefined) return [];
-      const files = this.files.filter((file) => file.name.startsWith(folder)).map((file) => ({ ...file, name: file.name.slice(folder.length) }));
+      const files = this.files
+        .filter((file) => file.name.startsWith(folder))
+        .map((file) => ({ ...file, name: file.name.slice(folder.length) }));
       return [new Chart(files, this.prefix + folder)];
     });
     return this.inner;
@@ -112,7 +122,9 @@ export class Chart {
   /** With these files changed or added; `undefined` removes one. */
   with(changes: ReadonlyMap<string, string | undefined>): Chart {
     const kept = this.files.filter(({ name }) => !changes.has(name));
-    const written = [...changes].flatMap(([name, text]) => (text === undefined ? [] : [{ ...this.file(name), name, data: Buffer.from(text) }]));
+    const written = [...changes].flatMap(([name, text]) =>
+      text === undefined ? [] : [{ ...this.file(name), name, data: Buffer.from(text) }],
+    );
     return new Chart([...kept, ...written].sort((a, b) => compareNames(a.name, b.name)));
   }
 }

@@ -24,7 +24,10 @@ export function* crdFilesAmong(files: readonly ChartFile[]): Generator<void, Crd
   for (const { name, data } of files) {
     if (!/\.(ya?ml|json)$/i.test(name) || !data.includes('CustomResourceDefinition')) continue;
     const text = data.toString();
-    const masked = yield* maskInSteps(text, isCrdsName(nameInOwnChart(name)) ? { text, tags: [], blocks: [] } : undefined);
+    const masked = yield* maskInSteps(
+      text,
+      isCrdsName(nameInOwnChart(name)) ? { text, tags: [], blocks: [] } : undefined,
+    );
     const crds = manifestOf(name, masked.yaml).objects.filter(({ value }) => isCrd(value));
     if (crds.length > 0) found.push({ name, text, masked, crds });
   }
@@ -43,7 +46,9 @@ function edited({ text, masked }: CrdFile, change: () => readonly TextEdit[]): s
 
 export function withSharedDefinitions(file: CrdFile): string {
   const { yaml, keepOut } = file.masked;
-  return edited(file, () => [...new Set(file.crds.map(({ document }) => document))].flatMap((document) => extract(yaml, document, { keepOut })));
+  return edited(file, () =>
+    [...new Set(file.crds.map(({ document }) => document))].flatMap((document) => extract(yaml, document, { keepOut })),
+  );
 }
 
 export function descriptionBytesOf(crd: Mapping): number {
@@ -52,6 +57,12 @@ export function descriptionBytesOf(crd: Mapping): number {
 
 /** Each CRD gives up this share of the bytes of its descriptions, those that matter least. */
 export function withShorterDescriptions(file: CrdFile, share: number): string {
-  const shorten = (crd: Mapping): Mapping => fit(crd, jsonBytesTarget(crd.bytes - Math.floor(share * descriptionBytesOf(crd)))).value;
-  return edited(file, () => rewriteObjects(file.masked.yaml, file.crds.map((crd) => [crd, shorten(crd.value)])));
+  const shorten = (crd: Mapping): Mapping =>
+    fit(crd, jsonBytesTarget(crd.bytes - Math.floor(share * descriptionBytesOf(crd)))).value;
+  return edited(file, () =>
+    rewriteObjects(
+      file.masked.yaml,
+      file.crds.map((crd) => [crd, shorten(crd.value)]),
+    ),
+  );
 }

@@ -19,10 +19,13 @@ const DISTANCE_CODES = 30;
 const STEP_BYTES = 16_384;
 
 const log2 = (value: number): number => 31 - Math.clz32(value);
-const lengthExtraBits = (length: number): number => (length < 11 || length === LONGEST_MATCH ? 0 : log2(length - 3) - 2);
+const lengthExtraBits = (length: number): number =>
+  length < 11 || length === LONGEST_MATCH ? 0 : log2(length - 3) - 2;
 const distanceExtraBits = (distance: number): number => (distance < 5 ? 0 : log2(distance - 1) - 1);
-const lengthCode = (length: number): number => (length === LONGEST_MATCH ? 285 : 257 + 4 * lengthExtraBits(length) + ((length - 3) >> lengthExtraBits(length)));
-const distanceCode = (distance: number): number => 2 * distanceExtraBits(distance) + ((distance - 1) >> distanceExtraBits(distance));
+const lengthCode = (length: number): number =>
+  length === LONGEST_MATCH ? 285 : 257 + 4 * lengthExtraBits(length) + ((length - 3) >> lengthExtraBits(length));
+const distanceCode = (distance: number): number =>
+  2 * distanceExtraBits(distance) + ((distance - 1) >> distanceExtraBits(distance));
 
 /** Of a Huffman code for symbols that occur this often. */
 function codeLengths(counts: Uint32Array): Uint8Array {
@@ -39,7 +42,9 @@ function codeLengths(counts: Uint32Array): Uint8Array {
 
 /** A block starts with its code lengths, which are run-length coded and then Huffman coded themselves. */
 function headerBits(...tables: Uint8Array[]): number {
-  const lengths = tables.flatMap((table) => [...table.subarray(0, Math.max(1, table.findLastIndex((length) => length > 0) + 1))]);
+  const lengths = tables.flatMap((table) => [
+    ...table.subarray(0, Math.max(1, table.findLastIndex((length) => length > 0) + 1)),
+  ]);
   const counts = new Uint32Array(19);
   let bits = 17 + 3 * counts.length;
   for (let at = 0; at < lengths.length; ) {
@@ -83,7 +88,11 @@ class Matcher {
     const oldest = Math.max(0, at - WINDOW);
     let found = 0;
     let ending = view.getUint32(at + best - 3);
-    for (let from = earlier[at & SLOT]!, left = MAX_CANDIDATES; from >= oldest && left > 0; from = earlier[from & SLOT]!, left--) {
+    for (
+      let from = earlier[at & SLOT]!, left = MAX_CANDIDATES;
+      from >= oldest && left > 0;
+      from = earlier[from & SLOT]!, left--
+    ) {
       if (view.getUint32(from + best - 3) !== ending) continue;
       let length = 0;
       while (length < limit && data[from + length] === data[at + length]) length++;
@@ -131,7 +140,9 @@ class Tally {
     const [literals, distances] = [codeLengths(literalCounts), codeLengths(distanceCounts)];
     this.blockStart = this.forEachToken((symbol, length, distance, at) => {
       while (at >= this.partEnds[this.part]!) this.part++;
-      this.bits[this.part]! += literals[symbol]! + (length > 1 ? lengthExtraBits(length) + distances[distanceCode(distance)]! + distanceExtraBits(distance) : 0);
+      this.bits[this.part]! +=
+        literals[symbol]! +
+        (length > 1 ? lengthExtraBits(length) + distances[distanceCode(distance)]! + distanceExtraBits(distance) : 0);
     });
     this.bits[this.part]! += headerBits(literals, distances) + literals[END_OF_BLOCK]!;
     this.count = 0;
@@ -153,7 +164,10 @@ class Tally {
 export function* deflatedBits(parts: readonly Buffer[]): Generator<void, number[]> {
   const data = Buffer.concat(parts);
   let end = 0;
-  const tally = new Tally(data, parts.map(({ length }) => (end += length)));
+  const tally = new Tally(
+    data,
+    parts.map(({ length }) => (end += length)),
+  );
   const matcher = new Matcher(data);
   let length = matcher.longestAt(0, 0);
   for (let at = 0, pauseAt = STEP_BYTES; at < data.length; ) {

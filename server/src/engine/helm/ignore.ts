@@ -15,11 +15,15 @@ const literal = (character: string): string => `\\u{${character.codePointAt(0)!.
 
 /** Go's `filepath.Match`. */
 function globToRegExp(glob: string): RegExp {
-  const source = glob.replace(/\[(\^?)((?:\\.|[^\\\]])+)\]|\\(.)|./gsu, (token, negation: string, members?: string, escaped?: string) => {
-    if (members !== undefined) return `[${negation}${members.replace(/\\(.)|[^-]/gsu, (member, inner?: string) => literal(inner ?? member))}]`;
-    if (token === '[' || token === '\\') throw new SyntaxError();
-    return token === '*' ? '[^/]*' : token === '?' ? '[^/]' : literal(escaped ?? token);
-  });
+  const source = glob.replace(
+    /\[(\^?)((?:\\.|[^\\\]])+)\]|\\(.)|./gsu,
+    (token, negation: string, members?: string, escaped?: string) => {
+      if (members !== undefined)
+        return `[${negation}${members.replace(/\\(.)|[^-]/gsu, (member, inner?: string) => literal(inner ?? member))}]`;
+      if (token === '[' || token === '\\') throw new SyntaxError();
+      return token === '*' ? '[^/]*' : token === '?' ? '[^/]' : literal(escaped ?? token);
+    },
+  );
   return new RegExp(`^${source}$`, 'u');
 }
 
@@ -27,7 +31,12 @@ function ruleOf(line: string): Rule {
   if (line.includes('**')) throw new IgnoreError(`Helm refuses "${line}" in ${IGNORE_FILE}: it does not support "**".`);
   const glob = line.replace(/^!/, '').replace(/\/$/, '');
   try {
-    return { pattern: globToRegExp(glob.replace(/^\//, '')), isNegated: line.startsWith('!'), onlyFolders: line.endsWith('/'), matchesBaseName: !glob.includes('/') };
+    return {
+      pattern: globToRegExp(glob.replace(/^\//, '')),
+      isNegated: line.startsWith('!'),
+      onlyFolders: line.endsWith('/'),
+      matchesBaseName: !glob.includes('/'),
+    };
   } catch {
     throw new IgnoreError(`Helm refuses "${line}" in ${IGNORE_FILE}: it is not a valid pattern.`);
   }
@@ -35,11 +44,15 @@ function ruleOf(line: string): Rule {
 
 /** Tells whether Helm leaves out a name, given from the chart's folder. Throws an `IgnoreError`. */
 export function readIgnoreFile(text: string): (name: string, isFolder: boolean) => boolean {
-  const lines = text.split('\n').map((line) => line.trim()).filter((line) => line !== '' && !line.startsWith('#'));
+  const lines = text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line !== '' && !line.startsWith('#'));
   const rules = [...lines, 'templates/.?*'].map(ruleOf);
   return (name, isFolder) =>
     rules.some(({ pattern, isNegated, onlyFolders, matchesBaseName }) => {
-      const matches = (isFolder || !onlyFolders) && pattern.test(matchesBaseName ? name.slice(name.lastIndexOf('/') + 1) : name);
+      const matches =
+        (isFolder || !onlyFolders) && pattern.test(matchesBaseName ? name.slice(name.lastIndexOf('/') + 1) : name);
       return matches !== isNegated;
     });
 }

@@ -10,7 +10,8 @@ const HALF_TYPED = /.*/y;
 const OPENS_BLOCK = /^\{\{-?\s*(if|range|with|define|block)\b/;
 const CLOSES_BLOCK = /^\{\{-?\s*end\b/;
 /** Control structures, comments and assignments print nothing; the rest print whole lines or collections. */
-const IS_NO_SCALAR = /^\{\{-?\s*(?:(?:if|else|end|range|with|define|block)\b|\/\*|\$\w*\s*:?=)|\b(?:n?indent|toYaml|toJson)\b/;
+const IS_NO_SCALAR =
+  /^\{\{-?\s*(?:(?:if|else|end|range|with|define|block)\b|\/\*|\$\w*\s*:?=)|\b(?:n?indent|toYaml|toJson)\b/;
 
 export interface Masking {
   readonly text: string;
@@ -37,7 +38,8 @@ function isAloneOnLine(text: string, tags: readonly Span[], index: number): bool
 
 export function mask(text: string): Masking {
   const tags: Span[] = [];
-  for (let start = text.indexOf('{{'); start >= 0; start = text.indexOf('{{', tags.at(-1)!.end)) tags.push({ start, end: endOfTag(text, start) });
+  for (let start = text.indexOf('{{'); start >= 0; start = text.indexOf('{{', tags.at(-1)!.end))
+    tags.push({ start, end: endOfTag(text, start) });
   const parts: string[] = [];
   const blocks: Span[] = [];
   const opened: number[] = [];
@@ -45,7 +47,10 @@ export function mask(text: string): Masking {
     const tag = text.slice(start, end);
     const blank = tag.replace(/[^\r\n]/g, ' ');
     const isScalar = !IS_NO_SCALAR.test(tag) && !isAloneOnLine(text, tags, index);
-    parts.push(text.slice(tags[index - 1]?.end ?? 0, start), isScalar ? blank.replace(/^ +/, (line) => 'x'.repeat(line.length)) : blank);
+    parts.push(
+      text.slice(tags[index - 1]?.end ?? 0, start),
+      isScalar ? blank.replace(/^ +/, (line) => 'x'.repeat(line.length)) : blank,
+    );
     if (OPENS_BLOCK.test(tag)) opened.push(start);
     else if (CLOSES_BLOCK.test(tag) && opened.length > 0) blocks.push({ start: opened.pop()!, end });
   });
@@ -59,9 +64,16 @@ export interface MaskedFile extends Masking {
 }
 
 function maskedFile(masking: Masking, yaml: YamlFile): MaskedFile {
-  const roots = yaml.documents.flatMap(({ start, tree }) => (tree?.root.length ? [{ start: start + tree.rootStart, end: start + tree.rootStart + tree.root.length }] : []));
-  const splitsDocument = (block: Span): boolean => roots.some(({ start, end }) => block.start < end && block.end > start && (block.start > start || block.end < end));
-  return { ...masking, yaml, keepOut: [...masking.tags, ...masking.blocks.filter(splitsDocument)].sort((a, b) => a.start - b.start) };
+  const roots = yaml.documents.flatMap(({ start, tree }) =>
+    tree?.root.length ? [{ start: start + tree.rootStart, end: start + tree.rootStart + tree.root.length }] : [],
+  );
+  const splitsDocument = (block: Span): boolean =>
+    roots.some(({ start, end }) => block.start < end && block.end > start && (block.start > start || block.end < end));
+  return {
+    ...masking,
+    yaml,
+    keepOut: [...masking.tags, ...masking.blocks.filter(splitsDocument)].sort((a, b) => a.start - b.start),
+  };
 }
 
 export function* maskInSteps(text: string, masking = mask(text)): Generator<void, MaskedFile> {
@@ -76,10 +88,15 @@ export function maskAtOnce(text: string): MaskedFile {
 /** Reads only what has changed in the masked text. */
 export function remask(previous: MaskedFile, text: string): MaskedFile {
   const masking = mask(text);
-  return maskedFile(masking, masking.text === previous.text ? previous.yaml : previous.yaml.edit(editBetween(previous.text, masking.text)));
+  return maskedFile(
+    masking,
+    masking.text === previous.text ? previous.yaml : previous.yaml.edit(editBetween(previous.text, masking.text)),
+  );
 }
 
 /** Those of the edits to a masked file that can be made to the template itself. */
 export function spareTags(edits: readonly TextEdit[], tags: readonly Span[]): TextEdit[] {
-  return edits.filter(({ start, end }) => (tags[lastIndexWhere(tags.length, (index) => tags[index]!.start < end)]?.end ?? 0) <= start);
+  return edits.filter(
+    ({ start, end }) => (tags[lastIndexWhere(tags.length, (index) => tags[index]!.start < end)]?.end ?? 0) <= start,
+  );
 }

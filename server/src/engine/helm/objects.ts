@@ -35,10 +35,16 @@ function originAt(headline: Location, extent = headline): Origin {
 }
 
 /** The object of a template's masked text that `rendered` was made from, where that can be told. */
-export function writtenAs<Written extends SourceObject>(rendered: Mapping, written: readonly Written[]): Written | undefined {
+export function writtenAs<Written extends SourceObject>(
+  rendered: Mapping,
+  written: readonly Written[],
+): Written | undefined {
   const { kind, name } = identityOf(rendered);
   const ofKind = written.filter(({ value }) => identityOf(value).kind === kind);
-  const fitsName = ({ value }: SourceObject): boolean => identityOf(value).name.split(/x{5,}/).every((literal) => name.includes(literal));
+  const fitsName = ({ value }: SourceObject): boolean =>
+    identityOf(value)
+      .name.split(/x{5,}/)
+      .every((literal) => name.includes(literal));
   return ofKind.find(({ value }) => identityOf(value).name === name) ?? ofKind.find(fitsName);
 }
 
@@ -54,7 +60,8 @@ class Template {
   }
 
   *read(): Generator<void> {
-    if (this.file.path !== undefined) this.written = manifestOf(this.file.path, yield* YamlFile.readInSteps(mask(this.text).text)).objects;
+    if (this.file.path !== undefined)
+      this.written = manifestOf(this.file.path, yield* YamlFile.readInSteps(mask(this.text).text)).objects;
   }
 
   originOf(object: Mapping): Origin | undefined {
@@ -66,29 +73,59 @@ class Template {
     const kindLine = `kind: ${identityOf(object).kind}`;
     const found = [...this.text.matchAll(/^kind: \w+/gm)].find(([line]) => line === kindLine) ?? /\S.*/.exec(this.text);
     const start = found?.index ?? 0;
-    return originAt({ file, range: this.lines.rangeOf({ start, end: start + (found?.[0].length ?? 0) }) }, { file, range: this.lines.rangeOf({ start: 0, end: this.text.trimEnd().length }) });
+    return originAt(
+      { file, range: this.lines.rangeOf({ start, end: start + (found?.[0].length ?? 0) }) },
+      { file, range: this.lines.rangeOf({ start: 0, end: this.text.trimEnd().length }) },
+    );
   }
 }
 
 /** The `crds/` files of a chart and of its enabled subcharts, with their names in the outermost one. */
 function crdsFiles(chart: Chart, enabled: Mapping | undefined): ChartFile[] {
-  const own = chart.files.filter(({ name }) => isCrdsName(name)).map((file) => ({ ...file, name: chart.prefix + file.name }));
+  const own = chart.files
+    .filter(({ name }) => isCrdsName(name))
+    .map((file) => ({ ...file, name: chart.prefix + file.name }));
   const subcharts = new Map(getEntries(enabled).map(([known, inner]) => [chart.subchart(known), getMapping(inner)]));
   return [...own, ...[...subcharts].flatMap(([subchart, inner]) => (subchart ? crdsFiles(subchart, inner) : []))];
 }
 
-export function* objectsOf(chart: Chart, output: HelmOutput, builtFrom: string, fallback: Fallback): Generator<void, ChartObjects> {
+export function* objectsOf(
+  chart: Chart,
+  output: HelmOutput,
+  builtFrom: string,
+  fallback: Fallback,
+): Generator<void, ChartObjects> {
   const objects: ChartObject[] = [];
   const problems: SourceProblem[] = [];
   const hooks = new Map<RenderedDocument, Mapping>();
-  const add = ({ value, silenced }: SourceObject, fileName: string, origin = originAt(fallback(fileName)), caveat?: string): void =>
-    void objects.push({ value, silenced, origin, fileName, builtFrom, caveat, source: 'helm', certainty: caveat ? 'estimate' : 'exact', stale: false });
+  const add = (
+    { value, silenced }: SourceObject,
+    fileName: string,
+    origin = originAt(fallback(fileName)),
+    caveat?: string,
+  ): void =>
+    void objects.push({
+      value,
+      silenced,
+      origin,
+      fileName,
+      builtFrom,
+      caveat,
+      source: 'helm',
+      certainty: caveat ? 'estimate' : 'exact',
+      stale: false,
+    });
 
   for (const { name, path, data } of crdsFiles(chart, output.subcharts)) {
     const manifest = manifestOf(path ?? name, yield* YamlFile.readInSteps(data.toString()));
     for (const object of manifest.objects) add(object, name, path === undefined ? undefined : object.origin);
     for (const { location, message } of manifest.problems) {
-      problems.push({ location: path === undefined ? fallback(name) : location, message: manifest.isTemplate ? `${name} has template tags, but Helm sends the files of crds/ as they are.` : message });
+      problems.push({
+        location: path === undefined ? fallback(name) : location,
+        message: manifest.isTemplate
+          ? `${name} has template tags, but Helm sends the files of crds/ as they are.`
+          : message,
+      });
     }
   }
 
@@ -98,10 +135,22 @@ export function* objectsOf(chart: Chart, output: HelmOutput, builtFrom: string, 
     const manifest = manifestOf(file.name, yield* YamlFile.readInSteps(document.text));
     if (!templates.has(file.name)) yield* templates.set(file.name, new Template(file)).get(file.name)!.read();
     const template = templates.get(file.name)!;
-    for (const object of manifest.objects) add(object, file.name, template.originOf(object.value), template.varies ? VARIES_CAVEAT : undefined);
-    for (const { message } of manifest.problems) problems.push({ location: template.originOf(EMPTY_MAPPING)?.headline ?? fallback(file.name), message: `What ${file.name} renders cannot be measured. ${message}` });
+    for (const object of manifest.objects)
+      add(object, file.name, template.originOf(object.value), template.varies ? VARIES_CAVEAT : undefined);
+    for (const { message } of manifest.problems)
+      problems.push({
+        location: template.originOf(EMPTY_MAPPING)?.headline ?? fallback(file.name),
+        message: `What ${file.name} renders cannot be measured. ${message}`,
+      });
     const [first] = manifest.objects;
     if (first && isHook(first.value)) hooks.set(document, first.value);
   }
-  return { objects: objects.toSorted((a, b) => compareNames(a.fileName, b.fileName) || a.origin.extent.range.start.line - b.origin.extent.range.start.line), problems, hooks };
+  return {
+    objects: objects.toSorted(
+      (a, b) =>
+        compareNames(a.fileName, b.fileName) || a.origin.extent.range.start.line - b.origin.extent.range.start.line,
+    ),
+    problems,
+    hooks,
+  };
 }

@@ -33,14 +33,20 @@ export interface HelmOutput {
 
 export function probesFor(chart: Chart): ChartFile[] {
   const state = chart.subcharts.length > 0 ? [{ name: STATE_PROBE, data: Buffer.from(STATE_TEMPLATE) }] : [];
-  return chart.file('templates/NOTES.txt') ? [...state, { name: NOTES_PROBE, data: Buffer.from(NOTES_TEMPLATE) }] : state;
+  return chart.file('templates/NOTES.txt')
+    ? [...state, { name: NOTES_PROBE, data: Buffer.from(NOTES_TEMPLATE) }]
+    : state;
 }
 
 export function readOutput(output: string): HelmOutput {
   const [, ...pieces] = output.split(/(?<=^|\n)---\n# Source: (.*)\n/);
   const all = pieces.flatMap((source, index) => (index % 2 === 0 ? [{ source, text: pieces[index + 1]! }] : []));
   const wordsOf = (probe: string): string[] => {
-    const words = all.find(({ source }) => source.endsWith(`/${probe}`))?.text.trim().split(' ') ?? [];
+    const words =
+      all
+        .find(({ source }) => source.endsWith(`/${probe}`))
+        ?.text.trim()
+        .split(' ') ?? [];
     return words.map((word) => Buffer.from(word, 'base64').toString());
   };
   const [, subcharts, values] = wordsOf(STATE_PROBE);
@@ -54,5 +60,7 @@ export function readOutput(output: string): HelmOutput {
 
 /** Whether validating by this `values.schema.json` could make Helm download another. */
 export function refersToOtherSchemas(schema: string): boolean {
-  return /"\$(ref|dynamicRef|recursiveRef)"\s*:\s*"(?!#)|"\$schema"\s*:\s*"(?!https?:\/\/json-schema\.org\/(draft-0[467]\/|draft\/20(19-09|20-12)\/)?schema#?")|\\u00[2-7]/.test(schema);
+  return /"\$(ref|dynamicRef|recursiveRef)"\s*:\s*"(?!#)|"\$schema"\s*:\s*"(?!https?:\/\/json-schema\.org\/(draft-0[467]\/|draft\/20(19-09|20-12)\/)?schema#?")|\\u00[2-7]/.test(
+    schema,
+  );
 }

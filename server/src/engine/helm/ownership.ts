@@ -10,6 +10,13 @@ export function isHook(object: Mapping): boolean {
 
 /** With what Helm adds to mark an object as a release's own. */
 export function ownedByRelease(object: Mapping, release: string, namespace: string): Mapping {
-  const marks = [['labels', 'app.kubernetes.io/managed-by', 'Helm'], ['annotations', 'meta.helm.sh/release-name', release], ['annotations', 'meta.helm.sh/release-namespace', namespace]] as const;
-  return marks.reduce((marked, [holder, key, text]) => setIn(marked, ['metadata', holder, key], stringValue(text)), object);
+  const marks = [
+    ['labels', 'app.kubernetes.io/managed-by', 'Helm'],
+    ['annotations', 'meta.helm.sh/release-name', release],
+    ['annotations', 'meta.helm.sh/release-namespace', namespace],
+  ] as const;
+  return marks.reduce(
+    (marked, [holder, key, text]) => setIn(marked, ['metadata', holder, key], stringValue(text)),
+    object,
+  );
 }

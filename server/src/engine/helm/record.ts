@@ -29,7 +29,23 @@ export interface RecordPart {
 }
 
 const NOT_AMONG_FILES = new Set([CHART_FILE, 'Chart.lock', 'values.yaml', 'values.schema.json']);
-const METADATA_KEYS = ['name', 'home', 'sources', 'version', 'description', 'keywords', 'maintainers', 'icon', 'apiVersion', 'condition', 'tags', 'appVersion', 'deprecated', 'annotations', 'kubeVersion'];
+const METADATA_KEYS = [
+  'name',
+  'home',
+  'sources',
+  'version',
+  'description',
+  'keywords',
+  'maintainers',
+  'icon',
+  'apiVersion',
+  'condition',
+  'tags',
+  'appVersion',
+  'deprecated',
+  'annotations',
+  'kubeVersion',
+];
 const DEPENDENCY_KEYS = ['name', 'version', 'repository', 'condition', 'tags', 'enabled', 'import-values', 'alias'];
 /** Any times will do, so fixed ones keep the result the same from run to run. Their digits do not compress. */
 const [STARTED, ENDED] = [1_768_469_027_381_596_247n, 1_768_469_028_925_013_864n];
@@ -56,10 +72,19 @@ function metadataJson({ chart, output }: Installation): string {
   const declared = getItems(chart.mappingOf('requirements.yaml') ?? chart.metadata, 'dependencies');
   const dependencies = declared.flatMap((entry) => {
     const name = getString(entry, 'alias') ?? getString(entry, 'name') ?? '';
-    return child(output.subcharts, name) ? [struct({ ...fieldsOf(entry, DEPENDENCY_KEYS), name: quote(name), enabled: 'true' })] : [];
+    return child(output.subcharts, name)
+      ? [struct({ ...fieldsOf(entry, DEPENDENCY_KEYS), name: quote(name), enabled: 'true' })]
+      : [];
   });
-  const maintainers = getItems(chart.metadata, 'maintainers').map((entry) => struct(fieldsOf(entry, ['name', 'email', 'url'])));
-  return struct({ ...fieldsOf(chart.metadata, METADATA_KEYS), maintainers: `[${maintainers.join(',')}]`, dependencies: `[${dependencies.join(',')}]`, ...fieldsOf(chart.metadata, ['type']) });
+  const maintainers = getItems(chart.metadata, 'maintainers').map((entry) =>
+    struct(fieldsOf(entry, ['name', 'email', 'url'])),
+  );
+  return struct({
+    ...fieldsOf(chart.metadata, METADATA_KEYS),
+    maintainers: `[${maintainers.join(',')}]`,
+    dependencies: `[${dependencies.join(',')}]`,
+    ...fieldsOf(chart.metadata, ['type']),
+  });
 }
 
 /** The defaults of subcharts are merged in only where they are declared as dependencies. */
@@ -70,7 +95,8 @@ function storedValues({ chart, output, givenValues }: Installation): Mapping | u
 }
 
 function hookJson({ source, text }: RenderedDocument, object: Mapping, isHelm4: boolean): string {
-  const annotation = (suffix: string): string => getString(object, 'metadata', 'annotations', HOOK_ANNOTATION + suffix) ?? '';
+  const annotation = (suffix: string): string =>
+    getString(object, 'metadata', 'annotations', HOOK_ANNOTATION + suffix) ?? '';
   const list = (suffix: string): string => JSON.stringify(annotation(suffix).match(/[^\s,]+/g) ?? []);
   const notRun = isHelm4 ? '{"phase":""}' : '{"started_at":"","completed_at":"","phase":""}';
   return struct({
@@ -79,7 +105,9 @@ function hookJson({ source, text }: RenderedDocument, object: Mapping, isHelm4: 
     path: quote(source),
     manifest: quote(text.replace(/\n$/, '')),
     events: list(''),
-    last_run: annotation('').includes('install') ? struct({ started_at: time(STARTED), completed_at: time(ENDED), phase: '"Succeeded"' }) : notRun,
+    last_run: annotation('').includes('install')
+      ? struct({ started_at: time(STARTED), completed_at: time(ENDED), phase: '"Succeeded"' })
+      : notRun,
     weight: Number(annotation('-weight')) ? annotation('-weight') : undefined,
     delete_policies: list('-delete-policy'),
   });
@@ -87,36 +115,61 @@ function hookJson({ source, text }: RenderedDocument, object: Mapping, isHelm4: 
 
 function isStored(chart: Chart, { name }: ChartFile): boolean {
   if (name.startsWith('charts/')) return /^charts\/[^/]*\.prov$/.test(name);
-  return /^requirements\.(yaml|lock)$/.test(name) ? getString(chart.metadata, 'apiVersion') !== 'v2' : !NOT_AMONG_FILES.has(name);
+  return /^requirements\.(yaml|lock)$/.test(name)
+    ? getString(chart.metadata, 'apiVersion') !== 'v2'
+    : !NOT_AMONG_FILES.has(name);
 }
 
 export function recordOf(installation: Installation): RecordPart[] {
   const { chart, output, hooks, releaseName, namespace, givenValues } = installation;
   const isHelm4 = installation.helmVersion >= 4;
   const parts: RecordPart[] = [];
-  const add = (json: string, file = CHART_FILE, form: RecordPart['form'] = 'stored'): void => void parts.push({ file, form, json });
-  const timeField = (key: string, file?: ChartFile): string => (isHelm4 ? `,"${key}":${file ? time(file.modified ?? STARTED) : '"0001-01-01T00:00:00Z"'}` : '');
+  const add = (json: string, file = CHART_FILE, form: RecordPart['form'] = 'stored'): void =>
+    void parts.push({ file, form, json });
+  const timeField = (key: string, file?: ChartFile): string =>
+    isHelm4 ? `,"${key}":${file ? time(file.modified ?? STARTED) : '"0001-01-01T00:00:00Z"'}` : '';
   const addFiles = (key: string, files: readonly ChartFile[]): void => {
     add(`,"${key}":${files.length > 0 ? '[' : 'null'}`);
-    files.forEach((file, index) => add(`{"name":${quote(file.name)},"data":"${file.data.toString('base64')}"${timeField('modtime', file)}}${index + 1 < files.length ? ',' : ']'}`, file.name));
+    files.forEach((file, index) =>
+      add(
+        `{"name":${quote(file.name)},"data":"${file.data.toString('base64')}"${timeField('modtime', file)}}${index + 1 < files.length ? ',' : ']'}`,
+        file.name,
+      ),
+    );
   };
-  const addRendered = (json: string, { source }: RenderedDocument): void => add(json, chart.fileAtSource(source)?.name, 'rendered');
+  const addRendered = (json: string, { source }: RenderedDocument): void =>
+    add(json, chart.fileAtSource(source)?.name, 'rendered');
   const stored = chart.files.filter((file) => isStored(chart, file));
   const schema = chart.file('values.schema.json');
 
-  add(`{"name":${quote(releaseName)},"info":{"first_deployed":${time(STARTED)},"last_deployed":${time(STARTED)}${isHelm4 ? '' : ',"deleted":""'},"description":"Install complete","status":"deployed"`);
+  add(
+    `{"name":${quote(releaseName)},"info":{"first_deployed":${time(STARTED)},"last_deployed":${time(STARTED)}${isHelm4 ? '' : ',"deleted":""'},"description":"Install complete","status":"deployed"`,
+  );
   if (output.notes !== '') add(`,"notes":${quote(output.notes)}`, 'templates/NOTES.txt', 'rendered');
   add(`},"chart":{"metadata":${metadataJson(installation)},"lock":${jsonOrNull(chart.lock)}`);
-  addFiles('templates', stored.filter(({ name }) => isTemplateName(name)));
+  addFiles(
+    'templates',
+    stored.filter(({ name }) => isTemplateName(name)),
+  );
   add(`,"values":${jsonOrNull(storedValues(installation))}`, 'values.yaml');
-  add(`,"schema":${schema ? `"${schema.data.toString('base64')}"` : 'null'}${timeField('schemamodtime', schema)}`, schema?.name);
-  addFiles('files', stored.filter(({ name }) => !isTemplateName(name)));
+  add(
+    `,"schema":${schema ? `"${schema.data.toString('base64')}"` : 'null'}${timeField('schemamodtime', schema)}`,
+    schema?.name,
+  );
+  addFiles(
+    'files',
+    stored.filter(({ name }) => !isTemplateName(name)),
+  );
   add(`${timeField('modtime', chart.file(CHART_FILE))}}`);
   if (givenValues.keys.length > 0) add(`,"config":${toJson(givenValues)}`, 'values.yaml');
   add(',"manifest":"');
-  for (const document of output.documents) if (!hooks.has(document)) addRendered(quote(`---\n# Source: ${document.source}\n${document.text}`).slice(1, -1), document);
+  for (const document of output.documents)
+    if (!hooks.has(document))
+      addRendered(quote(`---\n# Source: ${document.source}\n${document.text}`).slice(1, -1), document);
   add(hooks.size > 0 ? '","hooks":[' : '"');
-  [...hooks].forEach(([document, object], index) => addRendered(hookJson(document, object, isHelm4) + (index + 1 < hooks.size ? ',' : ']'), document));
+  [...hooks].forEach(([document, object], index) =>
+    addRendered(hookJson(document, object, isHelm4) + (index + 1 < hooks.size ? ',' : ']'), document),
+  );
   add(`,"version":1,"namespace":${quote(namespace)}${isHelm4 ? ',"apply_method":"ssa"' : ''}}`);
   return parts;
 }

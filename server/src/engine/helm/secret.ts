@@ -31,5 +31,8 @@ export function* secretSizeOf(record: readonly RecordPart[]): Generator<void, Se
     shares.set(file, { ...share, [form]: share[form] + Math.round(bits[index]! / BITS_PER_BASE64_CHARACTER) });
   });
   const gzipBytes = GZIP_FRAME_BYTES + Math.floor(bits.reduce((sum, part) => sum + part, 0) / 8);
-  return { secretBytes: 4 * Math.ceil(gzipBytes / 3), files: [...shares.values()].sort((a, b) => bytesOf(b) - bytesOf(a)) };
+  return {
+    secretBytes: 4 * Math.ceil(gzipBytes / 3),
+    files: [...shares.values()].sort((a, b) => bytesOf(b) - bytesOf(a)),
+  };
 }

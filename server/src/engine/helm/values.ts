@@ -15,7 +15,9 @@ export function mergeValues(earlier: Mapping | undefined, later: Mapping | undef
 /** `values` without the leaves that `given` sets. */
 export function withoutGiven(values: Value, given: Value | undefined): Value | undefined {
   if (given === undefined) return values;
-  return values.kind === 'mapping' && given.kind === 'mapping' ? mapChildren(values, (inner, key) => withoutGiven(inner, child(given, key))) : undefined;
+  return values.kind === 'mapping' && given.kind === 'mapping'
+    ? mapChildren(values, (inner, key) => withoutGiven(inner, child(given, key)))
+    : undefined;
 }
 
 const SENSITIVE_KEY = /pass|secret|token|key|cert|credential|auth/i;
@@ -24,5 +26,7 @@ const SENSITIVE_KEY = /pass|secret|token|key|cert|credential|auth/i;
 export function sensitiveValues(values: Value | undefined, key = ''): string[] {
   if (values?.kind === 'string') return SENSITIVE_KEY.test(key) ? [values.value] : [];
   if (!values || !isCollection(values)) return [];
-  return values.values.flatMap((inner, index) => sensitiveValues(inner, values.kind === 'mapping' ? values.keys[index] : key));
+  return values.values.flatMap((inner, index) =>
+    sensitiveValues(inner, values.kind === 'mapping' ? values.keys[index] : key),
+  );
 }

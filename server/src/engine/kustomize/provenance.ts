@@ -23,7 +23,11 @@ function buildOptionsOf(kustomization: Value | undefined): string[] {
 /** A kustomization that gives the objects of the one in `folder`, each with its origin. Only the outermost one's options count. */
 export function wrapperFor(folder: string, kustomization: Value | undefined): string {
   const order = get(kustomization, 'sortOptions');
-  return JSON.stringify({ resources: [folder], buildMetadata: [...new Set([...buildOptionsOf(kustomization), OPTION])], sortOptions: order && toPlain(order) });
+  return JSON.stringify({
+    resources: [folder],
+    buildMetadata: [...new Set([...buildOptionsOf(kustomization), OPTION])],
+    sortOptions: order && toPlain(order),
+  });
 }
 
 /** The object as a plain build gives it, unless the kustomization asks for the annotation itself. */
@@ -36,12 +40,20 @@ export function withoutProvenance(object: Mapping, kustomization: Value | undefi
 export function provenanceOf(object: Mapping): Provenance | undefined {
   const [origin] = readValues(getString(object, ...ANNOTATION) ?? '');
   const file = getString(origin, 'path') ?? getString(origin, 'configuredIn');
-  return file === undefined ? undefined : { file, isGenerated: !get(origin, 'path'), isRemote: get(origin, 'repo') !== undefined };
+  return file === undefined
+    ? undefined
+    : { file, isGenerated: !get(origin, 'path'), isRemote: get(origin, 'repo') !== undefined };
 }
 
 /** Of the candidates of the built object's kind, the one with the longest name that prefixes and suffixes could have made its own. */
-export function namesake<Candidate>(built: Mapping, candidates: readonly Candidate[], identify: (candidate: Candidate) => { kind: string; name: string }): Candidate | undefined {
+export function namesake<Candidate>(
+  built: Mapping,
+  candidates: readonly Candidate[],
+  identify: (candidate: Candidate) => { kind: string; name: string },
+): Candidate | undefined {
   const { kind, name } = identityOf(built);
-  const fitting = candidates.filter((candidate) => identify(candidate).kind === kind && name.includes(identify(candidate).name));
+  const fitting = candidates.filter(
+    (candidate) => identify(candidate).kind === kind && name.includes(identify(candidate).name),
+  );
   return fitting.toSorted((a, b) => identify(b).name.length - identify(a).name.length)[0];
 }

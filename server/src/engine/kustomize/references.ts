@@ -22,19 +22,39 @@ const DATA_FIELDS = ['files.*', 'envs.*', 'env'];
 
 const IN_KUSTOMIZATION: Places = [
   ...['resources.*', 'bases.*', 'components.*'].map((place) => ['resource', place] as const),
-  ...['patches.*', 'patches.*.path', 'patchesStrategicMerge.*', 'patchesJson6902.*.path'].map((place) => ['patch', place] as const),
+  ...['patches.*', 'patches.*.path', 'patchesStrategicMerge.*', 'patchesJson6902.*.path'].map(
+    (place) => ['patch', place] as const,
+  ),
   ...GENERATORS.flatMap((generator) => DATA_FIELDS.map((field) => ['data', `${generator}.*.${field}`] as const)),
   ...['generators.*', 'transformers.*', 'validators.*'].map((place) => ['plugin', place] as const),
-  ...['configurations.*', 'crds.*', 'openapi.path', 'replacements.*.path', 'helmCharts.*.valuesFile', 'helmCharts.*.additionalValuesFiles.*'].map((place) => ['setting', place] as const),
+  ...[
+    'configurations.*',
+    'crds.*',
+    'openapi.path',
+    'replacements.*.path',
+    'helmCharts.*.valuesFile',
+    'helmCharts.*.additionalValuesFiles.*',
+  ].map((place) => ['setting', place] as const),
 ];
 
-const IN_PLUGIN: Places = [['patch', 'path'], ['patch', 'paths.*'], ...DATA_FIELDS.map((field) => ['data', field] as const), ['setting', 'replacements.*.path'], ['setting', 'targetFilePath']];
+const IN_PLUGIN: Places = [
+  ['patch', 'path'],
+  ['patch', 'paths.*'],
+  ...DATA_FIELDS.map((field) => ['data', field] as const),
+  ['setting', 'replacements.*.path'],
+  ['setting', 'targetFilePath'],
+];
 
 /** kustomize reads keys whatever their case. */
 function valuesAt(value: Value, [step, ...rest]: readonly string[], path: Path = []): { value: Value; path: Path }[] {
   if (step === undefined) return [{ value, path }];
-  if (step === '*') return value.kind === 'sequence' ? value.values.flatMap((item, index) => valuesAt(item, rest, [...path, index])) : [];
-  return getEntries(value).flatMap(([key, inner]) => (key.toLowerCase() === step.toLowerCase() ? valuesAt(inner, rest, [...path, key]) : []));
+  if (step === '*')
+    return value.kind === 'sequence'
+      ? value.values.flatMap((item, index) => valuesAt(item, rest, [...path, index]))
+      : [];
+  return getEntries(value).flatMap(([key, inner]) =>
+    key.toLowerCase() === step.toLowerCase() ? valuesAt(inner, rest, [...path, key]) : [],
+  );
 }
 
 function referencesAt(document: Value, places: Places): Reference[] {
@@ -62,7 +82,10 @@ export function isInline({ target }: Reference): boolean {
 }
 
 export function isRemote(reference: Reference): boolean {
-  return !isInline(reference) && /^\s*([a-z]+:\/\/|git::|gh:|github\.com[:/]|[a-z][a-z\d-]*@[^/]*[:/])/i.test(reference.target);
+  return (
+    !isInline(reference) &&
+    /^\s*([a-z]+:\/\/|git::|gh:|github\.com[:/]|[a-z][a-z\d-]*@[^/]*[:/])/i.test(reference.target)
+  );
 }
 
 /** It changes the kustomization that includes it, and cannot be built alone. */
@@ -81,7 +104,12 @@ export function generatorsOf(kustomization: Value): GeneratorEntry[] {
   return GENERATORS.flatMap((generator) =>
     valuesAt(kustomization, [generator, '*']).map(({ value, path }) => {
       const literals = valuesAt(value, ['literals', '*']).map((literal) => getString(literal.value) ?? '');
-      return { kind: generator === 'secretGenerator' ? 'Secret' : 'ConfigMap', name: getString(value, 'name') ?? '', path, literals };
+      return {
+        kind: generator === 'secretGenerator' ? 'Secret' : 'ConfigMap',
+        name: getString(value, 'name') ?? '',
+        path,
+        literals,
+      };
     }),
   );
 }

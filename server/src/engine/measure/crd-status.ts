@@ -15,14 +15,16 @@ function approvalConditions(crd: Mapping): Plain[] {
   if (!/(^|\.)(k8s|kubernetes)\.io$/.test(getString(crd, 'spec', 'group') ?? '')) return [];
   const approval = getString(crd, 'metadata', 'annotations', APPROVAL) ?? '';
   const type = 'KubernetesAPIApprovalPolicyConformant';
-  if (approval.startsWith('unapproved')) return [condition(type, 'False', 'UnapprovedAnnotation', `not approved: ${JSON.stringify(approval)}`)];
+  if (approval.startsWith('unapproved'))
+    return [condition(type, 'False', 'UnapprovedAnnotation', `not approved: ${JSON.stringify(approval)}`)];
   return [condition(type, 'True', 'ApprovedAnnotation', `approved in ${approval}`)];
 }
 
 /** A placeholder such as `Cg==`, left for a tool to replace, keeps the CRD from being established until it is. */
 function establishedCondition(crd: Mapping): Plain {
   const bundle = getString(crd, 'spec', 'conversion', 'webhook', 'clientConfig', 'caBundle');
-  if (bundle && !Buffer.from(bundle, 'base64').includes('-----BEGIN CERTIFICATE-----')) return condition('Established', 'False', 'InvalidCABundle', 'The conversion webhook CABundle is invalid');
+  if (bundle && !Buffer.from(bundle, 'base64').includes('-----BEGIN CERTIFICATE-----'))
+    return condition('Established', 'False', 'InvalidCABundle', 'The conversion webhook CABundle is invalid');
   return condition('Established', 'True', 'InitialNamesAccepted', 'the initial names have been accepted');
 }
 

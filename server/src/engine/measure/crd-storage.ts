@@ -13,7 +13,10 @@ import { MANAGED_FIELDS_FRAME, managerEntryBytes, storedMetadata, type Manager, 
 const KEY_PREFIX = '/registry/apiextensions.k8s.io/customresourcedefinitions/';
 const API_SERVER: Manager = { name: 'kube-apiserver', operation: 'Update', subresource: 'status' };
 
-const present = (fields: Record<string, Topology> = {}): Topology => ({ ...withFieldTopologies(fields), alwaysPresent: true });
+const present = (fields: Record<string, Topology> = {}): Topology => ({
+  ...withFieldTopologies(fields),
+  alwaysPresent: true,
+});
 const CRD_TOPOLOGY = withFieldTopologies({
   spec: present({ names: present() }),
   status: present({ acceptedNames: present(), conditions: { ...GRANULAR, itemKeys: ['type'], alwaysPresent: true } }),
@@ -24,19 +27,36 @@ export function crdStorage({ object, lastApplied }: Submission, manager: Manager
   const written = getMapping(object, 'spec');
   const spec = defaultedSpec(isLegacyCrd(object) ? upgradeLegacySpec(written) : written);
   const metadata = storedMetadata(object);
-  const frame = record({ kind: child(object, 'kind'), apiVersion: stringValue('apiextensions.k8s.io/v1beta1'), metadata, spec: storedSpec(spec) });
+  const frame = record({
+    kind: child(object, 'kind'),
+    apiVersion: stringValue('apiextensions.k8s.io/v1beta1'),
+    metadata,
+    spec: storedSpec(spec),
+  });
   const storageVersions = getItems(spec, 'versions').filter((version) => child(version, 'storage') === TRUE);
-  const storedVersions = sequence(storageVersions.slice(0, 1).map((version) => stringValue(getString(version, 'name') ?? '')));
-  const bytesWith = (status: Mapping): number => withFields(frame, { status: withFields(status, { storedVersions }) }).bytes + (lastApplied?.escapedBytes ?? 0) + '\n'.length;
+  const storedVersions = sequence(
+    storageVersions.slice(0, 1).map((version) => stringValue(getString(version, 'name') ?? '')),
+  );
+  const bytesWith = (status: Mapping): number =>
+    withFields(frame, { status: withFields(status, { storedVersions }) }).bytes +
+    (lastApplied?.escapedBytes ?? 0) +
+    '\n'.length;
 
   // An apply owns what was written; a create also owns the defaults.
   const owned = manager.operation === 'Apply' ? setIn(object, ['status'], undefined) : record({ metadata, spec });
   const ownEntry = managerEntryBytes(manager, apiVersion, ownedFieldsBytes(owned, CRD_TOPOLOGY, manager.operation));
   const status = record({ conditions: fromPlain(settledConditions(object)), acceptedNames: child(spec, 'names') });
-  const statusEntry = managerEntryBytes(API_SERVER, 'apiextensions.k8s.io/v1', ownedFieldsBytes(record({ status }), CRD_TOPOLOGY, 'Update'));
+  const statusEntry = managerEntryBytes(
+    API_SERVER,
+    'apiextensions.k8s.io/v1',
+    ownedFieldsBytes(record({ status }), CRD_TOPOLOGY, 'Update'),
+  );
   return {
     keyLength: KEY_PREFIX.length + name.length,
-    created: { bare: bytesWith(record({ conditions: NULL, acceptedNames: fromPlain({ plural: '', kind: '' }) })), managedFields: MANAGED_FIELDS_FRAME + ownEntry },
+    created: {
+      bare: bytesWith(record({ conditions: NULL, acceptedNames: fromPlain({ plural: '', kind: '' }) })),
+      managedFields: MANAGED_FIELDS_FRAME + ownEntry,
+    },
     settled: { bare: bytesWith(status), managedFields: MANAGED_FIELDS_FRAME + ownEntry + statusEntry },
   };
 }

@@ -41,7 +41,10 @@ export class Duplicates {
       for (let index = 0; index < value.values.length; index++) {
         const inner = value.values[index]!;
         if (inner.bytes < MIN_DUPLICATE_BYTES || !isCollection(inner)) continue;
-        (this.distinct.get(inner) ?? enter(inner)).holders.push({ holder: node, step: value.kind === 'mapping' ? value.keys[index]! : index });
+        (this.distinct.get(inner) ?? enter(inner)).holders.push({
+          holder: node,
+          step: value.kind === 'mapping' ? value.keys[index]! : index,
+        });
       }
       holdersLast.push(node);
       return node;

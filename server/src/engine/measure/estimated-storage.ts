@@ -8,10 +8,27 @@ import { BUILT_IN, GRANULAR, ownedFieldsBytes, topologyOfSchema } from './field-
 import { isBuiltIn } from './kinds';
 import { base64DecodedBytes, utf8Bytes } from './payload';
 import type { Submission } from './request';
-import { MANAGED_FIELDS_FRAME, TIMESTAMP, managerEntryBytes, storedMetadata, type Manager, type Storage } from './server-metadata';
+import {
+  MANAGED_FIELDS_FRAME,
+  TIMESTAMP,
+  managerEntryBytes,
+  storedMetadata,
+  type Manager,
+  type Storage,
+} from './server-metadata';
 
 /** Fields that are maps, whose keys protobuf has to store. It stores no field names. */
-const MAPS = new Set(['annotations', 'labels', 'data', 'binaryData', 'stringData', 'matchLabels', 'nodeSelector', 'limits', 'requests']);
+const MAPS = new Set([
+  'annotations',
+  'labels',
+  'data',
+  'binaryData',
+  'stringData',
+  'matchLabels',
+  'nodeSelector',
+  'limits',
+  'requests',
+]);
 const SCALAR_FIELD_BYTES = 2;
 
 /** A tag, a length and the content. */
@@ -20,38 +37,74 @@ function framed(bytes: number): number {
 }
 
 function mapBytes(map: Value, valueBytes: (value: Value) => number): number {
-  return getEntries(map).reduce((sum, [key, value]) => sum + framed(framed(Buffer.byteLength(key)) + framed(valueBytes(value))), 0);
+  return getEntries(map).reduce(
+    (sum, [key, value]) => sum + framed(framed(Buffer.byteLength(key)) + framed(valueBytes(value))),
+    0,
+  );
 }
 
 const protobufBytes = memoize((value: Value): number => {
   if (value.kind === 'string') return framed(utf8Bytes(value));
   if (value.kind === 'sequence') return value.values.reduce((sum, item) => sum + protobufBytes(item), 0);
   if (value.kind !== 'mapping') return value.kind === 'null' ? 0 : SCALAR_FIELD_BYTES;
-  const fieldBytes = (key: string, field: Value): number => (MAPS.has(key) && field.kind === 'mapping' ? mapBytes(field, (item) => (item.kind === 'string' ? utf8Bytes(item) : item.bytes)) : protobufBytes(field));
+  const fieldBytes = (key: string, field: Value): number =>
+    MAPS.has(key) && field.kind === 'mapping'
+      ? mapBytes(field, (item) => (item.kind === 'string' ? utf8Bytes(item) : item.bytes))
+      : protobufBytes(field);
   return framed(value.keys.reduce((sum, key, index) => sum + fieldBytes(key, value.values[index]!), 0));
 });
 
 function builtInBytes(stored: Mapping): number {
   const encodedKey = getString(stored, 'kind') === 'Secret' ? 'data' : 'binaryData';
   const encoded = child(stored, encodedKey);
-  return protobufBytes(withFields(stored, { [encodedKey]: undefined })) + (encoded ? mapBytes(encoded, base64DecodedBytes) : 0);
+  return (
+    protobufBytes(withFields(stored, { [encodedKey]: undefined })) +
+    (encoded ? mapBytes(encoded, base64DecodedBytes) : 0)
+  );
 }
 
 /** `definition` is the object's CRD, where it is at hand. */
-export function estimatedStorage({ object, lastApplied }: Submission, manager: Manager, definition: Mapping | undefined): Storage {
+export function estimatedStorage(
+  { object, lastApplied }: Submission,
+  manager: Manager,
+  definition: Mapping | undefined,
+): Storage {
   const identity = identityOf(object);
   const { apiVersion, group, kind, name, namespace } = identity;
   const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
   const builtIn = isBuiltIn(identity);
-  const hasStatusSubresource = builtIn || getItems(definition, 'spec', 'versions').some((item) => getString(item, 'name') === version && getMapping(item, 'subresources', 'status'));
-  const stored = withFields(object, { metadata: storedMetadata(object), status: hasStatusSubresource ? undefined : get(object, 'status') });
-  const schema = definition && schemasOf(definition).find((candidate) => (candidate.version ?? version) === version)?.schema;
-  const fields = ownedFieldsBytes(stored, builtIn ? BUILT_IN : schema ? topologyOfSchema(schema) : GRANULAR, manager.operation);
-  const keyLength = ['', 'registry', builtIn ? undefined : group, `${kind}s`, namespace, name].filter((part) => part !== undefined).join('/').length;
+  const hasStatusSubresource =
+    builtIn ||
+    getItems(definition, 'spec', 'versions').some(
+      (item) => getString(item, 'name') === version && getMapping(item, 'subresources', 'status'),
+    );
+  const stored = withFields(object, {
+    metadata: storedMetadata(object),
+    status: hasStatusSubresource ? undefined : get(object, 'status'),
+  });
+  const schema =
+    definition && schemasOf(definition).find((candidate) => (candidate.version ?? version) === version)?.schema;
+  const fields = ownedFieldsBytes(
+    stored,
+    builtIn ? BUILT_IN : schema ? topologyOfSchema(schema) : GRANULAR,
+    manager.operation,
+  );
+  const keyLength = ['', 'registry', builtIn ? undefined : group, `${kind}s`, namespace, name]
+    .filter((part) => part !== undefined)
+    .join('/').length;
   if (!builtIn) {
     const managedFields = MANAGED_FIELDS_FRAME + managerEntryBytes(manager, apiVersion, fields);
-    return { keyLength, created: { bare: stored.bytes + (lastApplied?.escapedBytes ?? 0) + '\n'.length, managedFields } };
+    return {
+      keyLength,
+      created: { bare: stored.bytes + (lastApplied?.escapedBytes ?? 0) + '\n'.length, managedFields },
+    };
   }
-  const entry = [manager.name, manager.operation, apiVersion, TIMESTAMP, 'FieldsV1'].reduce((sum, part) => sum + framed(part.length), framed(fields));
-  return { keyLength, created: { bare: builtInBytes(stored) + (lastApplied?.bytes ?? 0), managedFields: framed(entry) } };
+  const entry = [manager.name, manager.operation, apiVersion, TIMESTAMP, 'FieldsV1'].reduce(
+    (sum, part) => sum + framed(part.length),
+    framed(fields),
+  );
+  return {
+    keyLength,
+    created: { bare: builtInBytes(stored) + (lastApplied?.bytes ?? 0), managedFields: framed(entry) },
+  };
 }

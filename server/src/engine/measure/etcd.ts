@@ -24,6 +24,16 @@ export function etcdUse({ keyLength, created, settled }: Storage, isApply: boole
   const used = settled ? Math.max(first, request(UPDATE, settled.bare)) : first;
   const last = settled ?? created;
   const fullBytes = last.bare + last.managedFields;
-  if (used > limit) return { used, failure: first > limit ? 'storage-too-large' : 'never-established', fullBytes, storedBytes: fullBytes };
-  return { used, fullBytes, storedBytes: request(settled ? UPDATE : CREATE, fullBytes) > limit ? last.bare : fullBytes };
+  if (used > limit)
+    return {
+      used,
+      failure: first > limit ? 'storage-too-large' : 'never-established',
+      fullBytes,
+      storedBytes: fullBytes,
+    };
+  return {
+    used,
+    fullBytes,
+    storedBytes: request(settled ? UPDATE : CREATE, fullBytes) > limit ? last.bare : fullBytes,
+  };
 }

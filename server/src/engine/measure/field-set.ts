@@ -21,13 +21,25 @@ export type Operation = 'Apply' | 'Update';
 export const GRANULAR: Topology = { inner: () => GRANULAR };
 export const ATOMIC: Topology = { ...GRANULAR, atomic: true };
 
-export function withFieldTopologies(fields: Readonly<Record<string, Topology>>, others: () => Topology = () => GRANULAR): Topology {
+export function withFieldTopologies(
+  fields: Readonly<Record<string, Topology>>,
+  others: () => Topology = () => GRANULAR,
+): Topology {
   const byKey = new Map(Object.entries(fields));
   return { inner: (key) => byKey.get(key ?? '') ?? others() };
 }
 
 const keyedBy = (...itemKeys: string[]): Topology => ({ itemKeys, inner: () => BUILT_IN });
-const LISTS_BY_NAME = ['containers', 'initContainers', 'ephemeralContainers', 'env', 'volumes', 'imagePullSecrets', 'secrets', 'webhooks'];
+const LISTS_BY_NAME = [
+  'containers',
+  'initContainers',
+  'ephemeralContainers',
+  'env',
+  'volumes',
+  'imagePullSecrets',
+  'secrets',
+  'webhooks',
+];
 
 /** Kubernetes' own kinds, by field name: close enough for an estimate, and exact for `metadata`. */
 export const BUILT_IN: Topology = withFieldTopologies(
@@ -51,7 +63,10 @@ export const topologyOfSchema = memoize((schema: Mapping): Topology => {
     atomic: getString(schema, 'x-kubernetes-map-type') === 'atomic',
     itemKeys: listType === 'map' || listType === 'set' ? mapKeys : undefined,
     inner(key) {
-      const inner = key === undefined ? getMapping(schema, 'items') : (getMapping(schema, 'properties', key) ?? getMapping(schema, 'additionalProperties'));
+      const inner =
+        key === undefined
+          ? getMapping(schema, 'items')
+          : (getMapping(schema, 'properties', key) ?? getMapping(schema, 'additionalProperties'));
       return inner ? topologyOfSchema(inner) : GRANULAR;
     },
   };
@@ -83,9 +98,15 @@ function measurer(operation: Operation): (topology: Topology) => (value: Value) 
   return memoize((topology: Topology) =>
     memoize((value: Value): number => {
       let members: number[] = [];
-      if (value.kind === 'mapping') members = value.keys.map((key, index) => fieldBytes(key, fieldSetBytes(value.values[index]!, topology.inner(key), operation)));
-      else if (value.kind === 'sequence' && topology.itemKeys) members = value.values.map((item) => itemBytes(item, topology, operation));
-      return objectBytes(operation === 'Update' && members.length > 0 && !topology.alwaysPresent ? [SELF, ...members] : members);
+      if (value.kind === 'mapping')
+        members = value.keys.map((key, index) =>
+          fieldBytes(key, fieldSetBytes(value.values[index]!, topology.inner(key), operation)),
+        );
+      else if (value.kind === 'sequence' && topology.itemKeys)
+        members = value.values.map((item) => itemBytes(item, topology, operation));
+      return objectBytes(
+        operation === 'Update' && members.length > 0 && !topology.alwaysPresent ? [SELF, ...members] : members,
+      );
     }),
   );
 }
@@ -104,10 +125,16 @@ export function ownedFieldsBytes(object: Mapping, topology: Topology, operation:
   const metadata = TRACKED_METADATA.flatMap((key) => {
     const value = get(object, 'metadata', key);
     if (!value) return [];
-    const bytes = fieldSetBytes(value, key === 'annotations' || key === 'labels' ? GRANULAR : BUILT_IN.inner(key), operation);
+    const bytes = fieldSetBytes(
+      value,
+      key === 'annotations' || key === 'labels' ? GRANULAR : BUILT_IN.inner(key),
+      operation,
+    );
     // An empty list of keyed items names nothing.
     return value.kind === 'sequence' && bytes === LEAF ? [] : [fieldBytes(key, bytes)];
   });
-  const others = object.keys.filter((key) => !UNTRACKED.has(key)).map((key) => fieldBytes(key, fieldSetBytes(child(object, key)!, topology.inner(key), operation)));
+  const others = object.keys
+    .filter((key) => !UNTRACKED.has(key))
+    .map((key) => fieldBytes(key, fieldSetBytes(child(object, key)!, topology.inner(key), operation)));
   return objectBytes(metadata.length > 0 ? [fieldBytes('metadata', objectBytes(metadata)), ...others] : others);
 }

@@ -35,7 +35,13 @@ export function titleOf(field: Field): string {
 
 const schemaFields = memoize((object: Mapping): Field[] => {
   const schemas = schemasOf(object);
-  return schemas.map(({ path, schema, version }) => ({ path, value: schema, names: [], schema, version: schemas.length > 1 ? version : undefined }));
+  return schemas.map(({ path, schema, version }) => ({
+    path,
+    value: schema,
+    names: [],
+    schema,
+    version: schemas.length > 1 ? version : undefined,
+  }));
 });
 
 function plainField(parent: Path, step: string | number, value: Value): Field {
@@ -52,29 +58,48 @@ export function fieldsIn(field: Field, minBytes = 0): Field[] {
   if (schema) {
     const element = elementOf(schema);
     const heavy = getEntries(element.schema, 'properties').filter(([, inner]) => inner.bytes >= minBytes);
-    return heaviestFirst(heavy.map(([name, inner]) => ({ ...field, path: [...path, ...element.path, 'properties', name], value: inner, names: [...field.names, name], schema: getMapping(inner) })));
+    return heaviestFirst(
+      heavy.map(([name, inner]) => ({
+        ...field,
+        path: [...path, ...element.path, 'properties', name],
+        value: inner,
+        names: [...field.names, name],
+        schema: getMapping(inner),
+      })),
+    );
   }
   if (value.kind !== 'mapping' && value.kind !== 'sequence') return [];
-  return heaviestFirst(value.values.flatMap((inner, index) => (inner.bytes < minBytes ? [] : [plainField(path, value.kind === 'mapping' ? value.keys[index]! : index, inner)])));
+  return heaviestFirst(
+    value.values.flatMap((inner, index) =>
+      inner.bytes < minBytes ? [] : [plainField(path, value.kind === 'mapping' ? value.keys[index]! : index, inner)],
+    ),
+  );
 }
 
 /** For a CRD, its schemas take the place of its `spec`. */
 export function topFields(object: Mapping, minBytes = 0): Field[] {
   const plain = fieldsIn({ path: [], value: object, names: [] }, minBytes);
   const schemas = schemaFields(object);
-  return schemas.length === 0 ? plain : heaviestFirst([...schemas.filter(({ value }) => value.bytes >= minBytes), ...plain.filter(({ path }) => path[0] !== 'spec')]);
+  return schemas.length === 0
+    ? plain
+    : heaviestFirst([
+        ...schemas.filter(({ value }) => value.bytes >= minBytes),
+        ...plain.filter(({ path }) => path[0] !== 'spec'),
+      ]);
 }
 
 /** The field that `path` is, or in a schema the innermost one that it lies in. */
 export function fieldAt(object: Mapping, path: Path): Field {
   const root = schemaFields(object).find((candidate) => startsWith(path, candidate.path));
-  if (!root) return { path, names: path, value: path.reduce((value: Value, step) => child(value, step) ?? value, object) };
+  if (!root)
+    return { path, names: path, value: path.reduce((value: Value, step) => child(value, step) ?? value, object) };
   let field = root;
   for (;;) {
     const element = elementOf(field.schema!);
     const holder = [...field.path, ...element.path, 'properties'];
     const name = path[holder.length];
-    const schema = typeof name === 'string' && startsWith(path, holder) ? getMapping(element.schema, 'properties', name) : undefined;
+    const schema =
+      typeof name === 'string' && startsWith(path, holder) ? getMapping(element.schema, 'properties', name) : undefined;
     if (!schema) return field;
     field = { ...field, path: [...holder, name!], value: schema, names: [...field.names, name!], schema };
   }

@@ -6,12 +6,14 @@ import type { Mapping } from '../model/value';
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
-const BUILT_IN_GROUPS = words(`apps autoscaling batch extensions policy admissionregistration.k8s.io apiextensions.k8s.io
+const BUILT_IN_GROUPS =
+  words(`apps autoscaling batch extensions policy admissionregistration.k8s.io apiextensions.k8s.io
   apiregistration.k8s.io authentication.k8s.io authorization.k8s.io certificates.k8s.io coordination.k8s.io discovery.k8s.io
   events.k8s.io flowcontrol.apiserver.k8s.io internal.apiserver.k8s.io networking.k8s.io node.k8s.io rbac.authorization.k8s.io
   resource.k8s.io scheduling.k8s.io storage.k8s.io storagemigration.k8s.io`);
 
-const CLUSTER_SCOPED = words(`APIService CertificateSigningRequest ClusterRole ClusterRoleBinding ClusterTrustBundle ComponentStatus
+const CLUSTER_SCOPED =
+  words(`APIService CertificateSigningRequest ClusterRole ClusterRoleBinding ClusterTrustBundle ComponentStatus
   CSIDriver CSINode CustomResourceDefinition DeviceClass DeviceTaintRule FlowSchema IngressClass IPAddress MutatingAdmissionPolicy
   MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Namespace Node PersistentVolume PodSecurityPolicy PriorityClass
   PriorityLevelConfiguration ResourceSlice RuntimeClass SelfSubjectAccessReview SelfSubjectReview SelfSubjectRulesReview ServiceCIDR

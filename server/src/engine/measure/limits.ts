@@ -6,7 +6,8 @@ export type Limits = Readonly<Record<LimitName, number>>;
 
 export const DEFAULT_LIMITS: Limits = { request: 3_145_728, annotations: 262_144, data: 1_048_576, etcd: 1_572_864 };
 
-export type Failure = 'request-too-large' | 'annotation-too-long' | 'data-too-large' | 'storage-too-large' | 'never-established';
+export type Failure =
+  'request-too-large' | 'annotation-too-long' | 'data-too-large' | 'storage-too-large' | 'never-established';
 /** `ok` speaks of size only. */
 export type Outcome = 'ok' | 'unknown' | Failure;
 

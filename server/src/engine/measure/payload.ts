@@ -3,7 +3,9 @@ import { getEntries, getMapping } from '../model/access';
 import { memoize } from '../model/memoize';
 import type { Mapping, Value } from '../model/value';
 
-export const utf8Bytes = memoize((value: Value): number => (value.kind === 'string' ? Buffer.byteLength(value.value) : 0));
+export const utf8Bytes = memoize((value: Value): number =>
+  value.kind === 'string' ? Buffer.byteLength(value.value) : 0,
+);
 
 export const base64DecodedBytes = memoize((value: Value): number => {
   return value.kind === 'string' ? Math.floor((value.value.replace(/[\r\n=]/g, '').length * 3) / 4) : 0;
@@ -19,5 +21,8 @@ export function dataBytesOf(object: Mapping, isSecret: boolean): number {
   const text = getMapping(object, isSecret ? 'stringData' : 'data');
   const replaced = new Set(isSecret ? text?.keys : []);
   const encoded = getEntries(object, isSecret ? 'data' : 'binaryData').filter(([key]) => !replaced.has(key));
-  return (text?.values ?? []).reduce((sum, value) => sum + utf8Bytes(value), 0) + encoded.reduce((sum, [, value]) => sum + base64DecodedBytes(value), 0);
+  return (
+    (text?.values ?? []).reduce((sum, value) => sum + utf8Bytes(value), 0) +
+    encoded.reduce((sum, [, value]) => sum + base64DecodedBytes(value), 0)
+  );
 }

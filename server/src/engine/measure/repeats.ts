@@ -29,7 +29,13 @@ function repeatOf(copies: Field[], contentOf: (field: Field) => Value): Repeat {
   const sizes = copies.map(({ value }) => value.bytes);
   const bytes = Math.max(...sizes);
   const differsInText = new Set(copies.map(contentOf)).size > 1;
-  return { copies: copies.slice(0, MAX_COPIES), count: copies.length, bytes, wastedBytes: sizes.reduce((sum, size) => sum + size, 0) - bytes, differsInText };
+  return {
+    copies: copies.slice(0, MAX_COPIES),
+    count: copies.length,
+    bytes,
+    wastedBytes: sizes.reduce((sum, size) => sum + size, 0) - bytes,
+    differsInText,
+  };
 }
 
 /** A field's own description and list wrapper belong to the place where a type is used, not to the type. */
@@ -49,7 +55,9 @@ function schemaRepeats(object: Mapping): Repeat[] {
     fieldsIn(field, minBytes).forEach(visit);
   };
   topFields(object, minBytes).forEach(visit);
-  return [...byStructure.values()].filter((copies) => copies.length > 1).map((copies) => repeatOf(copies, (field) => propertiesOf(field.schema!)!));
+  return [...byStructure.values()]
+    .filter((copies) => copies.length > 1)
+    .map((copies) => repeatOf(copies, (field) => propertiesOf(field.schema!)!));
 }
 
 function plainRepeats(object: Mapping): Repeat[] {
@@ -65,7 +73,9 @@ export const repeatsOf = memoize((object: Mapping): Repeat[] => {
   const all = schemasOf(object).length > 0 ? schemaRepeats(object) : plainRepeats(object);
   const kept: Repeat[] = [];
   for (const repeat of all.sort((a, b) => b.wastedBytes - a.wastedBytes)) {
-    const isInside = (outer: Repeat): boolean => repeat.count <= outer.count && repeat.copies.every(({ path }) => outer.copies.some((copy) => startsWith(path, copy.path)));
+    const isInside = (outer: Repeat): boolean =>
+      repeat.count <= outer.count &&
+      repeat.copies.every(({ path }) => outer.copies.some((copy) => startsWith(path, copy.path)));
     if (!kept.some(isInside)) kept.push(repeat);
     if (kept.length === MAX_REPEATS) break;
   }
@@ -86,7 +96,9 @@ const FEW_DIFFERENCES = 20;
 function collectDifferences(a: Value | undefined, b: Value | undefined, path: Path, found: Path[]): void {
   if (a === b || found.length > FEW_DIFFERENCES) return;
   if (a?.kind !== 'mapping' || b?.kind !== 'mapping') found.push(path);
-  else for (const key of new Set([...a.keys, ...b.keys])) collectDifferences(child(a, key), child(b, key), [...path, key], found);
+  else
+    for (const key of new Set([...a.keys, ...b.keys]))
+      collectDifferences(child(a, key), child(b, key), [...path, key], found);
 }
 
 /** Versions that would be stored once but for their descriptions, or a few other places. */
@@ -95,14 +107,20 @@ export const nearVersionsOf = memoize((object: Mapping): NearVersions | undefine
   if (!first || later.every(({ schema }) => schema === first.schema)) return undefined;
   const differences: Path[] = [];
   for (const { schema, path } of later) collectDifferences(first.schema, schema, path, differences);
-  const differOnlyInText = later.every(({ schema }) => withoutDescriptions(schema) === withoutDescriptions(first.schema));
+  const differOnlyInText = later.every(
+    ({ schema }) => withoutDescriptions(schema) === withoutDescriptions(first.schema),
+  );
   const savedBytes = later.reduce((sum, { schema }) => sum + schema.bytes, 0);
-  const isMostlyShared = differences.length <= FEW_DIFFERENCES && 2 * differingBytes(object, first.path, differences) < savedBytes;
+  const isMostlyShared =
+    differences.length <= FEW_DIFFERENCES && 2 * differingBytes(object, first.path, differences) < savedBytes;
   if (!differOnlyInText && !isMostlyShared) return undefined;
   return { versions: [first, ...later].map(({ version }) => version ?? ''), differences, differOnlyInText, savedBytes };
 });
 
 function differingBytes(object: Mapping, firstSchema: Path, differences: readonly Path[]): number {
   const bytesAt = (path: Path): number => get(object, ...path)?.bytes ?? 0;
-  return differences.reduce((sum, path) => sum + Math.max(bytesAt(path), bytesAt([...firstSchema, ...path.slice(firstSchema.length)])), 0);
+  return differences.reduce(
+    (sum, path) => sum + Math.max(bytesAt(path), bytesAt([...firstSchema, ...path.slice(firstSchema.length)])),
+    0,
+  );
 }

@@ -25,33 +25,60 @@ export interface Submission {
   readonly requestBytes: number;
 }
 
-const withoutNulls = memoize((value: Value): Value => mapChildren(value, (item, step) => (item.kind === 'null' && typeof step === 'string' ? undefined : withoutNulls(item))));
+const withoutNulls = memoize(
+  (value: Value): Value =>
+    mapChildren(value, (item, step) =>
+      item.kind === 'null' && typeof step === 'string' ? undefined : withoutNulls(item),
+    ),
+);
 
 function withAnnotations(object: Mapping, lastApplied: Value | undefined): Mapping {
-  const others = getEntries(object, ...ANNOTATIONS).map(([key, value]): [string, Value] => [key, value.kind === 'null' ? stringValue('') : value]);
+  const others = getEntries(object, ...ANNOTATIONS).map(([key, value]): [string, Value] => [
+    key,
+    value.kind === 'null' ? stringValue('') : value,
+  ]);
   return setIn(object, ANNOTATIONS, mapping([...others, [LAST_APPLIED, lastApplied]]));
 }
 
 function asWritten(object: Mapping): Submission {
-  return { object, annotationBytes: annotationBytesOf(getMapping(object, ...ANNOTATIONS)), requestBytes: object.bytes + 1 };
+  return {
+    object,
+    annotationBytes: annotationBytesOf(getMapping(object, ...ANNOTATIONS)),
+    requestBytes: object.bytes + 1,
+  };
 }
 
 function annotated(object: Mapping, prepare: (object: Mapping) => Value = (same) => same): Submission {
   const copy = withAnnotations(object, undefined);
   const lastApplied = { bytes: copy.bytes + '\n'.length, escapedBytes: copy.bytes + copy.escapes + '\\n'.length };
   const sent = asWritten(prepare(withAnnotations(object, stringValue(''))) as Mapping);
-  return { object: sent.object, lastApplied, annotationBytes: sent.annotationBytes + lastApplied.bytes, requestBytes: sent.requestBytes + lastApplied.escapedBytes };
+  return {
+    object: sent.object,
+    lastApplied,
+    annotationBytes: sent.annotationBytes + lastApplied.bytes,
+    requestBytes: sent.requestBytes + lastApplied.escapedBytes,
+  };
 }
 
 /** `namespace` is undefined for a cluster-scoped kind. */
-export function submissionsOf(written: Mapping, namespace: string | undefined, limits: Limits): Record<ApplyMode, Submission> {
-  const object = setIn(written, ['metadata', 'namespace'], namespace === undefined ? undefined : stringValue(namespace));
+export function submissionsOf(
+  written: Mapping,
+  namespace: string | undefined,
+  limits: Limits,
+): Record<ApplyMode, Submission> {
+  const object = setIn(
+    written,
+    ['metadata', 'namespace'],
+    namespace === undefined ? undefined : stringValue(namespace),
+  );
   const clientSide = annotated(object, withoutNulls);
   const plain = asWritten(object);
-  if (!getString(object, ...ANNOTATIONS, LAST_APPLIED)) return { 'client-side': clientSide, 'server-side': plain, create: plain };
+  if (!getString(object, ...ANNOTATIONS, LAST_APPLIED))
+    return { 'client-side': clientSide, 'server-side': plain, create: plain };
 
   // An annotation that is in the file already is brought up to date: by kubectl on create, and by the server, while it fits, on apply.
   const refreshed = annotated(object);
-  const kept = refreshed.annotationBytes <= limits.annotations ? refreshed : asWritten(withAnnotations(object, undefined));
+  const kept =
+    refreshed.annotationBytes <= limits.annotations ? refreshed : asWritten(withAnnotations(object, undefined));
   return { 'client-side': clientSide, 'server-side': { ...kept, requestBytes: plain.requestBytes }, create: refreshed };
 }

@@ -38,8 +38,20 @@ export function storedMetadata(object: Mapping): Mapping {
 }
 
 /** One entry of `managedFields` as JSON, with the comma or bracket after it. */
-export function managerEntryBytes({ name, operation, subresource }: Manager, apiVersion: string, fieldsBytes: number): number {
-  const frame = JSON.stringify({ manager: name, operation, apiVersion, time: TIMESTAMP, fieldsType: 'FieldsV1', fieldsV1: {}, subresource });
+export function managerEntryBytes(
+  { name, operation, subresource }: Manager,
+  apiVersion: string,
+  fieldsBytes: number,
+): number {
+  const frame = JSON.stringify({
+    manager: name,
+    operation,
+    apiVersion,
+    time: TIMESTAMP,
+    fieldsType: 'FieldsV1',
+    fieldsV1: {},
+    subresource,
+  });
   return frame.length - '{}'.length + fieldsBytes + 1;
 }
 

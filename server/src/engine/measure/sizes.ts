@@ -5,7 +5,15 @@ import { crdStorage } from './crd-storage';
 import { estimatedStorage } from './estimated-storage';
 import { etcdUse } from './etcd';
 import { holdsData, isNamespaced, podTemplatePath } from './kinds';
-import { DEFAULT_LIMITS, shareOf, type ApplyMode, type Failure, type LimitName, type LimitUse, type Limits } from './limits';
+import {
+  DEFAULT_LIMITS,
+  shareOf,
+  type ApplyMode,
+  type Failure,
+  type LimitName,
+  type LimitUse,
+  type Limits,
+} from './limits';
 import { annotationBytesOf, dataBytesOf } from './payload';
 import { submissionsOf, type Submission } from './request';
 import { KUBECTL } from './server-metadata';
@@ -43,12 +51,21 @@ export interface Sizes {
   readonly templateAnnotationBytes: number;
 }
 
-const FAILURES: Readonly<Record<LimitName, Failure>> = { request: 'request-too-large', annotations: 'annotation-too-long', data: 'data-too-large', etcd: 'storage-too-large' };
+const FAILURES: Readonly<Record<LimitName, Failure>> = {
+  request: 'request-too-large',
+  annotations: 'annotation-too-long',
+  data: 'data-too-large',
+  etcd: 'storage-too-large',
+};
 
 function measureAfresh(object: Mapping, { limits = DEFAULT_LIMITS, namespace, definition }: MeasureOptions): Sizes {
   const identity = identityOf(object);
   const namespaced = isNamespaced(identity, definition);
-  const submissions = submissionsOf(object, namespaced === false ? undefined : (identity.namespace ?? namespace ?? 'default'), limits);
+  const submissions = submissionsOf(
+    object,
+    namespaced === false ? undefined : (identity.namespace ?? namespace ?? 'default'),
+    limits,
+  );
   const template = podTemplatePath(identity);
   const templateAnnotationBytes = template ? annotationBytesOf(get(object, ...template, 'metadata', 'annotations')) : 0;
   const use = (name: LimitName, used: number): LimitUse => ({ name, bytes: limits[name], used });
@@ -56,9 +73,16 @@ function measureAfresh(object: Mapping, { limits = DEFAULT_LIMITS, namespace, de
 
   const sizesOf = (mode: ApplyMode): ModeSizes => {
     const submission: Submission = submissions[mode];
-    const storage = isCrd(object) ? crdStorage(submission, KUBECTL[mode]) : estimatedStorage(submission, KUBECTL[mode], definition);
+    const storage = isCrd(object)
+      ? crdStorage(submission, KUBECTL[mode])
+      : estimatedStorage(submission, KUBECTL[mode], definition);
     const etcd = etcdUse(storage, mode === 'server-side', limits.etcd);
-    const uses = [use('request', submission.requestBytes), use('annotations', Math.max(submission.annotationBytes, templateAnnotationBytes)), ...data, use('etcd', etcd.used)];
+    const uses = [
+      use('request', submission.requestBytes),
+      use('annotations', Math.max(submission.annotationBytes, templateAnnotationBytes)),
+      ...data,
+      use('etcd', etcd.used),
+    ];
     const failed = uses.find(({ used, bytes }) => used > bytes);
     return {
       outcome: failed ? (failed.name === 'etcd' ? etcd.failure! : FAILURES[failed.name]) : 'ok',
@@ -84,7 +108,13 @@ const latest = new WeakMap<Mapping, { readonly options: MeasureOptions; readonly
 /** After a change to an object, this costs as much as the change is deep, not as much as the object is large. */
 export function measure(object: Mapping, options: MeasureOptions = {}): Sizes {
   const known = latest.get(object);
-  if (known && known.options.limits === options.limits && known.options.namespace === options.namespace && known.options.definition === options.definition) return known.sizes;
+  if (
+    known &&
+    known.options.limits === options.limits &&
+    known.options.namespace === options.namespace &&
+    known.options.definition === options.definition
+  )
+    return known.sizes;
   const sizes = measureAfresh(object, options);
   latest.set(object, { options, sizes });
   return sizes;

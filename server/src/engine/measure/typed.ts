@@ -19,7 +19,10 @@ export const anything: Typed = (value) => value;
 
 /** A list or map, omitted when empty. */
 export function many(item: Typed): Typed {
-  return (value) => (value && 'values' in value && value.values.length > 0 ? mapChildren(value, (inner) => item(inner) ?? item(EMPTY_MAPPING)) : undefined);
+  return (value) =>
+    value && 'values' in value && value.values.length > 0
+      ? mapChildren(value, (inner) => item(inner) ?? item(EMPTY_MAPPING))
+      : undefined;
 }
 
 /** A pointer to a struct. Unknown keys are dropped. */
@@ -36,9 +39,12 @@ export function struct(fields: Readonly<Record<string, Typed>>): (value: Value |
       keys.push(key);
       values.push(kept);
     });
-    const isUnchanged = keys.length === value.keys.length && values.every((kept, index) => kept === value.values[index]);
+    const isUnchanged =
+      keys.length === value.keys.length && values.every((kept, index) => kept === value.values[index]);
     const present = isUnchanged ? value : sortedMapping(keys, values);
-    alwaysWritten ??= [...byKey].map(([key, typed]): [string, Value | undefined] => [key, typed(undefined)]).filter(([, zero]) => zero);
+    alwaysWritten ??= [...byKey]
+      .map(([key, typed]): [string, Value | undefined] => [key, typed(undefined)])
+      .filter(([, zero]) => zero);
     if (alwaysWritten.every(([key]) => child(present, key))) return present;
     return mapping([...alwaysWritten, ...keys.map((key, index): [string, Value] => [key, values[index]!])]);
   };

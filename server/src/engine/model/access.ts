@@ -78,8 +78,15 @@ export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapp
 /** Maps the children of a mapping or sequence; `undefined` drops one. A scalar is returned as it is. */
 export function mapChildren(value: Value, change: (child: Value, step: PathStep) => Value | undefined): Value {
   if (value.kind !== 'mapping' && value.kind !== 'sequence') return value;
-  const changed = value.values.map((item, index) => change(item, value.kind === 'mapping' ? value.keys[index]! : index));
+  const changed = value.values.map((item, index) =>
+    change(item, value.kind === 'mapping' ? value.keys[index]! : index),
+  );
   if (changed.every((item, index) => item === value.values[index])) return value;
   const kept = changed.filter((item) => item !== undefined);
-  return value.kind === 'sequence' ? sequence(kept) : sortedMapping(value.keys.filter((_, index) => changed[index]), kept);
+  return value.kind === 'sequence'
+    ? sequence(kept)
+    : sortedMapping(
+        value.keys.filter((_, index) => changed[index]),
+        kept,
+      );
 }

@@ -53,9 +53,12 @@ function measureString(value: string, hash: number): StringValue {
   return { kind: 'string', bytes, escapes, hash, value };
 }
 
-const isString = (candidate: Value, text: string): candidate is StringValue => candidate.kind === 'string' && candidate.value === text;
-const isNumber = (candidate: Value, text: string): candidate is NumberValue => candidate.kind === 'number' && candidate.text === text;
-const isSequence = (candidate: Value, values: readonly Value[]): candidate is Sequence => candidate.kind === 'sequence' && same(candidate.values, values);
+const isString = (candidate: Value, text: string): candidate is StringValue =>
+  candidate.kind === 'string' && candidate.value === text;
+const isNumber = (candidate: Value, text: string): candidate is NumberValue =>
+  candidate.kind === 'number' && candidate.text === text;
+const isSequence = (candidate: Value, values: readonly Value[]): candidate is Sequence =>
+  candidate.kind === 'sequence' && same(candidate.values, values);
 const isMapping = (candidate: Value, wanted: Mapping): candidate is Mapping =>
   candidate.kind === 'mapping' && same(candidate.values, wanted.values) && same(candidate.keys, wanted.keys);
 
@@ -91,7 +94,9 @@ export function sequence(values: readonly Value[]): Sequence {
     hash = mix(hash, value.hash);
   }
   hash = finish(hash);
-  return findInterned(hash, values, isSequence) ?? intern({ kind: 'sequence', bytes, escapes, hash, values: values.slice() });
+  return (
+    findInterned(hash, values, isSequence) ?? intern({ kind: 'sequence', bytes, escapes, hash, values: values.slice() })
+  );
 }
 
 const MAX_RECENT_KEYS = 4096;
@@ -130,7 +135,10 @@ export function sortedMapping(keys: string[], values: readonly Value[]): Mapping
 export function mapping(entries: Iterable<readonly [string, Value | undefined]>): Mapping {
   const byKey = new Map(entries);
   const keys = [...byKey.keys()].filter((key) => byKey.get(key) !== undefined).sort();
-  return sortedMapping(keys, keys.map((key) => byKey.get(key)!));
+  return sortedMapping(
+    keys,
+    keys.map((key) => byKey.get(key)!),
+  );
 }
 
 /** `mapping` for keys that are written in the code. */

@@ -28,7 +28,9 @@ export function labelOf(object: Value): string {
 }
 
 export function isCrd(object: Value): boolean {
-  return getString(object, 'kind') === 'CustomResourceDefinition' && identityOf(object).group === 'apiextensions.k8s.io';
+  return (
+    getString(object, 'kind') === 'CustomResourceDefinition' && identityOf(object).group === 'apiextensions.k8s.io'
+  );
 }
 
 export function isLegacyCrd(object: Value): boolean {

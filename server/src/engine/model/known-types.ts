@@ -53,8 +53,11 @@ function matchOf(candidate: Candidate, properties: Mapping): KnownType | undefin
   const cueText = getString(properties, cue[0], 'description');
   if (cueText !== undefined && cue[1].test(cueText.slice(0, 200).replaceAll('\n', ' '))) return candidate;
   const strangeShare = properties.keys.filter((key) => !fields.has(key)).length / properties.keys.length;
-  if (cueText !== undefined) return isMajor && strangeShare <= STRANGE_SHARE_IF_REWORDED ? { ...candidate, isReworded: true } : undefined;
-  return (isMajor ? strangeShare <= STRANGE_SHARE : strangeShare === 0 && required.length >= TELLING_FIELD_COUNT) ? candidate : undefined;
+  if (cueText !== undefined)
+    return isMajor && strangeShare <= STRANGE_SHARE_IF_REWORDED ? { ...candidate, isReworded: true } : undefined;
+  return (isMajor ? strangeShare <= STRANGE_SHARE : strangeShare === 0 && required.length >= TELLING_FIELD_COUNT)
+    ? candidate
+    : undefined;
 }
 
 const typeWithProperties = memoize((properties: Mapping): KnownType | undefined => {

@@ -1,7 +1,8 @@
 import { NULL, booleanValue, mapping, numberValue, sequence, stringValue } from './build';
 import type { Value } from './value';
 
-export type Plain = null | boolean | number | bigint | string | readonly Plain[] | { readonly [key: string]: Plain | undefined };
+export type Plain =
+  null | boolean | number | bigint | string | readonly Plain[] | { readonly [key: string]: Plain | undefined };
 
 export function fromPlain(plain: Plain): Value {
   if (plain === null) return NULL;
@@ -29,7 +30,10 @@ export function toPlain(value: Value): Plain {
 }
 
 function quote(text: string): string {
-  return JSON.stringify(text).replace(/[<>&\u2028\u2029]/g, (character) => '\\u' + character.charCodeAt(0).toString(16).padStart(4, '0'));
+  return JSON.stringify(text).replace(
+    /[<>&\u2028\u2029]/g,
+    (character) => '\\u' + character.charCodeAt(0).toString(16).padStart(4, '0'),
+  );
 }
 
 /** Compact JSON as Go writes it: `value.bytes` long. */

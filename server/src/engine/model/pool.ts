@@ -22,7 +22,11 @@ let strongIndexes: number[] = [];
 let strongWeight = 0;
 let isWeakeningDue = false;
 
-export function findInterned<T extends Value, Key>(hash: number, key: Key, matches: (candidate: Value, key: Key) => candidate is T): T | undefined {
+export function findInterned<T extends Value, Key>(
+  hash: number,
+  key: Key,
+  matches: (candidate: Value, key: Key) => candidate is T,
+): T | undefined {
   const mask = slots.length - 1;
   for (let index = hash & mask, slot = slots[index]; slot; slot = slots[(index = (index + 1) & mask)]) {
     if (hashes[index] !== hash) continue;

@@ -38,7 +38,8 @@ export function subschemasOf(schema: Mapping): Subschema[] {
 export function mapSubschemas(schema: Mapping, change: (inner: Mapping, path: Path) => Value): Mapping {
   return mapChildren(schema, (value, step) => {
     const keyword = step as string;
-    if (holdsMany(keyword, value)) return mapChildren(value, (inner, name) => (inner.kind === 'mapping' ? change(inner, [keyword, name]) : inner));
+    if (holdsMany(keyword, value))
+      return mapChildren(value, (inner, name) => (inner.kind === 'mapping' ? change(inner, [keyword, name]) : inner));
     return value.kind === 'mapping' && HOLDS_ONE.has(keyword) ? change(value, [keyword]) : value;
   }) as Mapping;
 }
@@ -48,7 +49,10 @@ export function schemasOf(object: Value): VersionSchema[] {
   if (!isCrd(object)) return [];
   const places = [
     { path: ['spec', 'validation', 'openAPIV3Schema'], version: undefined },
-    ...getItems(object, 'spec', 'versions').map((version, index) => ({ path: ['spec', 'versions', index, 'schema', 'openAPIV3Schema'], version: getString(version, 'name') })),
+    ...getItems(object, 'spec', 'versions').map((version, index) => ({
+      path: ['spec', 'versions', index, 'schema', 'openAPIV3Schema'],
+      version: getString(version, 'name'),
+    })),
   ];
   return places.flatMap(({ path, version }) => {
     const schema = getMapping(object, ...path);
@@ -58,7 +62,9 @@ export function schemasOf(object: Value): VersionSchema[] {
 
 /** What a list or map holds, however deeply wrapped, as `kubectl explain` steps through them. Else the schema itself. */
 export function elementOf(schema: Mapping): Subschema {
-  const keyword = get(schema, 'properties') ? undefined : ['items', 'additionalProperties'].find((key) => getMapping(schema, key));
+  const keyword = get(schema, 'properties')
+    ? undefined
+    : ['items', 'additionalProperties'].find((key) => getMapping(schema, key));
   if (keyword === undefined) return { path: [], schema };
   const inner = elementOf(getMapping(schema, keyword)!);
   return { path: [keyword, ...inner.path], schema: inner.schema };
@@ -67,7 +73,9 @@ export function elementOf(schema: Mapping): Subschema {
 /** The structure of a schema: all but its descriptions, at every depth. */
 export const withoutDescriptions = memoize((schema: Mapping): Mapping => {
   const inner = mapSubschemas(schema, (subschema) => withoutDescriptions(subschema));
-  return child(inner, 'description') ? (mapChildren(inner, (value, key) => (key === 'description' ? undefined : value)) as Mapping) : inner;
+  return child(inner, 'description')
+    ? (mapChildren(inner, (value, key) => (key === 'description' ? undefined : value)) as Mapping)
+    : inner;
 });
 
 export function descriptionBytes(schema: Mapping): number {

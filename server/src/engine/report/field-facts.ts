@@ -26,7 +26,10 @@ export function heavyBytes(object: Mapping): number {
   return Math.max(SMALLEST_HEAVY_BYTES, object.bytes * SMALLEST_HEAVY_SHARE);
 }
 
-const repeatsByPointer = memoize((object: Mapping) => new Map(repeatsOf(object).flatMap((repeat) => repeat.copies.map(({ path }) => [toPointer(path), repeat] as const))));
+const repeatsByPointer = memoize(
+  (object: Mapping) =>
+    new Map(repeatsOf(object).flatMap((repeat) => repeat.copies.map(({ path }) => [toPointer(path), repeat] as const))),
+);
 
 export function factsOf(object: Mapping, field: Field): FieldFacts {
   return {
@@ -41,10 +44,17 @@ export function factsOf(object: Mapping, field: Field): FieldFacts {
 /** Up to `most` of the places that `copies` counts. */
 export function copiesOf(object: Mapping, field: Field, most: number): Field[] {
   const repeat = repeatsByPointer(object).get(toPointer(field.path));
-  return repeat?.copies.slice(0, most) ?? duplicatesOf(object).pathsOf(field.value, most).map((path) => fieldAt(object, path));
+  return (
+    repeat?.copies.slice(0, most) ??
+    duplicatesOf(object)
+      .pathsOf(field.value, most)
+      .map((path) => fieldAt(object, path))
+  );
 }
 
 /** `30.4 kB · PodSpec · ×3` */
 export function shortLabel({ bytes, typeName, copies }: FieldFacts): string {
-  return [formatSize(bytes), typeName, copies > 1 ? `×${copies}` : undefined].filter((part) => part !== undefined).join(' · ');
+  return [formatSize(bytes), typeName, copies > 1 ? `×${copies}` : undefined]
+    .filter((part) => part !== undefined)
+    .join(' · ');
 }

@@ -61,29 +61,54 @@ function causesIn(before: Field, after: Field): Cause[] {
   const bytes = after.value.bytes - before.value.bytes;
   const inner = causesAmong(fieldsIn(before), fieldsIn(after), ({ names }) => String(names.at(-1)));
   const explained = inner.reduce((sum, cause) => sum + cause.bytes, 0);
-  const keyBytes = inner.reduce((sum, { path, change }) => sum + (change === 'changed' ? 0 : String(path.at(-1)).length + '"":,'.length), 0);
+  const keyBytes = inner.reduce(
+    (sum, { path, change }) => sum + (change === 'changed' ? 0 : String(path.at(-1)).length + '"":,'.length),
+    0,
+  );
   const isExplained = inner.length > 0 && Math.abs(bytes - explained) <= Math.abs(bytes) / 2 + keyBytes;
-  const isScattered = inner.length > MAX_CAUSES && after.names.length > 1 && inner.every((cause) => Math.abs(cause.bytes) < Math.abs(bytes) / 2);
+  const isScattered =
+    inner.length > MAX_CAUSES &&
+    after.names.length > 1 &&
+    inner.every((cause) => Math.abs(cause.bytes) < Math.abs(bytes) / 2);
   return isExplained && !isScattered ? inner : [causeAt(after, bytes, 'changed')];
 }
 
 export function causesOf(before: Mapping, after: Mapping): Cause[] {
   // Versions are matched by name, since a new one may be put before the others.
-  const named = (object: Mapping): [Field, string][] => topFields(object).map((field) => [field, field.schema ? `version ${getString(object, ...field.path.slice(0, -2), 'name')}` : String(field.path[0])]);
+  const named = (object: Mapping): [Field, string][] =>
+    topFields(object).map((field) => [
+      field,
+      field.schema ? `version ${getString(object, ...field.path.slice(0, -2), 'name')}` : String(field.path[0]),
+    ]);
   const [earlier, later] = [new Map(named(before)), new Map(named(after))];
-  const causes = causesAmong([...earlier.keys()], [...later.keys()], (field) => earlier.get(field) ?? later.get(field)!);
-  return causes.filter(({ bytes }) => bytes !== 0).sort((a, b) => Math.abs(b.bytes) - Math.abs(a.bytes)).slice(0, MAX_CAUSES);
+  const causes = causesAmong(
+    [...earlier.keys()],
+    [...later.keys()],
+    (field) => earlier.get(field) ?? later.get(field)!,
+  );
+  return causes
+    .filter(({ bytes }) => bytes !== 0)
+    .sort((a, b) => Math.abs(b.bytes) - Math.abs(a.bytes))
+    .slice(0, MAX_CAUSES);
 }
 
 /** `base` is `unknown` where it could not be measured, and absent where there was no such object. */
 export function growthOf(report: Report, base: Report | 'unknown' | undefined): Growth {
   const { meter, sizes, policy, object } = report;
   const use = policy.budget === undefined ? meter.limit : budgetedUse(sizes, meter.mode);
-  const limit = policy.budget !== undefined && policy.budget < use.bytes ? { ...use, name: 'budget', bytes: policy.budget } : use;
+  const limit =
+    policy.budget !== undefined && policy.budget < use.bytes ? { ...use, name: 'budget', bytes: policy.budget } : use;
   const now = { limit, roomBytes: limit.bytes - limit.used, fields: [] };
   if (base === 'unknown') return { status: 'unknown', ...now };
   if (!base) return { status: 'added', baseBytes: 0, bytes: use.used, jsonBytes: sizes.jsonBytes, ...now };
   const baseBytes = base.sizes.modes[meter.mode].uses.find(({ name }) => name === use.name)?.used ?? 0;
   const status = base.object.value === object.value ? 'unchanged' : 'changed';
-  return { status, baseBytes, bytes: use.used - baseBytes, jsonBytes: sizes.jsonBytes - base.sizes.jsonBytes, ...now, fields: status === 'changed' ? causesOf(base.object.value, object.value) : [] };
+  return {
+    status,
+    baseBytes,
+    bytes: use.used - baseBytes,
+    jsonBytes: sizes.jsonBytes - base.sizes.jsonBytes,
+    ...now,
+    fields: status === 'changed' ? causesOf(base.object.value, object.value) : [],
+  };
 }

@@ -39,7 +39,13 @@ export interface Summary {
 export function summarizeMode(report: Report, mode: ApplyMode): ModeSummary {
   const { outcome, limit, requestBytes, storedBytes } = report.sizes.modes[mode];
   const certainty = certaintyOf(report, 'etcd');
-  return { outcome: outcome === 'ok' && certainty === 'at-least' ? 'unknown' : outcome, limit, requestBytes, storedBytes, certainty };
+  return {
+    outcome: outcome === 'ok' && certainty === 'at-least' ? 'unknown' : outcome,
+    limit,
+    requestBytes,
+    storedBytes,
+    certainty,
+  };
 }
 
 export function summarize(report: Report): Summary {
@@ -62,7 +68,11 @@ export function summarize(report: Report): Summary {
     annotationBytes: sizes.annotationBytes,
     apply: [...policy.apply],
     applySource: policy.applySource,
-    modes: { 'client-side': summarizeMode(report, 'client-side'), 'server-side': summarizeMode(report, 'server-side'), create: summarizeMode(report, 'create') },
+    modes: {
+      'client-side': summarizeMode(report, 'client-side'),
+      'server-side': summarizeMode(report, 'server-side'),
+      create: summarizeMode(report, 'create'),
+    },
     meter,
     repeatedBytes: duplicatesOf(object.value).repeatedBytes,
   };

@@ -37,7 +37,10 @@ export function writtenFields({ value, document, placed }: ManifestObject, span:
 }
 
 /** The field whose key, or a keyword of whose schema, is at `offset`. Nothing while the text does not parse. */
-export function fieldWithKeyAt({ value, document, placed, stale }: ManifestObject, offset: number): { field: Field; key: Span } | undefined {
+export function fieldWithKeyAt(
+  { value, document, placed, stale }: ManifestObject,
+  offset: number,
+): { field: Field; key: Span } | undefined {
   const { path, placed: reached } = pathAt(placed, offset - document.start);
   const head = headOf(reached);
   const key = { start: document.start + head.start, end: document.start + head.end };

@@ -23,7 +23,11 @@ export interface Analysis {
 export const NOTHING: Analysis = { reports: [], findings: [], releases: [] };
 
 export function mergeAnalyses(analyses: readonly Analysis[]): Analysis {
-  return { reports: analyses.flatMap(({ reports }) => reports), findings: analyses.flatMap(({ findings }) => findings), releases: analyses.flatMap(({ releases }) => releases) };
+  return {
+    reports: analyses.flatMap(({ reports }) => reports),
+    findings: analyses.flatMap(({ findings }) => findings),
+    releases: analyses.flatMap(({ releases }) => releases),
+  };
 }
 
 export function allFindings({ reports, findings }: Analysis): Finding[] {

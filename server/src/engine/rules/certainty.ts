@@ -12,8 +12,17 @@ export function certaintyOf({ object, sizes }: Measured, limit: LimitName): Cert
 }
 
 export function caveatOf({ object, sizes }: Measured): string | undefined {
-  return object.caveat ?? (sizes.isScopeAssumed ? 'Its CRD is not in this file, so it is taken to be namespaced. If it is not, it is smaller by its namespace.' : undefined);
+  return (
+    object.caveat ??
+    (sizes.isScopeAssumed
+      ? 'Its CRD is not in this file, so it is taken to be namespaced. If it is not, it is smaller by its namespace.'
+      : undefined)
+  );
 }
 
 /** Goes in front of a figure. */
-export const QUALIFIERS: Readonly<Record<Certainty, string>> = { exact: '', estimate: 'about ', 'at-least': 'at least ' };
+export const QUALIFIERS: Readonly<Record<Certainty, string>> = {
+  exact: '',
+  estimate: 'about ',
+  'at-least': 'at least ',
+};

@@ -22,12 +22,17 @@ function compareLines(a: Location | undefined, b: Location | undefined): number 
 }
 
 /** The first repeats of an object. A repeat is named after its first copy: the shallowest, then the earliest in the text. */
-export function leadingRepeats({ value, origin }: SourceObject): (Repeat & { readonly places: readonly (Location | undefined)[] })[] {
-  return repeatsOf(value).slice(0, MAX_FINDINGS).map((repeat) => {
-    const placed = repeat.copies.map((copy) => ({ copy, place: origin.locate(copy.path)[0] }));
-    placed.sort((a, b) => a.copy.names.length - b.copy.names.length || compareLines(a.place, b.place));
-    return { ...repeat, copies: placed.map(({ copy }) => copy), places: placed.map(({ place }) => place) };
-  });
+export function leadingRepeats({
+  value,
+  origin,
+}: SourceObject): (Repeat & { readonly places: readonly (Location | undefined)[] })[] {
+  return repeatsOf(value)
+    .slice(0, MAX_FINDINGS)
+    .map((repeat) => {
+      const placed = repeat.copies.map((copy) => ({ copy, place: origin.locate(copy.path)[0] }));
+      placed.sort((a, b) => a.copy.names.length - b.copy.names.length || compareLines(a.place, b.place));
+      return { ...repeat, copies: placed.map(({ copy }) => copy), places: placed.map(({ place }) => place) };
+    });
 }
 
 /** Elsewhere, repeats show only in hints, hovers and `explain`. */

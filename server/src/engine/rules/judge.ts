@@ -24,13 +24,30 @@ export interface Report extends Subject {
   readonly spans?: readonly { readonly line: number; readonly endLine: number }[];
 }
 
-const RULES: readonly Rule[] = [overLimit, overBudget, schemaRef, incomplete, nearLimit, annotationDoubling, duplicateSubtree, versionsNearlyIdentical, removedApiVersion];
+const RULES: readonly Rule[] = [
+  overLimit,
+  overBudget,
+  schemaRef,
+  incomplete,
+  nearLimit,
+  annotationDoubling,
+  duplicateSubtree,
+  versionsNearlyIdentical,
+  removedApiVersion,
+];
 
 function meterOf(object: SourceObject, policy: Policy, sizes: Sizes): Meter {
-  const mode = policy.apply.reduce((worst, next) => (shareOf(sizes.modes[next].limit) > shareOf(sizes.modes[worst].limit) ? next : worst));
+  const mode = policy.apply.reduce((worst, next) =>
+    shareOf(sizes.modes[next].limit) > shareOf(sizes.modes[worst].limit) ? next : worst,
+  );
   const { outcome, limit } = sizes.modes[mode];
   const isNear = shareOf(limit) >= policy.warnAt && !policy.hasRecordedFit;
-  return { level: outcome !== 'ok' ? 'error' : isNear ? 'warning' : 'ok', mode, limit, certainty: certaintyOf({ object, sizes }, limit.name) };
+  return {
+    level: outcome !== 'ok' ? 'error' : isNear ? 'warning' : 'ok',
+    mode,
+    limit,
+    certainty: certaintyOf({ object, sizes }, limit.name),
+  };
 }
 
 /** A rule that throws must not take the others with it, nor pass for a clean result. */
@@ -39,7 +56,15 @@ function run(rule: Rule, subject: Subject): Finding[] {
     return rule(subject);
   } catch (error) {
     const message = `kubefit failed while checking ${nameOfObject(subject)}: ${String(error)}`;
-    return [{ code: 'internal-error', severity: 'error', message, location: subject.object.origin.headline, unmeasured: true }];
+    return [
+      {
+        code: 'internal-error',
+        severity: 'error',
+        message,
+        location: subject.object.origin.headline,
+        unmeasured: true,
+      },
+    ];
   }
 }
 
@@ -51,5 +76,13 @@ export function judge(object: SourceObject, policy: Policy, rules: readonly Rule
   const sizes = measure(object.value, policy);
   const subject = { object, policy, sizes, meter: meterOf(object, policy, sizes) };
   const findings = rules.flatMap((rule) => run(rule, subject)).filter(({ code }) => !isSilenced(code, subject));
-  return { ...subject, findings: object.stale ? findings.map((finding) => ({ ...finding, message: `Stale, from the last text that parsed: ${finding.message}` })) : findings };
+  return {
+    ...subject,
+    findings: object.stale
+      ? findings.map((finding) => ({
+          ...finding,
+          message: `Stale, from the last text that parsed: ${finding.message}`,
+        }))
+      : findings,
+  };
 }

@@ -10,5 +10,13 @@ export const nearLimit: Rule = (subject) => {
     `with ${formatBytes(limit.bytes - limit.used)} left.`,
     applySourceSentence(subject),
   ];
-  return [{ code: 'near-limit', severity: 'warning', message: sentences.join(' '), location: subject.object.origin.headline, related: heaviestRelated(subject) }];
+  return [
+    {
+      code: 'near-limit',
+      severity: 'warning',
+      message: sentences.join(' '),
+      location: subject.object.origin.headline,
+      related: heaviestRelated(subject),
+    },
+  ];
 };

@@ -12,8 +12,18 @@ export function budgetedUse(sizes: Sizes, mode: ApplyMode): LimitUse {
 export const overBudget: Rule = (subject) => {
   const { budget, apply } = subject.policy;
   if (budget === undefined) return [];
-  const { mode, use } = apply.map((mode) => ({ mode, use: budgetedUse(subject.sizes, mode) })).reduce((a, b) => (b.use.used > a.use.used ? b : a));
+  const { mode, use } = apply
+    .map((mode) => ({ mode, use: budgetedUse(subject.sizes, mode) }))
+    .reduce((a, b) => (b.use.used > a.use.used ? b : a));
   if (use.used <= budget) return [];
   const message = `${nameOfObject(subject)} is ${formatBytes(use.used - budget)} over its budget in .kubefit.yaml (${usage(subject, { ...use, bytes: budget })}, counted as for the ${LIMIT_NAMES[use.name]} under ${MODE_NAMES[mode]}).`;
-  return [{ code: 'over-budget', severity: 'error', message, location: subject.object.origin.headline, related: heaviestRelated(subject) }];
+  return [
+    {
+      code: 'over-budget',
+      severity: 'error',
+      message,
+      location: subject.object.origin.headline,
+      related: heaviestRelated(subject),
+    },
+  ];
 };

@@ -17,15 +17,21 @@ function isUsed(schema: Mapping, keyword: string): boolean {
 
 const referencesIn = memoize((schema: Mapping): readonly Path[] => {
   const own = KEYWORDS.filter((keyword) => isUsed(schema, keyword)).map((keyword): Path => [keyword]);
-  const all = own.concat(subschemasOf(schema).flatMap(({ path, schema: inner }) => referencesIn(inner).map((below) => [...path, ...below])));
+  const all = own.concat(
+    subschemasOf(schema).flatMap(({ path, schema: inner }) => referencesIn(inner).map((below) => [...path, ...below])),
+  );
   return all.length === 0 ? NOWHERE : all.slice(0, MAX_PLACES);
 });
 
 export const schemaRef: Rule = (subject) => {
   const { value, origin } = subject.object;
-  const [first, ...others] = schemasOf(value).flatMap(({ path, schema }) => referencesIn(schema).map((below) => [...path, ...below]));
+  const [first, ...others] = schemasOf(value).flatMap(({ path, schema }) =>
+    referencesIn(schema).map((below) => [...path, ...below]),
+  );
   if (!first) return [];
   const message = `The API server refuses "$ref" and "definitions" in a CRD's schema: it would say "${first.at(-1)} is not supported". YAML anchors share a definition in the file instead.`;
   const related = others.flatMap((path) => relatedAt(subject, path, `Another "${path.at(-1)}"`));
-  return [{ code: 'schema-ref', severity: 'error', message, location: origin.locate(first)[0] ?? origin.headline, related }];
+  return [
+    { code: 'schema-ref', severity: 'error', message, location: origin.locate(first)[0] ?? origin.headline, related },
+  ];
 };

@@ -8,7 +8,9 @@ import { relatedAt } from './wording';
 const SMALLEST_SAVING = 10_000;
 
 export function describeNearVersions({ versions, differences, differOnlyInText, savedBytes }: NearVersions): string {
-  const how = differOnlyInText ? 'only in descriptions' : `in only ${differences.length} ${differences.length === 1 ? 'place' : 'places'}`;
+  const how = differOnlyInText
+    ? 'only in descriptions'
+    : `in only ${differences.length} ${differences.length === 1 ? 'place' : 'places'}`;
   return `Versions ${formatList(versions)} differ ${how}. Were their schemas identical, etcd would store one, and ${formatSize(savedBytes)} less; the annotation would not shrink`;
 }
 

@@ -10,8 +10,17 @@ import type { Subject } from './subject';
 
 const RELATED_FIELDS = 5;
 
-export const MODE_NAMES: Readonly<Record<ApplyMode, string>> = { 'client-side': 'client-side apply', 'server-side': 'server-side apply', create: 'create' };
-export const LIMIT_NAMES: Readonly<Record<LimitName, string>> = { request: 'request limit', annotations: 'annotation limit', data: 'data limit', etcd: 'etcd limit' };
+export const MODE_NAMES: Readonly<Record<ApplyMode, string>> = {
+  'client-side': 'client-side apply',
+  'server-side': 'server-side apply',
+  create: 'create',
+};
+export const LIMIT_NAMES: Readonly<Record<LimitName, string>> = {
+  request: 'request limit',
+  annotations: 'annotation limit',
+  data: 'data limit',
+  etcd: 'etcd limit',
+};
 
 export function modeList(modes: readonly ApplyMode[]): string {
   return formatList(modes.map((mode) => MODE_NAMES[mode]));
@@ -36,12 +45,21 @@ export function applySourceSentence({ policy }: Subject): string {
 }
 
 export function relatedAt({ object }: Pick<Subject, 'object'>, path: Path, message: string): Related[] {
-  return object.origin.locate(path).slice(0, 1).map((location) => ({ location, message }));
+  return object.origin
+    .locate(path)
+    .slice(0, 1)
+    .map((location) => ({ location, message }));
 }
 
 export function heaviestRelated(subject: Subject): Related[] {
   const { value } = subject.object;
   return heaviestFields(value)
     .slice(0, RELATED_FIELDS)
-    .flatMap((field) => relatedAt(subject, field.path, `${titleOf(field)}: ${formatSize(field.value.bytes)}, ${formatPercent(field.value.bytes, value.bytes)} of the object`));
+    .flatMap((field) =>
+      relatedAt(
+        subject,
+        field.path,
+        `${titleOf(field)}: ${formatSize(field.value.bytes)}, ${formatPercent(field.value.bytes, value.bytes)} of the object`,
+      ),
+    );
 }

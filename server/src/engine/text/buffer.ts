@@ -65,7 +65,11 @@ export class TextBuffer {
     const last = this.chunkAt(edit.end);
     const head = this.chunks[first]!.text.slice(0, edit.start - this.offsets[first]!);
     const tail = this.chunks[last]!.text.slice(edit.end - this.offsets[last]!);
-    const chunks = [...this.chunks.slice(0, first), ...chunksOf(head + edit.text + tail, detach), ...this.chunks.slice(last + 1)];
+    const chunks = [
+      ...this.chunks.slice(0, first),
+      ...chunksOf(head + edit.text + tail, detach),
+      ...this.chunks.slice(last + 1),
+    ];
     return chunks.length === 0 ? TextBuffer.of('') : new TextBuffer(chunks);
   }
 
@@ -112,6 +116,9 @@ export class TextBuffer {
   }
 
   private chunkAt(offset: number): number {
-    return Math.max(0, lastIndexWhere(this.offsets.length, (index) => this.offsets[index]! <= offset));
+    return Math.max(
+      0,
+      lastIndexWhere(this.offsets.length, (index) => this.offsets[index]! <= offset),
+    );
   }
 }

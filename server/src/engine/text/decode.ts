@@ -15,7 +15,8 @@ function encodingOf(bytes: Uint8Array): Encoding {
 /** As kubectl decodes a file: by its byte order mark, else as UTF-8, with U+FFFD for what is invalid. */
 export function decodeText(bytes: Buffer): DecodedText {
   const encoding = encodingOf(bytes);
-  if (encoding === 'utf-16le' || encoding === 'utf-16be') return { text: new TextDecoder(encoding).decode(bytes), encoding };
+  if (encoding === 'utf-16le' || encoding === 'utf-16be')
+    return { text: new TextDecoder(encoding).decode(bytes), encoding };
   return { text: bytes.toString('utf8', encoding === 'utf-8' ? 0 : 3), encoding };
 }
 

@@ -23,7 +23,11 @@ export function editBetween(before: string, after: string): TextEdit {
   let head = 0;
   while (head < shortest && before.charCodeAt(head) === after.charCodeAt(head)) head++;
   let tail = 0;
-  while (tail < shortest - head && before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)) tail++;
+  while (
+    tail < shortest - head &&
+    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
+  )
+    tail++;
   return { start: head, end: before.length - tail, text: after.slice(head, after.length - tail) };
 }
 
@@ -38,5 +42,9 @@ export interface Change {
 export function combine(earlier: Change | undefined, later: Change): Change {
   if (!earlier) return later;
   const end = Math.max(earlier.newEnd, later.oldEnd);
-  return { start: Math.min(earlier.start, later.start), oldEnd: end - earlier.newEnd + earlier.oldEnd, newEnd: end - later.oldEnd + later.newEnd };
+  return {
+    start: Math.min(earlier.start, later.start),
+    oldEnd: end - earlier.newEnd + earlier.oldEnd,
+    newEnd: end - later.oldEnd + later.newEnd,
+  };
 }

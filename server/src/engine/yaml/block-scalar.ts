@@ -18,7 +18,8 @@ function skipEmptyLines(scanner: Scanner, indent: number): Gap {
     if (scanner.column > indent) scanner.pos = scanner.lineStart + indent;
     widest = Math.max(widest, scanner.column);
     const code = scanner.at(scanner.pos);
-    if (code === TAB && scanner.column < indent) scanner.refuse('A tab is used for indentation in a block of text; YAML takes only spaces.');
+    if (code === TAB && scanner.column < indent)
+      scanner.refuse('A tab is used for indentation in a block of text; YAML takes only spaces.');
     if (!isBreak(code)) return { breaks, widest };
     breaks += scanner.takeBreak();
   }
@@ -34,7 +35,10 @@ export function readBlockScalar(scanner: Scanner, parentIndent: number): string 
   scanner.lastEnd = scanner.pos + header[0].trimEnd().length;
   scanner.pos += header[0].length;
   if (scanner.at(scanner.pos) === HASH) scanner.skipComment();
-  if (!isBreak(scanner.at(scanner.pos))) scanner.refuse('After "|" or ">", the text starts on the next line. Quote the value if it starts with that character.');
+  if (!isBreak(scanner.at(scanner.pos)))
+    scanner.refuse(
+      'After "|" or ">", the text starts on the next line. Quote the value if it starts with that character.',
+    );
   scanner.takeBreak();
 
   const stated = increment === undefined ? Infinity : Math.max(parentIndent, 0) + Number(increment);

@@ -63,13 +63,23 @@ function readExplicitPair(scanner: Scanner, frame: Frame): SyntaxEntry {
   const hasValue = scanner.keyAllowed && scanner.column === frame.indent && scanner.atIndicator(COLON);
   if (hasValue) takeIndicator(scanner, true);
   const head = { start, keyEnd, end: scanner.lastEnd, key };
-  return entryOf(scanner, frame, head, hasValue ? readBlockNode(scanner, frame.indent, true) : blankNode(scanner, frame.indent));
+  return entryOf(
+    scanner,
+    frame,
+    head,
+    hasValue ? readBlockNode(scanner, frame.indent, true) : blankNode(scanner, frame.indent),
+  );
 }
 
 function readPair(scanner: Scanner, frame: Frame): SyntaxEntry {
   const start = scanner.pos;
   const colon = findKeyColon(scanner);
-  if (colon < 0) scanner.refuse(scanner.atIndicator(DASH) ? 'This list item stands among the keys of a mapping.' : 'A key is expected here, with a colon and a space after it.');
+  if (colon < 0)
+    scanner.refuse(
+      scanner.atIndicator(DASH)
+        ? 'This list item stands among the keys of a mapping.'
+        : 'A key is expected here, with a colon and a space after it.',
+    );
   const key = readKey(scanner, colon, frame.indent);
   const head = { start, keyEnd: scanner.lastEnd, end: colon + 1, key };
   scanner.pos = colon;
@@ -78,16 +88,32 @@ function readPair(scanner: Scanner, frame: Frame): SyntaxEntry {
 }
 
 export function refuseLeftover(scanner: Scanner): never {
-  if (scanner.atIndicator(COLON)) scanner.refuse('This colon makes a key of what is already a value. Check the indentation and the line above, or quote the text.');
-  scanner.refuse(scanner.keyAllowed ? 'The indentation of this line matches no block above it.' : 'There is more text after the end of a value. Quote the whole value.');
+  if (scanner.atIndicator(COLON))
+    scanner.refuse(
+      'This colon makes a key of what is already a value. Check the indentation and the line above, or quote the text.',
+    );
+  scanner.refuse(
+    scanner.keyAllowed
+      ? 'The indentation of this line matches no block above it.'
+      : 'There is more text after the end of a value. Quote the whole value.',
+  );
 }
 
 export const BLOCK: Grammar = {
   readEntry(scanner, frame) {
-    if (frame.style === 'block-mapping') return readWordPair(scanner, frame) ?? (scanner.atIndicator(QUESTION) ? readExplicitPair(scanner, frame) : readPair(scanner, frame));
+    if (frame.style === 'block-mapping')
+      return (
+        readWordPair(scanner, frame) ??
+        (scanner.atIndicator(QUESTION) ? readExplicitPair(scanner, frame) : readPair(scanner, frame))
+      );
     const start = scanner.pos;
     takeIndicator(scanner, true);
-    return entryOf(scanner, frame, { start, keyEnd: start + 1, end: start + 1 }, readBlockNode(scanner, frame.indent, false));
+    return entryOf(
+      scanner,
+      frame,
+      { start, keyEnd: start + 1, end: start + 1 },
+      readBlockNode(scanner, frame.indent, false),
+    );
   },
 
   advance(scanner, frame) {

@@ -28,7 +28,11 @@ export function isBlank(code: number): boolean {
 
 /** YAML 1.1 also breaks lines at NEL and the two Unicode separators. */
 export function isBreak(code: number): boolean {
-  return code === LINE_FEED || code === CARRIAGE_RETURN || (code >= 0x85 && (code === 0x85 || code === 0x2028 || code === 0x2029));
+  return (
+    code === LINE_FEED ||
+    code === CARRIAGE_RETURN ||
+    (code >= 0x85 && (code === 0x85 || code === 0x2028 || code === 0x2029))
+  );
 }
 
 export function endsToken(code: number): boolean {

@@ -46,25 +46,33 @@ function checkMerge(scanner: Scanner, node: SyntaxNode, start: number): void {
   const isList = node.value.kind === 'sequence' && !node.alias;
   if (isList) scanner.anchors.visits--;
   const sources = isList ? node.entries.map((entry) => entry.node) : [node];
-  if (sources.some((source) => source.value.kind !== 'mapping')) scanner.refuse('"<<" merges a mapping, or a list of mappings, and this is neither.', start);
+  if (sources.some((source) => source.value.kind !== 'mapping'))
+    scanner.refuse('"<<" merges a mapping, or a list of mappings, and this is neither.', start);
 }
 
 function mappingOf(entries: readonly SyntaxEntry[]): Mapping {
   // Generators write their keys in order, which saves sorting them.
   if (entries.every((entry, index) => !entry.merges && (index === 0 || entries[index - 1]!.key! < entry.key!))) {
-    return sortedMapping(entries.map((entry) => entry.key!), entries.map((entry) => entry.node.value));
+    return sortedMapping(
+      entries.map((entry) => entry.key!),
+      entries.map((entry) => entry.node.value),
+    );
   }
   const pairs: [string, Value][] = [];
   for (const { key, merges, node } of entries) {
     if (!merges) pairs.push([key!, node.value]);
-    else for (const source of mergeSources(node.value)) source.keys.forEach((name, index) => pairs.push([name, source.values[index]!]));
+    else
+      for (const source of mergeSources(node.value))
+        source.keys.forEach((name, index) => pairs.push([name, source.values[index]!]));
   }
   return mapping(pairs);
 }
 
 /** Weakest first: of the mappings in a list, the first one wins. */
 function mergeSources(value: Value): Mapping[] {
-  return (value.kind === 'sequence' ? value.values.toReversed() : [value]).filter((source) => source.kind === 'mapping');
+  return (value.kind === 'sequence' ? value.values.toReversed() : [value]).filter(
+    (source) => source.kind === 'mapping',
+  );
 }
 
 export function collectionNode(frame: Frame, entries: readonly SyntaxEntry[], length: number): SyntaxNode {
@@ -78,7 +86,8 @@ export function readCollection(scanner: Scanner, grammar: Grammar, frame: Frame,
   scanner.enterCollection();
   scanner.countNode();
   const entries: SyntaxEntry[] = [];
-  for (let more = hasEntries; more; more = grammar.advance(scanner, frame)) entries.push(grammar.readEntry(scanner, frame));
+  for (let more = hasEntries; more; more = grammar.advance(scanner, frame))
+    entries.push(grammar.readEntry(scanner, frame));
   scanner.depth--;
   // The copy has no spare room, which a grown array keeps for 16 more entries.
   return collectionNode(frame, entries.slice(), scanner.lastEnd - frame.start);

@@ -36,7 +36,8 @@ export class EarlierBlocks {
   reuse(scanner: Scanner): SyntaxNode | undefined {
     const { pos, text } = scanner;
     const block = this.byOpening.get(text.slice(pos, pos + OPENING_LENGTH));
-    if (!block || block.node.indent !== scanner.column || block.depth < scanner.depth || !isSelfContained(scanner)) return undefined;
+    if (!block || block.node.indent !== scanner.column || block.depth < scanner.depth || !isSelfContained(scanner))
+      return undefined;
     const end = pos + block.text.length;
     if (!isClosedAt(scanner, end, block.node.indent) || text.slice(pos, end) !== block.text) return undefined;
     scanner.countNodes(block.nodeCount, block.visits);
@@ -49,8 +50,20 @@ export class EarlierBlocks {
   remember(scanner: Scanner, node: SyntaxNode, nodeCount: number, visits: number): void {
     const start = scanner.lastEnd - node.length;
     const holdsSilencer = scanner.silencers.length > 0 && scanner.silencers.at(-1)!.offset >= start;
-    if (node.length < OPENING_LENGTH || holdsSilencer || !isSelfContained(scanner) || !isClosedAt(scanner, scanner.lastEnd, node.indent)) return;
+    if (
+      node.length < OPENING_LENGTH ||
+      holdsSilencer ||
+      !isSelfContained(scanner) ||
+      !isClosedAt(scanner, scanner.lastEnd, node.indent)
+    )
+      return;
     const text = scanner.text.slice(start, scanner.lastEnd);
-    this.byOpening.set(text.slice(0, OPENING_LENGTH), { text, node, depth: scanner.depth, nodeCount: scanner.nodeCount - nodeCount, visits: scanner.anchors.visits - visits });
+    this.byOpening.set(text.slice(0, OPENING_LENGTH), {
+      text,
+      node,
+      depth: scanner.depth,
+      nodeCount: scanner.nodeCount - nodeCount,
+      visits: scanner.anchors.visits - visits,
+    });
   }
 }

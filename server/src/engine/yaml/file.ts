@@ -22,7 +22,13 @@ export interface YamlDocument extends Span {
 
 function documentOf({ start, end }: Span, result: Tree | Refusal, lastGood?: Tree, change?: Change): YamlDocument {
   if (!(result instanceof Refusal)) return { start, end, tree: result };
-  return { start, end, tree: lastGood, change: lastGood && change, refusal: { offset: result.offset, message: result.message } };
+  return {
+    start,
+    end,
+    tree: lastGood,
+    change: lastGood && change,
+    refusal: { offset: result.offset, message: result.message },
+  };
 }
 
 function readPiece(text: string, piece: Piece, nodeAllowance?: number, earlier = new EarlierBlocks()): Tree | Refusal {
@@ -56,8 +62,13 @@ export class YamlFile {
     const earlier = new EarlierBlocks();
     let nodeAllowance = MAX_NODES;
     for (const piece of splitDocuments(text)) {
-      const result = piece.result ?? (splitsDocuments ? yield* readInSteps(text.slice(piece.start, piece.end), nodeAllowance, earlier) : readPiece(text, piece, nodeAllowance, earlier));
-      if (result instanceof Refusal && result.message === TOO_MANY_NODES) return new YamlFile(buffer, [documentOf({ start: 0, end: text.length }, new Refusal(0, TOO_MANY_NODES))]);
+      const result =
+        piece.result ??
+        (splitsDocuments
+          ? yield* readInSteps(text.slice(piece.start, piece.end), nodeAllowance, earlier)
+          : readPiece(text, piece, nodeAllowance, earlier));
+      if (result instanceof Refusal && result.message === TOO_MANY_NODES)
+        return new YamlFile(buffer, [documentOf({ start: 0, end: text.length }, new Refusal(0, TOO_MANY_NODES))]);
       documents.push(documentOf(piece, result));
       if (!(result instanceof Refusal)) nodeAllowance -= result.nodesRead;
       yield;
@@ -83,12 +94,20 @@ export class YamlFile {
     if (!old?.tree || edit.start <= old.start || (edit.end >= old.end && !endsFile)) return undefined;
     const growth = text.length - this.text.length;
     const span = { start: old.start, end: old.end + growth };
-    const touchesSeparator = `\n${text.slice(Math.max(old.start, edit.start - 3), Math.min(span.end, edit.start + edit.text.length + 3))}`.includes('\n---');
+    const touchesSeparator =
+      `\n${text.slice(Math.max(old.start, edit.start - 3), Math.min(span.end, edit.start + edit.text.length + 3))}`.includes(
+        '\n---',
+      );
     const isJsonFile = mayBeJson(text.slice(0, SNIFF_LENGTH));
     if (isJsonFile !== old.tree.isJson || isJsonFile !== mayBeJson(this.text.slice(0, SNIFF_LENGTH))) return undefined;
-    if (isJsonFile ? old.refusal : touchesSeparator || this.text.slice(old.start, old.start + 3) === '---') return undefined;
+    if (isJsonFile ? old.refusal : touchesSeparator || this.text.slice(old.start, old.start + 3) === '---')
+      return undefined;
 
-    const change = combine(old.change, { start: edit.start - old.start, oldEnd: edit.end - old.start, newEnd: edit.start + edit.text.length - old.start });
+    const change = combine(old.change, {
+      start: edit.start - old.start,
+      oldEnd: edit.end - old.start,
+      newEnd: edit.start + edit.text.length - old.start,
+    });
     const slice = (start: number, end: number): string => text.slice(old.start + start, old.start + end);
     const { tree } = old;
     const earlier = new EarlierBlocks();
@@ -113,7 +132,12 @@ export class YamlFile {
       if (!old) return documentOf(piece, readPiece(text, piece));
       const same = isAfter ? 0 : Math.min(edit.start, old.end, piece.end) - old.start;
       const change = combine(old.change, { start: same, oldEnd: old.end - old.start, newEnd: piece.end - piece.start });
-      return documentOf(piece, readPiece(text, piece), old.tree?.isJson || !piece.result ? old.tree : undefined, change);
+      return documentOf(
+        piece,
+        readPiece(text, piece),
+        old.tree?.isJson || !piece.result ? old.tree : undefined,
+        change,
+      );
     });
   }
 }

@@ -16,7 +16,8 @@ export function closerOf(frame: Frame): number {
 
 function nextToken(scanner: Scanner, frame: Frame): number {
   scanner.skipToToken();
-  if (scanner.atDocumentEnd()) scanner.refuse(`This "${frame.style === 'flow-mapping' ? '{' : '['}" is never closed.`, frame.start);
+  if (scanner.atDocumentEnd())
+    scanner.refuse(`This "${frame.style === 'flow-mapping' ? '{' : '['}" is never closed.`, frame.start);
   return scanner.at(scanner.pos);
 }
 
@@ -24,8 +25,11 @@ function readFlowNode(scanner: Scanner, frame: Frame): SyntaxNode {
   let pending: Pending | undefined;
   let code = nextToken(scanner, frame);
   for (; startsProperty(code); code = nextToken(scanner, frame)) pending = readProperty(scanner, pending);
-  if (code === COMMA || code === COLON || code === CLOSE_BRACE || code === CLOSE_BRACKET) return blankNode(scanner, frame.indent, pending);
-  return startsFlow(code) ? withProperties(scanner, readFlowCollection(scanner, frame.indent), pending) : readScalarOrAlias(scanner, frame.indent, pending);
+  if (code === COMMA || code === COLON || code === CLOSE_BRACE || code === CLOSE_BRACKET)
+    return blankNode(scanner, frame.indent, pending);
+  return startsFlow(code)
+    ? withProperties(scanner, readFlowCollection(scanner, frame.indent), pending)
+    : readScalarOrAlias(scanner, frame.indent, pending);
 }
 
 /** `colon` is -1 for a key after `?`, and for one without a value. */
@@ -33,7 +37,8 @@ function readPair(scanner: Scanner, frame: Frame, owner: Frame, colon: number): 
   const start = scanner.pos;
   const isExplicit = scanner.at(start) === QUESTION;
   if (isExplicit) scanner.consume();
-  const key: Key = colon >= 0 ? readKey(scanner, colon, frame.indent) : nodeAsKey(scanner, readFlowNode(scanner, frame), start);
+  const key: Key =
+    colon >= 0 ? readKey(scanner, colon, frame.indent) : nodeAsKey(scanner, readFlowNode(scanner, frame), start);
   const keyEnd = scanner.lastEnd;
   const hasValue = nextToken(scanner, frame) === COLON && (isExplicit || colon >= 0);
   if (hasValue) scanner.consume();
@@ -52,7 +57,8 @@ function closes(scanner: Scanner, frame: Frame): boolean {
 export const FLOW: Grammar = {
   readEntry(scanner, frame) {
     const start = scanner.pos;
-    if (',:]}'.includes(scanner.text[start]!)) scanner.refuse(`A value is missing before this "${scanner.text[start]}".`);
+    if (',:]}'.includes(scanner.text[start]!))
+      scanner.refuse(`A value is missing before this "${scanner.text[start]}".`);
     const colon = findKeyColon(scanner);
     if (frame.style === 'flow-mapping') return readPair(scanner, frame, frame, colon);
     const head = { start, keyEnd: start, end: start };
@@ -65,14 +71,19 @@ export const FLOW: Grammar = {
 
   advance(scanner, frame) {
     if (closes(scanner, frame)) return false;
-    if (scanner.at(scanner.pos) !== COMMA) scanner.refuse(`A comma or "${String.fromCharCode(closerOf(frame))}" is missing here.`);
+    if (scanner.at(scanner.pos) !== COMMA)
+      scanner.refuse(`A comma or "${String.fromCharCode(closerOf(frame))}" is missing here.`);
     scanner.consume();
     return !closes(scanner, frame);
   },
 };
 
 export function readFlowCollection(scanner: Scanner, indent: number): SyntaxNode {
-  const frame: Frame = { style: scanner.at(scanner.pos) === OPEN_BRACE ? 'flow-mapping' : 'flow-sequence', start: scanner.pos, indent };
+  const frame: Frame = {
+    style: scanner.at(scanner.pos) === OPEN_BRACE ? 'flow-mapping' : 'flow-sequence',
+    start: scanner.pos,
+    indent,
+  };
   scanner.consume();
   scanner.flowDepth++;
   return readCollection(scanner, FLOW, frame, !closes(scanner, frame));

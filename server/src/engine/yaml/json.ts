@@ -1,7 +1,17 @@
 /** Strict JSON, which kubectl tries first on a file that starts with `{`. It has escapes and numbers that YAML reads otherwise. */
 import { FALSE, NULL, TRUE, keyValue, numberValue, stringValue } from '../model/build';
 import type { Value } from '../model/value';
-import { BACKSLASH, CARRIAGE_RETURN, COLON, COMMA, DOUBLE_QUOTE, LINE_FEED, OPEN_BRACE, SPACE, isBlank } from './characters';
+import {
+  BACKSLASH,
+  CARRIAGE_RETURN,
+  COLON,
+  COMMA,
+  DOUBLE_QUOTE,
+  LINE_FEED,
+  OPEN_BRACE,
+  SPACE,
+  isBlank,
+} from './characters';
 import { entryOf, readCollection, type Frame, type Grammar } from './collections';
 import { closerOf, startsFlow } from './flow';
 import { fitsInt64 } from './resolve';
@@ -45,7 +55,9 @@ function readLiteral(scanner: Scanner): Value {
   const word = WORDS[text];
   if (word) return word;
   if (/^-?\d{1,19}$/.test(text) && fitsInt64(BigInt(text))) return numberValue(BigInt(text));
-  return Number.isFinite(Number(text)) ? numberValue(Number(text)) : scanner.refuse('This number is too large for kubectl.', start);
+  return Number.isFinite(Number(text))
+    ? numberValue(Number(text))
+    : scanner.refuse('This number is too large for kubectl.', start);
 }
 
 function closes(scanner: Scanner, frame: Frame): boolean {
@@ -64,13 +76,20 @@ export function readJsonNode(scanner: Scanner): SyntaxNode {
   }
   scanner.countNode();
   const value = code === DOUBLE_QUOTE ? stringValue(readString(scanner)) : readLiteral(scanner);
-  return { style: code === DOUBLE_QUOTE ? 'double-quoted' : 'plain', value, length: scanner.pos - start, entries: NO_ENTRIES, indent: -1 };
+  return {
+    style: code === DOUBLE_QUOTE ? 'double-quoted' : 'plain',
+    value,
+    length: scanner.pos - start,
+    entries: NO_ENTRIES,
+    indent: -1,
+  };
 }
 
 export const JSON_GRAMMAR: Grammar = {
   readEntry(scanner, frame) {
     const start = scanner.pos;
-    if (frame.style === 'flow-sequence') return entryOf(scanner, frame, { start, keyEnd: start, end: start }, readJsonNode(scanner));
+    if (frame.style === 'flow-sequence')
+      return entryOf(scanner, frame, { start, keyEnd: start, end: start }, readJsonNode(scanner));
     if (scanner.at(start) !== DOUBLE_QUOTE) scanner.refuse('A JSON key in double quotes is expected here.');
     scanner.countNode();
     const key = { name: keyValue(readString(scanner)).value, merges: false };
@@ -82,7 +101,8 @@ export const JSON_GRAMMAR: Grammar = {
 
   advance(scanner, frame) {
     if (closes(scanner, frame)) return false;
-    if (scanner.at(scanner.pos) !== COMMA) scanner.refuse(`A comma or "${String.fromCharCode(closerOf(frame))}" is missing here.`);
+    if (scanner.at(scanner.pos) !== COMMA)
+      scanner.refuse(`A comma or "${String.fromCharCode(closerOf(frame))}" is missing here.`);
     scanner.consume();
     skipJsonSpace(scanner);
     return true;

@@ -52,7 +52,9 @@ function stepInto(from: Placed, step: PathStep, aliases: Placed[]): Placed | und
     if (!entry.merges && entry.key !== step) continue;
     const placed = placeEntry(parent, entry);
     if (!entry.merges) return placed;
-    for (const source of entry.node.value.kind === 'sequence' ? entry.node.entries.map((item) => placeEntry(placed, item)) : [placed]) {
+    for (const source of entry.node.value.kind === 'sequence'
+      ? entry.node.entries.map((item) => placeEntry(placed, item))
+      : [placed]) {
       const found = stepInto(source, step, aliases);
       if (found) return found;
     }

@@ -39,7 +39,10 @@ const CONTENT = /^[ \t]*(?!\.\.\.[ \t]*(?:#|$))[^\s#]/m;
 /** Where an offset of the last good text is now. */
 export function currentOffset({ change, start, end }: YamlDocument, offset: number): number {
   if (!change || offset <= change.start) return Math.min(end, start + offset);
-  return Math.min(end, start + (offset >= change.oldEnd ? offset + change.newEnd - change.oldEnd : Math.min(offset, change.newEnd)));
+  return Math.min(
+    end,
+    start + (offset >= change.oldEnd ? offset + change.newEnd - change.oldEnd : Math.min(offset, change.newEnd)),
+  );
 }
 
 class ManifestOrigin implements Origin {
@@ -56,8 +59,11 @@ class ManifestOrigin implements Origin {
 
   get headline(): Location {
     const { reached, depth, aliases } = trace(this.placed, ['metadata', 'name']);
-    const isShortName = depth === 2 && aliases.length === 0 && reached.node.length > 0 && reached.node.length < MAX_HEADLINE_LENGTH;
-    return this.locationOf(isShortName ? { start: reached.start, end: reached.start + reached.node.length } : headOf(aliases[0] ?? reached));
+    const isShortName =
+      depth === 2 && aliases.length === 0 && reached.node.length > 0 && reached.node.length < MAX_HEADLINE_LENGTH;
+    return this.locationOf(
+      isShortName ? { start: reached.start, end: reached.start + reached.node.length } : headOf(aliases[0] ?? reached),
+    );
   }
 
   locate(path: Path): Location[] {
@@ -66,7 +72,13 @@ class ManifestOrigin implements Origin {
   }
 
   private locationOf({ start, end }: Span): Location {
-    return { file: this.name, range: this.file.text.rangeOf({ start: currentOffset(this.document, start), end: currentOffset(this.document, end) }) };
+    return {
+      file: this.name,
+      range: this.file.text.rangeOf({
+        start: currentOffset(this.document, start),
+        end: currentOffset(this.document, end),
+      }),
+    };
   }
 }
 
@@ -81,12 +93,19 @@ function isList(value: Value): boolean {
 
 /** Kubeconfigs, kustomizations and other tools' settings have a kind too, but never reach a cluster. */
 function isForCluster(value: Value): boolean {
-  return hasType(value) && (isList(value) || get(value, 'metadata') !== undefined) && !getString(value, 'apiVersion')!.startsWith('kustomize.config.k8s.io/');
+  return (
+    hasType(value) &&
+    (isList(value) || get(value, 'metadata') !== undefined) &&
+    !getString(value, 'apiVersion')!.startsWith('kustomize.config.k8s.io/')
+  );
 }
 
 function withTypeOfList(item: Value, list: Value): Value {
   if (item.kind !== 'mapping' || getString(item, 'kind') || getString(item, 'apiVersion')) return item;
-  return withFields(item, { apiVersion: get(list, 'apiVersion'), kind: stringValue(getString(list, 'kind')!.replace(/List$/, '')) });
+  return withFields(item, {
+    apiVersion: get(list, 'apiVersion'),
+    kind: stringValue(getString(list, 'kind')!.replace(/List$/, '')),
+  });
 }
 
 function whyNoObject(value: Value): string | undefined {
@@ -94,9 +113,14 @@ function whyNoObject(value: Value): string | undefined {
   const missing = ['apiVersion', 'kind'].filter((key) => !getString(value, key));
   if (missing.length > 0) return `kubectl refuses this object: it has no ${missing.join(' and no ')}.`;
   const annotations = get(value, 'metadata', 'annotations');
-  const areText = annotations?.kind === 'mapping' && annotations.values.every((item) => item.kind === 'string' || item.kind === 'null');
-  if (annotations && annotations.kind !== 'null' && !areText) return 'kubectl refuses this object: every annotation must be a string. Quote numbers and booleans.';
-  return get(value, 'metadata') && get(value, 'metadata')?.kind !== 'null' && !getMapping(value, 'metadata') ? 'kubectl refuses this object: its metadata is not a mapping.' : undefined;
+  const areText =
+    annotations?.kind === 'mapping' &&
+    annotations.values.every((item) => item.kind === 'string' || item.kind === 'null');
+  if (annotations && annotations.kind !== 'null' && !areText)
+    return 'kubectl refuses this object: every annotation must be a string. Quote numbers and booleans.';
+  return get(value, 'metadata') && get(value, 'metadata')?.kind !== 'null' && !getMapping(value, 'metadata')
+    ? 'kubectl refuses this object: its metadata is not a mapping.'
+    : undefined;
 }
 
 class ManifestBuilder {
@@ -117,9 +141,20 @@ class ManifestBuilder {
     if (tree && !document.refusal) this.addIgnored(document.start + tree.rootStart + tree.root.length, document.end);
     if (!tree || tree.root.value.kind === 'null') return;
     const { value } = tree.root;
-    this.isKubernetes ||= isForCluster(value) || (getMapping(value, 'metadata') !== undefined && Boolean(getString(value, 'apiVersion') ?? getString(value, 'kind')) && !hasType(value));
-    if (this.objects.length + getItems(value, 'items').length > MAX_DOCUMENTS) this.addProblem(document.start, `This file has more than ${formatCount(MAX_DOCUMENTS)} objects, which is more than kubefit reads.`);
-    else if (hasType(value) && isList(value)) getItems(value, 'items').forEach((item, index) => this.addObject(document, tree, withTypeOfList(item, value), ['items', index]));
+    this.isKubernetes ||=
+      isForCluster(value) ||
+      (getMapping(value, 'metadata') !== undefined &&
+        Boolean(getString(value, 'apiVersion') ?? getString(value, 'kind')) &&
+        !hasType(value));
+    if (this.objects.length + getItems(value, 'items').length > MAX_DOCUMENTS)
+      this.addProblem(
+        document.start,
+        `This file has more than ${formatCount(MAX_DOCUMENTS)} objects, which is more than kubefit reads.`,
+      );
+    else if (hasType(value) && isList(value))
+      getItems(value, 'items').forEach((item, index) =>
+        this.addObject(document, tree, withTypeOfList(item, value), ['items', index]),
+      );
     else if (!hasType(value) || isForCluster(value)) this.addObject(document, tree, value, []);
   }
 
@@ -130,19 +165,40 @@ class ManifestBuilder {
       if (!document.refusal) this.addProblem(document.start + placed.start, objection!);
       return;
     }
-    const items = pathInDocument.length > 0 && tree.silencers.length > 0 ? trace(rootOf(tree), ['items']).reached : undefined;
-    const holds = (within: Placed, offset: number): boolean => offset >= headOf(within).start && offset <= this.lineEnd(document, within.start + within.node.length);
-    const silenced = tree.silencers.filter(({ offset }) => !items || holds(placed, offset) || !holds(items, offset)).flatMap(({ codes }) => codes);
+    const items =
+      pathInDocument.length > 0 && tree.silencers.length > 0 ? trace(rootOf(tree), ['items']).reached : undefined;
+    const holds = (within: Placed, offset: number): boolean =>
+      offset >= headOf(within).start && offset <= this.lineEnd(document, within.start + within.node.length);
+    const silenced = tree.silencers
+      .filter(({ offset }) => !items || holds(placed, offset) || !holds(items, offset))
+      .flatMap(({ codes }) => codes);
     const origin = new ManifestOrigin(this.name, this.file, document, placed);
-    this.objects.push({ value, source: 'manifest', origin, certainty: 'exact', stale: document.refusal !== undefined, silenced, document, placed, pathInDocument });
+    this.objects.push({
+      value,
+      source: 'manifest',
+      origin,
+      certainty: 'exact',
+      stale: document.refusal !== undefined,
+      silenced,
+      document,
+      placed,
+      pathInDocument,
+    });
   }
 
   private addRefusal(document: YamlDocument, refusal: { offset: number; message: string }): void {
     const text = document.tree ? '' : this.file.text.slice(document.start, document.end);
-    this.isKubernetes ||= /^[\s{]?[ \t]*"?apiVersion"?[ \t]*:|[{,]"apiVersion":/m.test(text) && /\bkind"?[ \t]*:/.test(text) && !/kustomize\.config\.k8s\.io\//.test(text);
+    this.isKubernetes ||=
+      /^[\s{]?[ \t]*"?apiVersion"?[ \t]*:|[{,]"apiVersion":/m.test(text) &&
+      /\bkind"?[ \t]*:/.test(text) &&
+      !/kustomize\.config\.k8s\.io\//.test(text);
     const tag = findTemplateTag(this.file.text, document, document.start + refusal.offset);
     if (tag === undefined) this.addProblem(document.start + refusal.offset, refusal.message);
-    else if (!this.isTemplate) this.addProblem(tag, 'This is a Helm template, not a manifest. To measure what it renders, check its chart, or pipe `helm template` to `kubefit check -`.');
+    else if (!this.isTemplate)
+      this.addProblem(
+        tag,
+        'This is a Helm template, not a manifest. To measure what it renders, check its chart, or pipe `helm template` to `kubefit check -`.',
+      );
     this.isTemplate ||= tag !== undefined;
   }
 

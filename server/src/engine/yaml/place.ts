@@ -10,5 +10,11 @@ export function locationIn(name: string, file: YamlFile, path: Path): Location {
   const trail = document && trace(rootOf(document.tree!), path);
   if (!trail || trail.depth === 0) return startOfFile(name);
   const { reached } = trail;
-  return { file: name, range: file.text.rangeOf({ start: currentOffset(document, headOf(reached).start), end: currentOffset(document, reached.start + reached.node.length) }) };
+  return {
+    file: name,
+    range: file.text.rangeOf({
+      start: currentOffset(document, headOf(reached).start),
+      end: currentOffset(document, reached.start + reached.node.length),
+    }),
+  };
 }

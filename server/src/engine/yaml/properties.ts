@@ -38,7 +38,9 @@ function readName(scanner: Scanner): string {
   const name = matchAt(NAME, scanner.text, scanner.pos)[0].slice(1);
   const end = scanner.pos + 1 + name.length;
   if (name === '' || !(endsToken(scanner.at(end)) || '?:,]}%@`'.includes(scanner.text[end]!))) {
-    scanner.refuse('"&" and "*" start an anchor or alias, whose name takes only letters, digits, "-" and "_". Quote the value if it is text.');
+    scanner.refuse(
+      '"&" and "*" start an anchor or alias, whose name takes only letters, digits, "-" and "_". Quote the value if it is text.',
+    );
   }
   scanner.lastEnd = scanner.pos = end;
   scanner.keyAllowed = false;
@@ -60,7 +62,8 @@ function readTag(scanner: Scanner): string {
 export function readProperty(scanner: Scanner, earlier: Pending | undefined): Pending {
   const pending = earlier ?? { start: scanner.pos };
   const isAnchor = scanner.at(scanner.pos) === AMPERSAND;
-  if ((isAnchor ? pending.anchor : pending.tag) !== undefined) scanner.refuse(`A value can have only one ${isAnchor ? 'anchor' : 'tag'}.`);
+  if ((isAnchor ? pending.anchor : pending.tag) !== undefined)
+    scanner.refuse(`A value can have only one ${isAnchor ? 'anchor' : 'tag'}.`);
   if (isAnchor) {
     pending.anchor = readName(scanner);
     pending.anchored = { start: 0, visits: -scanner.anchors.visits };
@@ -76,11 +79,14 @@ export function withProperties(scanner: Scanner, node: SyntaxNode, pending: Pend
   if (!pending) return node;
   const start = scanner.lastEnd - node.length;
   const marked = { ...node, properties: { anchor: pending.anchor, tag: pending.tag, lead: start - pending.start } };
-  if (pending.anchored) Object.assign(pending.anchored, { node: marked, start, visits: pending.anchored.visits + scanner.anchors.visits });
+  if (pending.anchored)
+    Object.assign(pending.anchored, { node: marked, start, visits: pending.anchored.visits + scanner.anchors.visits });
   return marked;
 }
 
-const heightOf = memoize((value: Value): number => (isCollection(value) ? 1 + value.values.reduce((most, item) => Math.max(most, heightOf(item)), 0) : 0));
+const heightOf = memoize((value: Value): number =>
+  isCollection(value) ? 1 + value.values.reduce((most, item) => Math.max(most, heightOf(item)), 0) : 0,
+);
 
 export function readAlias(scanner: Scanner, indent: number, pending: Pending | undefined): SyntaxNode {
   scanner.metAlias = true;
@@ -88,11 +94,27 @@ export function readAlias(scanner: Scanner, indent: number, pending: Pending | u
   if (pending) scanner.refuse('An alias cannot have an anchor or tag of its own.');
   const name = readName(scanner);
   const anchored = scanner.anchors.byName.get(name);
-  if (!anchored) scanner.refuse('This alias names no earlier anchor of its document. Quote the value if it is text.', start);
+  if (!anchored)
+    scanner.refuse('This alias names no earlier anchor of its document. Quote the value if it is text.', start);
   const target = anchored.node;
   if (!target) scanner.refuse('This alias is inside the value that it names.', start);
   if (!scanner.anchors.count(1, anchored.visits)) scanner.refuseAliasing();
-  if (scanner.depth + heightOf(target.value) > MAX_NESTING) scanner.refuse(`This alias nests values more than ${MAX_NESTING} levels deep, which is more than kubefit reads.`, start);
-  if (target.value.bytes > MAX_EXPANDED_BYTES) scanner.refuse(`This alias expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`, start);
-  return { style: 'alias', value: target.value, length: scanner.pos - start, entries: NO_ENTRIES, indent, alias: { name, target, targetStart: anchored.start } };
+  if (scanner.depth + heightOf(target.value) > MAX_NESTING)
+    scanner.refuse(
+      `This alias nests values more than ${MAX_NESTING} levels deep, which is more than kubefit reads.`,
+      start,
+    );
+  if (target.value.bytes > MAX_EXPANDED_BYTES)
+    scanner.refuse(
+      `This alias expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`,
+      start,
+    );
+  return {
+    style: 'alias',
+    value: target.value,
+    length: scanner.pos - start,
+    entries: NO_ENTRIES,
+    indent,
+    alias: { name, target, targetStart: anchored.start },
+  };
 }

@@ -74,7 +74,11 @@ class Rereading {
     scanner.enterCollection();
     if (!isBlock(node)) scanner.flowDepth++;
     const entries = node.entries.slice(0, index);
-    entries.push(depth + 1 < levels.length ? { ...node.entries[index]!, node: this.read(levels, depth + 1) } : grammar.readEntry(scanner, frame));
+    entries.push(
+      depth + 1 < levels.length
+        ? { ...node.entries[index]!, node: this.read(levels, depth + 1) }
+        : grammar.readEntry(scanner, frame),
+    );
     let kept = this.resumedAt === undefined ? -1 : index + 1;
     while (kept < 0 && grammar.advance(scanner, frame)) {
       kept = this.unchangedEntryHere(node, frame);
@@ -82,8 +86,15 @@ class Rereading {
       else this.resumedAt = scanner.pos;
     }
     scanner.depth--;
-    const tail = kept < 0 ? [] : node.entries.slice(kept).map((entry): SyntaxEntry => ({ ...entry, start: entry.start + this.growth }));
-    const rebuilt = collectionNode(frame, entries.concat(tail), kept < 0 ? scanner.lastEnd - frame.start : node.length + this.growth);
+    const tail =
+      kept < 0
+        ? []
+        : node.entries.slice(kept).map((entry): SyntaxEntry => ({ ...entry, start: entry.start + this.growth }));
+    const rebuilt = collectionNode(
+      frame,
+      entries.concat(tail),
+      kept < 0 ? scanner.lastEnd - frame.start : node.length + this.growth,
+    );
     return node.properties ? { ...rebuilt, properties: node.properties } : rebuilt;
   }
 
@@ -102,7 +113,13 @@ function windowOf(text: DocumentText, start: number, end: number): string {
   return end >= text.length ? withFinalBreak(window) : window.slice(0, window.lastIndexOf('\n') + 1);
 }
 
-function rereadWindow(tree: Tree, change: Change, levels: readonly Level[], rereading: Rereading, base: number): Tree | undefined {
+function rereadWindow(
+  tree: Tree,
+  change: Change,
+  levels: readonly Level[],
+  rereading: Rereading,
+  base: number,
+): Tree | undefined {
   const { scanner } = rereading;
   const root = rereading.read(levels, 0);
   if (rereading.resumedAt === undefined) {
@@ -115,13 +132,21 @@ function rereadWindow(tree: Tree, change: Change, levels: readonly Level[], rere
   const silencers = [
     ...tree.silencers.filter(({ offset }) => offset < base),
     ...scanner.silencers.map(({ offset, codes }) => ({ offset: offset + base, codes })),
-    ...tree.silencers.filter(({ offset }) => offset >= keptFrom).map(({ offset, codes }) => ({ offset: offset + growth, codes })),
+    ...tree.silencers
+      .filter(({ offset }) => offset >= keptFrom)
+      .map(({ offset, codes }) => ({ offset: offset + growth, codes })),
   ];
   return { ...tree, root, silencers, nodesRead: scanner.nodeCount };
 }
 
 /** Undefined where only a whole reading will do. Throws a `Refusal`, with an offset from the start of the document. */
-export function reread(tree: Tree, change: Change, text: DocumentText, nodeAllowance?: number, earlierBlocks?: EarlierBlocks): Tree | undefined {
+export function reread(
+  tree: Tree,
+  change: Change,
+  text: DocumentText,
+  nodeAllowance?: number,
+  earlierBlocks?: EarlierBlocks,
+): Tree | undefined {
   const levels = tree.isEntangled ? [] : levelsAbove(tree, change);
   const deepest = levels.at(-1);
   if (!deepest) return undefined;

@@ -6,7 +6,9 @@ import type { Value } from '../model/value';
 export type Resolved = null | boolean | bigint | number | string;
 
 function spellings(meaning: Resolved, ...words: string[]): [string, Resolved][] {
-  return words.flatMap((word) => [word, word.toUpperCase(), word.replace(/[a-z]/, (letter) => letter.toUpperCase())]).map((word) => [word, meaning]);
+  return words
+    .flatMap((word) => [word, word.toUpperCase(), word.replace(/[a-z]/, (letter) => letter.toUpperCase())])
+    .map((word) => [word, meaning]);
 }
 
 const WORDS = new Map<string, Resolved>([
@@ -86,7 +88,9 @@ export function resolveTagged(text: string, tag: string): Resolved | undefined {
     case '!!int':
       return typeof resolved === 'bigint' ? resolved : undefined;
     case '!!float':
-      return typeof resolved === 'number' || (typeof resolved === 'bigint' && fitsInt64(resolved)) ? Number(resolved) : undefined;
+      return typeof resolved === 'number' || (typeof resolved === 'bigint' && fitsInt64(resolved))
+        ? Number(resolved)
+        : undefined;
     case '!!timestamp':
       return DATE.test(text) ? text : undefined;
     default:

@@ -1,6 +1,18 @@
 /** The text of plain and quoted scalars, with their line breaks folded. */
 import { TextBuilder } from '../text/builder';
-import { BACKSLASH, COLON, DASH, DOUBLE_QUOTE, HASH, QUESTION, SINGLE_QUOTE, TAB, endsToken, isBlank, isBreak } from './characters';
+import {
+  BACKSLASH,
+  COLON,
+  DASH,
+  DOUBLE_QUOTE,
+  HASH,
+  QUESTION,
+  SINGLE_QUOTE,
+  TAB,
+  endsToken,
+  isBlank,
+  isBreak,
+} from './characters';
 import type { Scanner } from './scanner';
 
 const INDICATORS = new Set([...',[]{}#&*!|>\'"%@`'].map((character) => character.charCodeAt(0)));
@@ -62,14 +74,35 @@ export function readPlain(scanner: Scanner, indent: number): string {
     if (!isBreak(scanner.at(scanner.pos))) break;
     joint = fold(scanner, indent + 1);
     scanner.keyAllowed = true;
-    if ((scanner.flowDepth === 0 && scanner.column <= indent) || scanner.at(scanner.pos) === HASH || scanner.atDocumentEnd()) break;
+    if (
+      (scanner.flowDepth === 0 && scanner.column <= indent) ||
+      scanner.at(scanner.pos) === HASH ||
+      scanner.atDocumentEnd()
+    )
+      break;
   }
   return parts.toString();
 }
 
 const ESCAPES: Readonly<Record<string, string>> = {
-  '0': '\0', a: '\x07', b: '\b', t: '\t', '\t': '\t', n: '\n', v: '\v', f: '\f', r: '\r', e: '\x1b', ' ': ' ',
-  '"': '"', "'": "'", '\\': '\\', N: '\x85', _: '\xa0', L: '\u2028', P: '\u2029',
+  '0': '\0',
+  a: '\x07',
+  b: '\b',
+  t: '\t',
+  '\t': '\t',
+  n: '\n',
+  v: '\v',
+  f: '\f',
+  r: '\r',
+  e: '\x1b',
+  ' ': ' ',
+  '"': '"',
+  "'": "'",
+  '\\': '\\',
+  N: '\x85',
+  _: '\xa0',
+  L: '\u2028',
+  P: '\u2029',
 };
 const HEX_DIGITS: Readonly<Record<string, number>> = { x: 2, u: 4, U: 8 };
 
@@ -78,10 +111,18 @@ function readEscape(scanner: Scanner): string {
   if (isBreak(scanner.at(scanner.pos))) return fold(scanner, 0, true);
   const letter = scanner.text[scanner.pos++] ?? '';
   const digits = HEX_DIGITS[letter];
-  if (digits === undefined) return ESCAPES[letter] ?? scanner.refuse('kubectl does not know this backslash escape. Double the backslash, or use single quotes.', start);
+  if (digits === undefined)
+    return (
+      ESCAPES[letter] ??
+      scanner.refuse('kubectl does not know this backslash escape. Double the backslash, or use single quotes.', start)
+    );
   const hex = scanner.text.slice(scanner.pos, scanner.pos + digits);
   const code = /^[0-9a-f]+$/i.test(hex) ? parseInt(hex, 16) : NaN;
-  if (!(code <= 0x10ffff) || (code >= 0xd800 && code <= 0xdfff)) scanner.refuse(`This escape needs ${digits} hexadecimal digits that name a character, and not half of a surrogate pair.`, start);
+  if (!(code <= 0x10ffff) || (code >= 0xd800 && code <= 0xdfff))
+    scanner.refuse(
+      `This escape needs ${digits} hexadecimal digits that name a character, and not half of a surrogate pair.`,
+      start,
+    );
   scanner.pos += digits;
   return String.fromCodePoint(code);
 }

@@ -29,7 +29,8 @@ function styleAt(scanner: Scanner): ScalarStyle {
   if (code === DOUBLE_QUOTE) return 'double-quoted';
   if (code === SINGLE_QUOTE) return 'single-quoted';
   if (scanner.flowDepth === 0 && (code === BAR || code === GREATER)) return code === BAR ? 'literal' : 'folded';
-  if (!startsPlain(scanner, scanner.pos)) scanner.refuse(`A value cannot start with "${scanner.text[scanner.pos]}" here. Quote it if it is text.`);
+  if (!startsPlain(scanner, scanner.pos))
+    scanner.refuse(`A value cannot start with "${scanner.text[scanner.pos]}" here. Quote it if it is text.`);
   return 'plain';
 }
 
@@ -38,15 +39,32 @@ function readText(scanner: Scanner, style: ScalarStyle, indent: number): string 
   return isBlockScalar(style) ? readBlockScalar(scanner, indent) : readQuoted(scanner);
 }
 
-function meaningOf(scanner: Scanner, text: string, style: ScalarStyle, tag: string | undefined, start: number): Resolved {
+function meaningOf(
+  scanner: Scanner,
+  text: string,
+  style: ScalarStyle,
+  tag: string | undefined,
+  start: number,
+): Resolved {
   if (tag === undefined) return style === 'plain' ? resolvePlain(text) : text;
   const resolved = resolveTagged(text, tag);
   return resolved === undefined ? scanner.refuse(`This value is not what its ${tag} tag says.`, start) : resolved;
 }
 
-function scalarNode(scanner: Scanner, meaning: Resolved, style: ScalarStyle, start: number, indent: number, pending: Pending | undefined): SyntaxNode {
+function scalarNode(
+  scanner: Scanner,
+  meaning: Resolved,
+  style: ScalarStyle,
+  start: number,
+  indent: number,
+  pending: Pending | undefined,
+): SyntaxNode {
   const value = toValue(meaning) ?? scanner.refuseLater(NOT_A_JSON_NUMBER, start);
-  const node = withProperties(scanner, { style, value, length: scanner.lastEnd - start, entries: NO_ENTRIES, indent }, pending);
+  const node = withProperties(
+    scanner,
+    { style, value, length: scanner.lastEnd - start, entries: NO_ENTRIES, indent },
+    pending,
+  );
   scanner.lastMeaning = meaning;
   if (pending?.anchor !== undefined && typeof meaning !== 'string') anchoredMeanings.set(node, meaning);
   return node;
@@ -55,7 +73,14 @@ function scalarNode(scanner: Scanner, meaning: Resolved, style: ScalarStyle, sta
 /** A value that is left out, right after what was last read. */
 export function blankNode(scanner: Scanner, indent: number, pending?: Pending): SyntaxNode {
   scanner.countNode();
-  return scalarNode(scanner, meaningOf(scanner, '', 'plain', pending?.tag, scanner.lastEnd), 'plain', scanner.lastEnd, indent, pending);
+  return scalarNode(
+    scanner,
+    meaningOf(scanner, '', 'plain', pending?.tag, scanner.lastEnd),
+    'plain',
+    scanner.lastEnd,
+    indent,
+    pending,
+  );
 }
 
 export function readScalarOrAlias(scanner: Scanner, indent: number, pending: Pending | undefined): SyntaxNode {
@@ -91,7 +116,15 @@ export function findKeyColon(scanner: Scanner): number {
 
 function keyOf(scanner: Scanner, meaning: Resolved, start: number, merges: boolean): Key {
   const name = toKey(meaning);
-  if (name === undefined) return { name: `\0${start}`, merges, unwritable: scanner.refuseLater('kubectl takes no key that is null, or an integer this large. Quote it if it is text.', start) };
+  if (name === undefined)
+    return {
+      name: `\0${start}`,
+      merges,
+      unwritable: scanner.refuseLater(
+        'kubectl takes no key that is null, or an integer this large. Quote it if it is text.',
+        start,
+      ),
+    };
   // A merge key is not decoded, so kubectl does not count it.
   if (merges) scanner.anchors.visits--;
   return { name: keyValue(name).value, merges };
@@ -100,8 +133,13 @@ function keyOf(scanner: Scanner, meaning: Resolved, start: number, merges: boole
 /** The key that a node stands for, after `?` or alone in braces. To be called when it has just been read. */
 export function nodeAsKey(scanner: Scanner, node: SyntaxNode, start: number): Key {
   const { value, style, properties, alias } = node;
-  if (isCollection(value)) scanner.refuse('A key must be text, a number or a boolean, not a list or a mapping. Quote it if it is text.', start);
-  if (value.kind === 'string') return keyOf(scanner, value.value, start, style === 'plain' && !properties?.tag && value.value === '<<');
+  if (isCollection(value))
+    scanner.refuse(
+      'A key must be text, a number or a boolean, not a list or a mapping. Quote it if it is text.',
+      start,
+    );
+  if (value.kind === 'string')
+    return keyOf(scanner, value.value, start, style === 'plain' && !properties?.tag && value.value === '<<');
   return keyOf(scanner, alias ? anchoredMeanings.get(alias.target)! : scanner.lastMeaning, start, false);
 }
 
@@ -132,8 +170,17 @@ export function readKey(scanner: Scanner, colon: number, indent: number): Key {
   scanner.countNode();
   if (pending?.anchor !== undefined) {
     const value = toValue(meaning) ?? scanner.refuseLater(NOT_A_JSON_NUMBER, start);
-    anchoredMeanings.set(withProperties(scanner, { style, value, length: scanner.lastEnd - textStart, entries: NO_ENTRIES, indent }, pending), meaning);
+    anchoredMeanings.set(
+      withProperties(
+        scanner,
+        { style, value, length: scanner.lastEnd - textStart, entries: NO_ENTRIES, indent },
+        pending,
+      ),
+      meaning,
+    );
   }
-  const merges = text === '<<' && (pending?.tag === undefined ? style === 'plain' : pending.tag === '!!merge' || pending.tag === '!');
+  const merges =
+    text === '<<' &&
+    (pending?.tag === undefined ? style === 'plain' : pending.tag === '!!merge' || pending.tag === '!');
   return keyOf(scanner, meaning, start, merges);
 }

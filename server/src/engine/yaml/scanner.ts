@@ -74,7 +74,11 @@ export class Scanner {
 
   refuseForbiddenCharacters(): void {
     const at = this.isOrdinary ? -1 : this.text.search(FORBIDDEN);
-    if (at >= 0) this.refuse(`YAML does not allow the invisible character U+${this.at(at).toString(16).toUpperCase().padStart(4, '0')}.`, at);
+    if (at >= 0)
+      this.refuse(
+        `YAML does not allow the invisible character U+${this.at(at).toString(16).toUpperCase().padStart(4, '0')}.`,
+        at,
+      );
   }
 
   /** A stand-in for a value that is refused unless a later key replaces it. */
@@ -91,7 +95,11 @@ export class Scanner {
   atDocumentEnd(): boolean {
     const { pos, text } = this;
     if (pos >= text.length) return true;
-    return pos === this.lineStart && (text.startsWith('...', pos) || text.startsWith('---', pos)) && endsToken(this.at(pos + 3));
+    return (
+      pos === this.lineStart &&
+      (text.startsWith('...', pos) || text.startsWith('---', pos)) &&
+      endsToken(this.at(pos + 3))
+    );
   }
 
   /** Steps over a one-character indicator. */
@@ -122,7 +130,8 @@ export class Scanner {
   }
 
   skipSpaces(): void {
-    if (this.at(this.pos) === SPACE) this.pos = this.at(this.pos + 1) === SPACE ? this.endOf(SPACES, this.pos) : this.pos + 1;
+    if (this.at(this.pos) === SPACE)
+      this.pos = this.at(this.pos + 1) === SPACE ? this.endOf(SPACES, this.pos) : this.pos + 1;
   }
 
   skipComment(): void {
@@ -137,7 +146,8 @@ export class Scanner {
       this.skipSpaces();
       const code = this.at(this.pos);
       if (code === TAB) {
-        if (this.flowDepth === 0 && this.keyAllowed) this.refuse('A tab is used for indentation; YAML takes only spaces.');
+        if (this.flowDepth === 0 && this.keyAllowed)
+          this.refuse('A tab is used for indentation; YAML takes only spaces.');
         this.pos++;
       } else if (code === HASH) {
         this.skipComment();
@@ -151,7 +161,8 @@ export class Scanner {
   }
 
   enterCollection(): void {
-    if (++this.depth > MAX_NESTING) this.refuse(`This is nested more than ${MAX_NESTING} levels deep, which is more than kubefit reads.`);
+    if (++this.depth > MAX_NESTING)
+      this.refuse(`This is nested more than ${MAX_NESTING} levels deep, which is more than kubefit reads.`);
   }
 
   countNode(): void {

@@ -13,7 +13,16 @@ export interface Piece extends Span {
 }
 
 function tooMany(text: string): Piece[] {
-  return [{ start: 0, end: text.length, result: new Refusal(0, `This file has more than ${formatCount(MAX_DOCUMENTS)} documents, which is more than kubefit reads.`) }];
+  return [
+    {
+      start: 0,
+      end: text.length,
+      result: new Refusal(
+        0,
+        `This file has more than ${formatCount(MAX_DOCUMENTS)} documents, which is more than kubefit reads.`,
+      ),
+    },
+  ];
 }
 
 function nextSeparator(text: string, lineStart: number): number {
@@ -32,7 +41,12 @@ function splitYaml(text: string, from: number): Piece[] {
     // kubectl leaves a separator in the document where nothing came before it. Only `---#` then makes a difference.
     const staysInDocument: boolean = at === start && !holdsSeparator;
     if (at > start) pieces.push({ start, end: at });
-    if (/^\s*[^\s#]/.test(rest)) pieces.push({ start: at, end: next, result: new Refusal(0, 'kubectl takes only a comment after "---". Start the document on the next line.') });
+    if (/^\s*[^\s#]/.test(rest))
+      pieces.push({
+        start: at,
+        end: next,
+        result: new Refusal(0, 'kubectl takes only a comment after "---". Start the document on the next line.'),
+      });
     start = staysInDocument && rest.startsWith('#') ? at : next;
     holdsSeparator = staysInDocument;
     at = nextSeparator(text, next);
@@ -50,11 +64,23 @@ function splitJson(text: string): Piece[] {
     if (pieces.length >= MAX_DOCUMENTS) return tooMany(text);
     try {
       const root = readJsonNode(scanner);
-      pieces.push({ start, end: scanner.pos, result: { root, rootStart: 0, isJson: true, hasAliases: false, silencers: [], nodesRead: scanner.nodeCount - nodesBefore } });
+      pieces.push({
+        start,
+        end: scanner.pos,
+        result: {
+          root,
+          rootStart: 0,
+          isJson: true,
+          hasAliases: false,
+          silencers: [],
+          nodesRead: scanner.nodeCount - nodesBefore,
+        },
+      });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       // Once two values have been read as JSON, kubectl no longer falls back on YAML.
-      if (pieces.length > 1 || error.message === TOO_MANY_NODES) return [...pieces, { start, end: text.length, result: new Refusal(error.offset - start, error.message) }];
+      if (pieces.length > 1 || error.message === TOO_MANY_NODES)
+        return [...pieces, { start, end: text.length, result: new Refusal(error.offset - start, error.message) }];
       return [...pieces, ...splitYaml(text, end + /^[^\S\n]*\n?/.exec(text.slice(end))![0].length)];
     }
   }

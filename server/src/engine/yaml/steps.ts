@@ -14,14 +14,21 @@ function endsInWideCollection({ entries }: SyntaxNode): boolean {
 }
 
 /** Reads a long document as if it were typed in large pieces, and yields after each. */
-export function* readInSteps(text: string, nodeAllowance: number, earlier: EarlierBlocks): Generator<void, Tree | Refusal> {
+export function* readInSteps(
+  text: string,
+  nodeAllowance: number,
+  earlier: EarlierBlocks,
+): Generator<void, Tree | Refusal> {
   let step = Math.max(SHORTEST_STEP, Math.ceil(text.length / MOST_STEPS));
   let tree: Tree | undefined;
   let nodesRead = 0;
   for (let done = 0, end = 0; ; yield) {
     end = text.indexOf('\n', end + step) + 1 || text.length;
     const soFar = { length: end, slice: (from: number, to: number): string => text.slice(from, to) };
-    const read = (): Tree | undefined => (tree ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, nodeAllowance - nodesRead, earlier) : readYamlTree(text.slice(0, end), nodeAllowance, earlier));
+    const read = (): Tree | undefined =>
+      tree
+        ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, nodeAllowance - nodesRead, earlier)
+        : readYamlTree(text.slice(0, end), nodeAllowance, earlier);
     const result = attempt(read);
     if (!result) return attempt(() => readYamlTree(text, nodeAllowance, earlier));
     if (result instanceof Refusal) {

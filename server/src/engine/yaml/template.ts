@@ -1,7 +1,8 @@
 import type { TextBuffer } from '../text/buffer';
 import type { Span } from '../text/location';
 
-const TAG = /\{\{-?\s*(?:[.$("/]|(?:if|else|end|range|with|define|include|template|tpl|toYaml|printf|default|required)\b)/;
+const TAG =
+  /\{\{-?\s*(?:[.$("/]|(?:if|else|end|range|with|define|include|template|tpl|toYaml|printf|default|required)\b)/;
 const LINES_AROUND = 2;
 
 /**

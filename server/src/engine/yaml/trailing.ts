@@ -9,7 +9,10 @@ import type { Scanner } from './scanner';
 function skipToken(scanner: Scanner): boolean {
   const code = scanner.at(scanner.pos);
   const isCloser = code === CLOSE_BRACE || code === CLOSE_BRACKET;
-  const isIndicator = code === COMMA || scanner.atIndicator(DASH) || ((code === COLON || code === QUESTION) && (scanner.flowDepth > 0 || scanner.atIndicator(code)));
+  const isIndicator =
+    code === COMMA ||
+    scanner.atIndicator(DASH) ||
+    ((code === COLON || code === QUESTION) && (scanner.flowDepth > 0 || scanner.atIndicator(code)));
   if ((isCloser || isIndicator) && scanner.flowDepth === 0) return false;
   if (startsFlow(code) || isCloser) scanner.flowDepth += isCloser ? -1 : 1;
   if (startsFlow(code) || isCloser || isIndicator) scanner.consume();
@@ -29,5 +32,6 @@ export function finishDocument(scanner: Scanner, rootStart: number): void {
   if (scanner.atIndicator(COLON)) refuseLeftover(scanner);
   const line = scanner.lineStart;
   const mayHoldKey = scanner.keyAllowed || rootStart >= line;
-  while (!scanner.atDocumentEnd() && skipToken(scanner) && mayHoldKey && scanner.lineStart === line) scanner.skipToToken();
+  while (!scanner.atDocumentEnd() && skipToken(scanner) && mayHoldKey && scanner.lineStart === line)
+    scanner.skipToToken();
 }

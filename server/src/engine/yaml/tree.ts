@@ -33,13 +33,27 @@ export function readYamlTree(text: string, nodeAllowance?: number, earlierBlocks
   // Files that were joined into one may each have brought a byte order mark.
   if (text.startsWith('\ufeff')) scanner.pos = scanner.lineStart = 1;
   scanner.skipToToken();
-  if (scanner.column === 0 && text.startsWith('%', scanner.pos)) scanner.refuse('kubectl does not take directives such as %YAML.');
-  if (scanner.atDocumentEnd() && text.startsWith('...', scanner.pos)) scanner.refuse('"..." ends a document, and none has started.');
+  if (scanner.column === 0 && text.startsWith('%', scanner.pos))
+    scanner.refuse('kubectl does not take directives such as %YAML.');
+  if (scanner.atDocumentEnd() && text.startsWith('...', scanner.pos))
+    scanner.refuse('"..." ends a document, and none has started.');
   const root = readBlockNode(scanner, -1, false);
   const rootStart = scanner.lastEnd - root.length;
   finishDocument(scanner, rootStart);
   const refusal = scanner.metUnwritable ? refusalIn(root.value) : undefined;
   if (refusal) throw refusal;
-  if (root.value.bytes > MAX_EXPANDED_BYTES) scanner.refuse(`This document expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`, rootStart);
-  return { root, rootStart, isJson: false, hasAliases: scanner.metAlias, isEntangled: scanner.isEntangled, silencers: scanner.silencers, nodesRead: scanner.nodeCount };
+  if (root.value.bytes > MAX_EXPANDED_BYTES)
+    scanner.refuse(
+      `This document expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`,
+      rootStart,
+    );
+  return {
+    root,
+    rootStart,
+    isJson: false,
+    hasAliases: scanner.metAlias,
+    isEntangled: scanner.isEntangled,
+    silencers: scanner.silencers,
+    nodesRead: scanner.nodeCount,
+  };
 }

@@ -23,6 +23,20 @@ export function readWordPair(scanner: Scanner, frame: Frame): SyntaxEntry | unde
   scanner.lineStart = scanner.lastEnd + 1;
   scanner.pos = scanner.lineStart + nextColumn;
   scanner.keyAllowed = true;
-  const node = { style: 'plain', value: stringValue(text), length: text.length, entries: NO_ENTRIES, indent: frame.indent } as const;
-  return { start: start - frame.start, keyLength: key.length, headLength: key.length + 1, key: keyValue(key).value, merges: false, valueOffset: key.length + 2, node };
+  const node = {
+    style: 'plain',
+    value: stringValue(text),
+    length: text.length,
+    entries: NO_ENTRIES,
+    indent: frame.indent,
+  } as const;
+  return {
+    start: start - frame.start,
+    keyLength: key.length,
+    headLength: key.length + 1,
+    key: keyValue(key).value,
+    merges: false,
+    valueOffset: key.length + 2,
+    node,
+  };
 }

@@ -1,6 +1,12 @@
 /** Which Applications deploy which files. */
 import { dirname } from 'node:path';
-import { applyModeOf, destinationNamespace, ownSyncOptions, syncOptionsOf, withTracking } from '../../engine/argocd/delivery';
+import {
+  applyModeOf,
+  destinationNamespace,
+  ownSyncOptions,
+  syncOptionsOf,
+  withTracking,
+} from '../../engine/argocd/delivery';
 import type { Installation } from '../../engine/argocd/installation';
 import { NotForecast, deploysSomething, directoryFilter, sourcesOf } from '../../engine/argocd/source';
 import { ConfigError } from '../../engine/config/read';
@@ -29,7 +35,8 @@ interface Target extends Deployer {
 
 /** Several Applications give all their modes, and the longest tracking annotation. */
 export function deploymentBy(deployers: readonly Deployer[]): (object: Mapping) => Deployment {
-  const lengthOf = ({ application }: Deployer): number => identityOf(application).name.length + (destinationNamespace(application)?.length ?? 0);
+  const lengthOf = ({ application }: Deployer): number =>
+    identityOf(application).name.length + (destinationNamespace(application)?.length ?? 0);
   const byMode = new Map(deployers.map((deployer) => [applyModeOf(syncOptionsOf(deployer.application)), deployer]));
   const longest = deployers.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
   const named = identityOf((byMode.get('client-side') ?? longest).application).name;
@@ -37,10 +44,17 @@ export function deploymentBy(deployers: readonly Deployer[]): (object: Mapping) 
   const subject = `the Argo CD Application ${named}${count > 1 ? ` and ${formatCount(count - 1)} more` : ''}`;
   return (object) => {
     const own = ownSyncOptions(object);
-    const apply = [...new Set([...byMode.values()].map(({ application }) => applyModeOf(syncOptionsOf(application), own)))];
+    const apply = [
+      ...new Set([...byMode.values()].map(({ application }) => applyModeOf(syncOptionsOf(application), own))),
+    ];
     const isOverridden = [...byMode.keys()].some((mode) => !apply.includes(mode));
     const source = isOverridden ? `its own sync option, under ${subject}` : subject;
-    return { apply, source, namespace: destinationNamespace(longest.application), value: withTracking(object, longest.application, longest.installation) };
+    return {
+      apply,
+      source,
+      namespace: destinationNamespace(longest.application),
+      value: withTracking(object, longest.application, longest.installation),
+    };
   };
 }
 
@@ -69,15 +83,22 @@ function reachOf({ source, type, folder }: Located): Pick<Target, 'paths' | 'cov
 
 function targetsOf(view: View, owner: Mapping): Target[] {
   return view.applicationsOf(owner).applications.flatMap((application) =>
-    sourcesOf(application).filter(deploysSomething).flatMap((source) => {
-      const located = view.locate(source);
-      return located instanceof NotForecast ? [] : [{ application, installation: view.installation, ...reachOf(located) }];
-    }),
+    sourcesOf(application)
+      .filter(deploysSomething)
+      .flatMap((source) => {
+        const located = view.locate(source);
+        return located instanceof NotForecast
+          ? []
+          : [{ application, installation: view.installation, ...reachOf(located) }];
+      }),
   );
 }
 
 export class Deployments {
-  private readonly byOwnerFile = new Map<string, { readonly view: View; readonly targets: ReadonlyMap<Mapping, readonly Target[]> }>();
+  private readonly byOwnerFile = new Map<
+    string,
+    { readonly view: View; readonly targets: ReadonlyMap<Mapping, readonly Target[]> }
+  >();
   private byPath: Map<string, Target[]> | undefined;
   private readonly byFile = new Map<string, ((object: Mapping) => Deployment) | undefined>();
 
@@ -112,7 +133,9 @@ export class Deployments {
     const file = builtFrom ?? origin.extent.file;
     const key = `${source} ${file}`;
     if (!this.byFile.has(key)) {
-      const targets = [file, ...foldersUpFrom(dirname(file))].flatMap((path) => byPath.get(path) ?? []).filter((target) => target.covers(file, source));
+      const targets = [file, ...foldersUpFrom(dirname(file))]
+        .flatMap((path) => byPath.get(path) ?? [])
+        .filter((target) => target.covers(file, source));
       this.byFile.set(key, targets.length > 0 ? deploymentBy(targets) : undefined);
     }
     return this.byFile.get(key)?.(value);

@@ -43,9 +43,12 @@ export class Finder {
 
   /** The selection, and the git repositories that it is in. */
   async scanFor({ roots, files }: Selection, task: Task): Promise<void> {
-    const tops = new Set(roots.flatMap((root) => (this.project.files.open.has(root) ? [] : (repositoryOf(root) ?? []))));
+    const tops = new Set(
+      roots.flatMap((root) => (this.project.files.open.has(root) ? [] : (repositoryOf(root) ?? []))),
+    );
     const all = new Set(files);
-    for (const top of tops) if (!roots.includes(top)) for (const file of (await walkFolder(top, task)).files) all.add(file);
+    for (const top of tops)
+      if (!roots.includes(top)) for (const file of (await walkFolder(top, task)).files) all.add(file);
     await this.scan([...all], task);
   }
 
@@ -62,7 +65,8 @@ export class Finder {
     const hadOwners = this.deployments?.has(file) ?? false;
     if (owners.length > 0 || hadOwners) this.edited.add(file);
     await this.record(file, owners, task);
-    if (hadOwners !== owners.length > 0) this.project.announceOutdated([...this.project.files.open.keys()].filter((other) => other !== file));
+    if (hadOwners !== owners.length > 0)
+      this.project.announceOutdated([...this.project.files.open.keys()].filter((other) => other !== file));
   }
 
   private async scanInBackground(folder: string): Promise<void> {

@@ -38,10 +38,18 @@ const latest = new WeakMap<Mapping, { readonly inputs: readonly unknown[]; reado
 function growthOf(application: Mapping, deployed: readonly Deployed[], installation: Installation): Grown {
   const inputs = [installation, ...deployed];
   const known = latest.get(application);
-  if (known?.inputs.length === inputs.length && known.inputs.every((input, index) => input === inputs[index])) return known.grown;
+  if (known?.inputs.length === inputs.length && known.inputs.every((input, index) => input === inputs[index]))
+    return known.grown;
   const found = deployed.map(({ type }) => type);
-  const types = sourcesOf(application).map((source) => (deploysSomething(source) ? found.shift() : undefined) ?? explicitTypeOf(source) ?? 'Directory');
-  const grown = forecastGrowth(application, deployed.flatMap(({ objects }) => objects.map(({ value }) => value)), types, installation);
+  const types = sourcesOf(application).map(
+    (source) => (deploysSomething(source) ? found.shift() : undefined) ?? explicitTypeOf(source) ?? 'Directory',
+  );
+  const grown = forecastGrowth(
+    application,
+    deployed.flatMap(({ objects }) => objects.map(({ value }) => value)),
+    types,
+    installation,
+  );
   latest.set(application, { inputs, grown });
   return grown;
 }
@@ -65,7 +73,9 @@ export class Forecaster {
     const ordinal = (this.ownersByFile.get(file) ?? 0) + 1;
     this.ownersByFile.set(file, ordinal);
     // The ApplicationSet controller creates its Applications, and writes no last-applied annotation.
-    const mode = isApplicationSet(owner.value) ? 'create' : APPLY_MODES.find((candidate) => policy.apply.includes(candidate))!;
+    const mode = isApplicationSet(owner.value)
+      ? 'create'
+      : APPLY_MODES.find((candidate) => policy.apply.includes(candidate))!;
     const terms = { mode, limits: policy.limits, warnAt: policy.warnAt, namespace: policy.namespace };
     const outlooks: Outlook[] = [];
     for (const [index, application] of applications.entries()) {
@@ -88,17 +98,31 @@ export class Forecaster {
     const results = await (this.options.substitute?.(application, find) ?? find());
     const reason = results.find((result) => result instanceof NotForecast)?.message;
     const deployed = results.filter((result): result is Deployed => !(result instanceof NotForecast));
-    const grown = growthOf(application, reason === undefined ? deployed : [], this.options.installationFor?.(view.settings) ?? view.installation);
+    const grown = growthOf(
+      application,
+      reason === undefined ? deployed : [],
+      this.options.installationFor?.(view.settings) ?? view.installation,
+    );
     return { application, deployed, reason, grown, terms, figures: figuresOf(grown, terms) };
   }
 
   private async resultsFor(view: View, application: Mapping, place: string): Promise<Result[]> {
     const sources = sourcesOf(application).filter(deploysSomething);
-    if (sources.length === 0) return [new NotForecast(get(application, 'spec', 'sourceHydrator') ? 'it syncs from a branch that the source hydrator writes' : 'it names no source')];
+    if (sources.length === 0)
+      return [
+        new NotForecast(
+          get(application, 'spec', 'sourceHydrator')
+            ? 'it syncs from a branch that the source hydrator writes'
+            : 'it names no source',
+        ),
+      ];
     const results: Result[] = [];
     for (const [index, source] of sources.entries()) {
       const located = view.locate(source);
-      const recipe = located instanceof NotForecast ? located : attempt(() => recipeFor(view.repositories, view.file, application, located));
+      const recipe =
+        located instanceof NotForecast
+          ? located
+          : attempt(() => recipeFor(view.repositories, view.file, application, located));
       results.push(recipe instanceof NotForecast ? recipe : await this.follow(`${place} ${index}`, recipe));
     }
     return results;
@@ -108,7 +132,13 @@ export class Forecaster {
     const { openFile } = this.options;
     const renderings = renderingsOf(this.project);
     if (openFile === undefined) return renderings.awaited(place, recipe, this.task);
-    const result = await renderings.latest(`editor ${place}`, recipe, this.task, openFile, () => (this.patience ??= sleep(EDITOR_PATIENCE_MS)));
+    const result = await renderings.latest(
+      `editor ${place}`,
+      recipe,
+      this.task,
+      openFile,
+      () => (this.patience ??= sleep(EDITOR_PATIENCE_MS)),
+    );
     if (!result) throw new Pending();
     return result;
   }

@@ -29,12 +29,20 @@ function forecastMode(applied: ModeSizes, { grown, terms }: Outlook, mode: Apply
   if (applied.outcome !== 'ok') return applied;
   const { outcome, limit, storedBytes } = figuresOf(grown, { ...terms, mode });
   const uses = applied.uses.map((use) => (use.name === limit.name ? limit : use));
-  return { ...applied, outcome, storedBytes, uses, limit: shareOf(limit) >= shareOf(applied.limit) ? limit : applied.limit };
+  return {
+    ...applied,
+    outcome,
+    storedBytes,
+    uses,
+    limit: shareOf(limit) >= shareOf(applied.limit) ? limit : applied.limit,
+  };
 }
 
 function caveatFor({ outlooks }: Outlooks, { application, grown, reason }: Outlook, isSet: boolean): string {
   const content = reason === undefined ? counted(grown.lists.count, 'resource') : 'no resource counted';
-  const subject = isSet ? `${identityOf(application).name}, the fullest of its ${counted(outlooks.length, 'Application')},` : 'this Application';
+  const subject = isSet
+    ? `${identityOf(application).name}, the fullest of its ${counted(outlooks.length, 'Application')},`
+    : 'this Application';
   return `A forecast for ${subject} with ${content} and a full history in its status.`;
 }
 
@@ -49,9 +57,25 @@ function withForecast(report: Report, all: Outlooks): Report {
   const modeOf = (mode: ApplyMode): ModeSizes => forecastMode(report.sizes.modes[mode], fullest, mode);
   return {
     ...report,
-    object: { ...report.object, certainty: isSet ? report.object.certainty : certainty, caveat: caveatFor(all, fullest, isSet) },
-    sizes: isSet ? report.sizes : { ...report.sizes, modes: { 'client-side': modeOf('client-side'), 'server-side': modeOf('server-side'), create: modeOf('create') } },
-    meter: report.meter.level !== 'ok' && shareOf(report.meter.limit) > shareOf(limit) ? report.meter : { level, mode: fullest.terms.mode, limit, certainty },
+    object: {
+      ...report.object,
+      certainty: isSet ? report.object.certainty : certainty,
+      caveat: caveatFor(all, fullest, isSet),
+    },
+    sizes: isSet
+      ? report.sizes
+      : {
+          ...report.sizes,
+          modes: {
+            'client-side': modeOf('client-side'),
+            'server-side': modeOf('server-side'),
+            create: modeOf('create'),
+          },
+        },
+    meter:
+      report.meter.level !== 'ok' && shareOf(report.meter.limit) > shareOf(limit)
+        ? report.meter
+        : { level, mode: fullest.terms.mode, limit, certainty },
     forecast: true,
     findings,
   };
@@ -65,8 +89,18 @@ export function oversizeFindings(project: Project, { owner, outlooks }: Outlooks
     const threshold = Math.min(...Object.values(terms.limits)) / MOST_GROWTH;
     for (const object of deployed.flatMap(({ objects }) => objects.filter(({ value }) => value.bytes > threshold))) {
       const deployment = deploymentBy([{ application, installation }])(object.value);
-      for (const { code, message, location } of judge({ ...object, value: deployment.value! }, project.policyFor(object, { deployment }), [overLimit]).findings) {
-        const finding: Finding = { code, severity: 'error', message: `Application ${identityOf(application).name} cannot sync: ${message}`, location: owner.origin.headline, related: [{ location, message: 'The object that it deploys' }] };
+      for (const { code, message, location } of judge(
+        { ...object, value: deployment.value! },
+        project.policyFor(object, { deployment }),
+        [overLimit],
+      ).findings) {
+        const finding: Finding = {
+          code,
+          severity: 'error',
+          message: `Application ${identityOf(application).name} cannot sync: ${message}`,
+          location: owner.origin.headline,
+          related: [{ location, message: 'The object that it deploys' }],
+        };
         const key = `${code} ${location.file} ${location.range.start.line} ${identityOf(object.value).name}`;
         findings.set(key, findings.get(key) ?? finding);
       }
@@ -84,7 +118,11 @@ function withConfigFindings(project: Project, report: Report): Report {
 
 /** An export is measured as it is, and a patch for an Application has nothing to forecast. */
 function wantsForecast({ object: { value } }: Report): boolean {
-  return definesApplications(value) && !hasRealStatus(value) && ['source', 'sources', 'sourceHydrator', 'generators'].some((key) => get(value, 'spec', key));
+  return (
+    definesApplications(value) &&
+    !hasRealStatus(value) &&
+    ['source', 'sources', 'sourceHydrator', 'generators'].some((key) => get(value, 'spec', key))
+  );
 }
 
 export async function refine(project: Project, analysis: Analysis, task: Task, openFile?: string): Promise<Analysis> {
@@ -93,7 +131,13 @@ export async function refine(project: Project, analysis: Analysis, task: Task, o
   const findings = [...analysis.findings];
   for (const report of analysis.reports) {
     const all = wantsForecast(report) ? await forecaster.outlooksOf(report.object, report.policy) : undefined;
-    reports.push(all ? withForecast(report, all) : isArgocdConfig(report.object.value) ? withConfigFindings(project, report) : report);
+    reports.push(
+      all
+        ? withForecast(report, all)
+        : isArgocdConfig(report.object.value)
+          ? withConfigFindings(project, report)
+          : report,
+    );
     if (!all) continue;
     outlooksByOrigin.set(report.object.origin, all);
     findings.push(...oversizeFindings(project, all).filter(({ code }) => !isSilenced(code, report)));

@@ -39,7 +39,13 @@ class Renderings {
   }
 
   /** Undefined where there has been no result by the time that `patience` ends. */
-  async latest(place: string, recipe: Recipe, task: Task, openFile: string, patience: () => Promise<void>): Promise<Result | undefined> {
+  async latest(
+    place: string,
+    recipe: Recipe,
+    task: Task,
+    openFile: string,
+    patience: () => Promise<void>,
+  ): Promise<Result | undefined> {
     const slot = this.slotFor(place, recipe, task);
     const { job } = slot;
     if (!job.result) {
@@ -81,7 +87,10 @@ class Renderings {
   /** Helm and kustomize read only what is saved. */
   private keyOf({ source, type, folder, chart }: Recipe): string {
     const options = get(source, type.toLowerCase());
-    const unsaved = type === 'Directory' ? [...this.project.files.open].filter(([file]) => isInside(folder, file)).map(([, { revision }]) => revision) : [];
+    const unsaved =
+      type === 'Directory'
+        ? [...this.project.files.open].filter(([file]) => isInside(folder, file)).map(([, { revision }]) => revision)
+        : [];
     return JSON.stringify([type, folder, options && digestOf(options), chart, unsaved]);
   }
 }

@@ -15,10 +15,14 @@ export class View {
 
   /** An Application gives itself. */
   readonly applicationsOf = memoize((owner: Mapping): Generated => {
-    return isApplicationSet(owner) ? generateApplications(owner, (url, pattern) => this.repositories.foldersMatching(this.file, url, pattern)) : { applications: [owner], reasons: [] };
+    return isApplicationSet(owner)
+      ? generateApplications(owner, (url, pattern) => this.repositories.foldersMatching(this.file, url, pattern))
+      : { applications: [owner], reasons: [] };
   });
 
-  readonly locate = memoize((source: Mapping): Located | NotForecast => attempt(() => locate(this.repositories, this.file, source)));
+  readonly locate = memoize((source: Mapping): Located | NotForecast =>
+    attempt(() => locate(this.repositories, this.file, source)),
+  );
 
   constructor(
     readonly repositories: Repositories,
@@ -29,11 +33,15 @@ export class View {
   }
 }
 
-const views = new WeakMap<Project, { readonly revision: number; readonly repositories: Repositories; readonly byFile: Map<string, View> }>();
+const views = new WeakMap<
+  Project,
+  { readonly revision: number; readonly repositories: Repositories; readonly byFile: Map<string, View> }
+>();
 
 /** From the file that holds an Application. It is a new one whenever the disk or the settings have changed. Throws a `ConfigError`. */
 export function viewFrom(project: Project, file: string): View {
-  if (views.get(project)?.revision !== project.diskRevision) views.set(project, { revision: project.diskRevision, repositories: new Repositories(project), byFile: new Map() });
+  if (views.get(project)?.revision !== project.diskRevision)
+    views.set(project, { revision: project.diskRevision, repositories: new Repositories(project), byFile: new Map() });
   const { repositories, byFile } = views.get(project)!;
   const { settings } = project.configs.configFor(file);
   if (byFile.get(file)?.settings !== settings) byFile.set(file, new View(repositories, file, settings));

@@ -11,7 +11,9 @@ import type { Task } from '../task';
 /** Why the piece is not a version of an object, if it is not. */
 function addPiece({ text, line }: Piece, tally: ChurnTally): { line: number; reason: string } | undefined {
   try {
-    return readValues(text).every((value) => tally.add(value)) ? undefined : { line, reason: 'This is neither a Kubernetes object nor a watch event. Record with -o yaml or -o json.' };
+    return readValues(text).every((value) => tally.add(value))
+      ? undefined
+      : { line, reason: 'This is neither a Kubernetes object nor a watch event. Record with -o yaml or -o json.' };
   } catch (error) {
     if (error instanceof YamlError) return { line: line + error.line - 1, reason: error.reason };
     throw error;
@@ -21,14 +23,22 @@ function addPiece({ text, line }: Piece, tally: ChurnTally): { line: number; rea
 async function* textOf(name: string, chunks: AsyncIterable<Buffer>): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   try {
-    for await (const chunk of chunks) yield (decoder ??= new TextDecoder(decodeText(chunk.subarray(0, 4)).encoding.replace('-bom', ''))).decode(chunk, { stream: true });
+    for await (const chunk of chunks)
+      yield (decoder ??= new TextDecoder(decodeText(chunk.subarray(0, 4)).encoding.replace('-bom', ''))).decode(chunk, {
+        stream: true,
+      });
   } catch (error) {
     throw new InputError(`Cannot read ${name}: ${reasonOf(error)}.`);
   }
 }
 
 /** Gives a note where the recording stops in the middle of its last document, as Ctrl-C leaves it. Throws an `InputError`. */
-export async function readWatch(name: string, chunks: AsyncIterable<Buffer>, tally: ChurnTally, task: Task): Promise<string | undefined> {
+export async function readWatch(
+  name: string,
+  chunks: AsyncIterable<Buffer>,
+  tally: ChurnTally,
+  task: Task,
+): Promise<string | undefined> {
   const cutter = new DocumentCutter();
   let hasDocuments = false;
   for await (const text of textOf(name, chunks)) {
@@ -39,7 +49,8 @@ export async function readWatch(name: string, chunks: AsyncIterable<Buffer>, tal
       // The pool lets go of old versions only between turns of the event loop.
       await task.pause();
     }
-    if (cutter.held > MAX_FILE_BYTES) throw new InputError(`${name} has a document of more than the ${formatSize(MAX_FILE_BYTES)} that kubefit reads.`);
+    if (cutter.held > MAX_FILE_BYTES)
+      throw new InputError(`${name} has a document of more than the ${formatSize(MAX_FILE_BYTES)} that kubefit reads.`);
   }
   const problem = addPiece(cutter.end(), tally);
   if (problem && !hasDocuments) throw new InputError(`${name}:${problem.line}: ${problem.reason}`);

@@ -22,17 +22,27 @@ export interface Base {
 
 /** Packaged dependencies are seldom committed, and the base cannot be rendered without them. */
 function lendDependencies(chart: string, copy: string): void {
-  const archivesIn = (folder: string): string[] => (statOf(join(folder, 'charts'))?.isDirectory() ? readdirSync(join(folder, 'charts')).filter((name) => name.endsWith('.tgz')) : []);
+  const archivesIn = (folder: string): string[] =>
+    statOf(join(folder, 'charts'))?.isDirectory()
+      ? readdirSync(join(folder, 'charts')).filter((name) => name.endsWith('.tgz'))
+      : [];
   if (!statOf(join(copy, 'Chart.yaml')) || archivesIn(copy).length > 0) return;
-  for (const name of archivesIn(chart)) cpSync(join(chart, 'charts', name), join(copy, 'charts', name), { dereference: true });
+  for (const name of archivesIn(chart))
+    cpSync(join(chart, 'charts', name), join(copy, 'charts', name), { dereference: true });
 }
 
 /** `now` is the analysis of the work tree. Throws an `InputError`. */
-export async function analyseBase(project: Project, roots: readonly string[], ref: string, now: Analysis): Promise<Base> {
+export async function analyseBase(
+  project: Project,
+  roots: readonly string[],
+  ref: string,
+  now: Analysis,
+): Promise<Base> {
   const [first] = roots;
   const { top, commit } = await findCommit(statOf(first!)?.isDirectory() ? first! : dirname(first!), ref);
   const outside = roots.find((root) => !isInside(top, root));
-  if (outside !== undefined) throw new InputError(`--base compares within one repository, and ${outside} is outside ${top}.`);
+  if (outside !== undefined)
+    throw new InputError(`--base compares within one repository, and ${outside} is outside ${top}.`);
   return withScratchFolder(async (copy) => {
     await writeCommit(top, commit, copy);
     // Searches for Makefiles, charts and ignore files stop at the top of a repository.
@@ -42,14 +52,33 @@ export async function analyseBase(project: Project, roots: readonly string[], re
     const inWorkTree = (path: string): string => (isInside(copy, path) ? join(top, relative(copy, path)) : path);
     for (const { chart } of now.releases) if (isInside(top, chart)) lendDependencies(chart, inCopy(chart));
     const { options, plugins } = project;
-    const earlier = new Project({ ...options, folders: [copy], config: options.config && asItWas(options.config), valuesFiles: options.valuesFiles?.map(asItWas) }, plugins);
+    const earlier = new Project(
+      {
+        ...options,
+        folders: [copy],
+        config: options.config && asItWas(options.config),
+        valuesFiles: options.valuesFiles?.map(asItWas),
+      },
+      plugins,
+    );
     const present = roots.map(inCopy).filter((root) => statOf(root));
     try {
-      return { ref, commit, inWorkTree, analysis: present.length > 0 ? await analysePaths(earlier, present, new Task()) : NOTHING };
+      return {
+        ref,
+        commit,
+        inWorkTree,
+        analysis: present.length > 0 ? await analysePaths(earlier, present, new Task()) : NOTHING,
+      };
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error;
       // The change under review may be the one that mends it.
-      const finding = { code: 'invalid-config', severity: 'error', message: error.message, location: error.location, unmeasured: true } as const;
+      const finding = {
+        code: 'invalid-config',
+        severity: 'error',
+        message: error.message,
+        location: error.location,
+        unmeasured: true,
+      } as const;
       return { ref, commit, inWorkTree, analysis: { ...NOTHING, findings: [finding] } };
     }
   });

@@ -28,21 +28,31 @@ async function git(cwd: string, args: readonly string[], input?: string): Promis
 
 function explaining(advice: string): (error: unknown) => never {
   return (error) => {
-    throw error instanceof ProgramError ? new InputError(`${advice} git said: ${quoteProgram(error.message, [])}`) : error;
+    throw error instanceof ProgramError
+      ? new InputError(`${advice} git said: ${quoteProgram(error.message, [])}`)
+      : error;
   };
 }
 
 /** The top of the work tree that holds `folder`, and the commit that `ref` names there. Throws an `InputError`. */
 export async function findCommit(folder: string, ref: string): Promise<{ top: string; commit: string }> {
-  const up = await git(folder, ['rev-parse', '--show-cdup']).catch(explaining(`--base needs a git repository, and ${folder} is in none.`));
-  const unknown = explaining(`--base ${ref} names no commit here. In a shallow clone, as in most CI jobs, fetch it first.`);
+  const up = await git(folder, ['rev-parse', '--show-cdup']).catch(
+    explaining(`--base needs a git repository, and ${folder} is in none.`),
+  );
+  const unknown = explaining(
+    `--base ${ref} names no commit here. In a shallow clone, as in most CI jobs, fetch it first.`,
+  );
   const commit = await git(folder, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`]).catch(unknown);
   return { top: resolve(folder, up.toString().trim()), commit: commit.toString().trim() };
 }
 
 function blobsIn(listing: string): Blob[] {
-  const entries = [...listing.matchAll(/(?<=^|\0)(\d+) blob (\w+) +(\d+)\t([^\0]+)/g)].map(([, mode, id, size, name]) => ({ name: name!, id: id!, size: Number(size), isLink: mode === LINK_MODE }));
-  return entries.filter(({ name, size }) => size <= MAX_FILE_BYTES && !/(^|[\\/])(\.\.|\.git|node_modules)([\\/]|$)/i.test(name));
+  const entries = [...listing.matchAll(/(?<=^|\0)(\d+) blob (\w+) +(\d+)\t([^\0]+)/g)].map(
+    ([, mode, id, size, name]) => ({ name: name!, id: id!, size: Number(size), isLink: mode === LINK_MODE }),
+  );
+  return entries.filter(
+    ({ name, size }) => size <= MAX_FILE_BYTES && !/(^|[\\/])(\.\.|\.git|node_modules)([\\/]|$)/i.test(name),
+  );
 }
 
 function inBatches(blobs: readonly Blob[]): Blob[][] {
@@ -63,19 +73,22 @@ function inBatches(blobs: readonly Blob[]): Blob[][] {
 export async function writeCommit(top: string, commit: string, folder: string): Promise<void> {
   const unreadable = explaining(`The files of ${commit} cannot be read.`);
   const blobs = blobsIn((await git(top, ['ls-tree', '-r', '-z', '--long', commit]).catch(unreadable)).toString());
-  for (const inner of new Set(blobs.map(({ name }) => dirname(join(folder, name))))) mkdirSync(inner, { recursive: true });
+  for (const inner of new Set(blobs.map(({ name }) => dirname(join(folder, name)))))
+    mkdirSync(inner, { recursive: true });
   const links: [string, string][] = [];
   for (const batch of inBatches(blobs)) {
     const output = await git(top, ['cat-file', '--batch'], batch.map(({ id }) => `${id}\n`).join('')).catch(unreadable);
     let at = 0;
     for (const { name, size, isLink } of batch) {
       const start = output.indexOf('\n', at) + 1;
-      if (!output.toString('latin1', at, start).endsWith(` blob ${size}\n`)) throw new InputError(`This clone lacks ${name} of ${commit}. Fetch that commit in full.`);
+      if (!output.toString('latin1', at, start).endsWith(` blob ${size}\n`))
+        throw new InputError(`This clone lacks ${name} of ${commit}. Fetch that commit in full.`);
       if (isLink) links.push([output.toString('utf8', start, start + size), join(folder, name)]);
       else writeFileSync(join(folder, name), output.subarray(start, start + size));
       at = start + size + 1;
     }
   }
   // Last, so that nothing is written through one.
-  for (const [target, path] of links) if (isInside(folder, resolve(dirname(path), target)) && !statOf(path)) symlinkSync(target, path);
+  for (const [target, path] of links)
+    if (isInside(folder, resolve(dirname(path), target)) && !statOf(path)) symlinkSync(target, path);
 }

@@ -48,13 +48,24 @@ class QuietTask extends Task {
 const nameOf = ({ object }: Report): string => identityOf(object.value).name;
 
 function copiesOf(project: Project, source: Report, namesakes: readonly Report[], file: string): KnownCopy[] {
-  return namesakes.filter((copy) => nameOf(copy) === nameOf(source)).flatMap(({ object, policy }) => {
-    const follows = schemasIn(object.value) === schemasIn(source.object.value);
-    return follows || object.origin.extent.file === file ? [{ ...placeOf(project, object), value: object.value, silenced: object.silenced, policy, follows }] : [];
-  });
+  return namesakes
+    .filter((copy) => nameOf(copy) === nameOf(source))
+    .flatMap(({ object, policy }) => {
+      const follows = schemasIn(object.value) === schemasIn(source.object.value);
+      return follows || object.origin.extent.file === file
+        ? [{ ...placeOf(project, object), value: object.value, silenced: object.silenced, policy, follows }]
+        : [];
+    });
 }
 
-async function search(project: Project, root: string, file: string, crds: readonly Report[], state: Search, task: Task): Promise<void> {
+async function search(
+  project: Project,
+  root: string,
+  file: string,
+  crds: readonly Report[],
+  state: Search,
+  task: Task,
+): Promise<void> {
   await task.pause();
   const namesakes = await namesakesIn(project, root, crds.map(nameOf), file, task);
   await task.pause();
@@ -85,7 +96,15 @@ export function withKnownCopies(project: Project, analysis: Analysis, crds: read
   }
   const withCopies = (report: Report): Report => {
     const copies = crds.includes(report) ? (state.byName.get(nameOf(report)) ?? []) : [];
-    return copies.length === 0 ? report : { ...report, findings: foldedFindings({ report, ...placeOf(project, report.object) }, copies.map((copy) => judged(report, copy))) };
+    return copies.length === 0
+      ? report
+      : {
+          ...report,
+          findings: foldedFindings(
+            { report, ...placeOf(project, report.object) },
+            copies.map((copy) => judged(report, copy)),
+          ),
+        };
   };
   return { ...analysis, reports: analysis.reports.map(withCopies) };
 }

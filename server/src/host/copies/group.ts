@@ -30,7 +30,10 @@ function areCopies(a: SourceObject, b: SourceObject): boolean {
   const sources = [a.source, b.source];
   if (sources.includes('go')) return a.source !== b.source;
   if (schemasOf(a.value).length === 0) return false;
-  return schemasIn(a.value) === schemasIn(b.value) || (sources.includes('helm') && structureOf(a.value) === structureOf(b.value));
+  return (
+    schemasIn(a.value) === schemasIn(b.value) ||
+    (sources.includes('helm') && structureOf(a.value) === structureOf(b.value))
+  );
 }
 
 /** Without the items that have no key. */
@@ -47,10 +50,19 @@ export function groupsOf<Item extends { readonly object: SourceObject }>(items: 
   const unite = (a: Item, b: Item): void => void (leaderOf(a) !== leaderOf(b) && parents.set(leaderOf(b), leaderOf(a)));
   const hasBuilds = items.some(({ object }) => object.source === 'kustomize');
   for (const [first, ...rest] of hasBuilds ? bucketsBy(items, ({ object }) => writtenPlaceOf(object)) : []) {
-    for (const item of rest) if (item.object.source === 'kustomize' || first!.object.source === 'kustomize') unite(first!, item);
+    for (const item of rest)
+      if (item.object.source === 'kustomize' || first!.object.source === 'kustomize') unite(first!, item);
   }
-  for (const namesakes of bucketsBy(items, ({ object }) => (isCrd(object.value) ? identityOf(object.value).name : undefined))) {
-    namesakes.forEach((item, index) => namesakes.slice(0, index).forEach((other) => leaderOf(other) !== leaderOf(item) && areCopies(other.object, item.object) && unite(other, item)));
+  for (const namesakes of bucketsBy(items, ({ object }) =>
+    isCrd(object.value) ? identityOf(object.value).name : undefined,
+  )) {
+    namesakes.forEach((item, index) =>
+      namesakes
+        .slice(0, index)
+        .forEach(
+          (other) => leaderOf(other) !== leaderOf(item) && areCopies(other.object, item.object) && unite(other, item),
+        ),
+    );
   }
   return bucketsBy(items, leaderOf).filter((group) => group.length > 1);
 }

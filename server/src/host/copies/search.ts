@@ -20,17 +20,32 @@ function mentionsAny(project: Project, file: string, names: readonly string[]): 
 }
 
 /** The CRDs of these names as they are saved, unfolded, and apart from those written in `ownFile`. Throws as `analysePaths` does. */
-export async function namesakesIn(project: Project, root: string, names: readonly string[], ownFile: string, task: Task): Promise<Report[]> {
-  const saved = new Project(project.options, project.plugins.filter((plugin) => plugin !== copiesPlugin));
+export async function namesakesIn(
+  project: Project,
+  root: string,
+  names: readonly string[],
+  ownFile: string,
+  task: Task,
+): Promise<Report[]> {
+  const saved = new Project(
+    project.options,
+    project.plugins.filter((plugin) => plugin !== copiesPlugin),
+  );
   const { files } = await select(saved, [root], task);
   const holders = new Set<string>();
   for (const file of files) {
     if (file !== ownFile && isManifestPath(file) && mentionsAny(saved, file, names)) holders.add(file);
     await task.pause();
   }
-  const builders = files.filter((file) => isKustomization(file) && new KustomizeTree(file).inputs.some((input) => input.file === ownFile || holders.has(input.file)));
+  const builders = files.filter(
+    (file) =>
+      isKustomization(file) &&
+      new KustomizeTree(file).inputs.some((input) => input.file === ownFile || holders.has(input.file)),
+  );
   if (holders.size + builders.length === 0) return [];
   const { reports } = await analysePaths(saved, [...holders, ...builders], task);
   const isOwn = ({ object }: Report): boolean => object.source !== 'kustomize' && object.origin.extent.file === ownFile;
-  return reports.filter((report) => isCrd(report.object.value) && names.includes(identityOf(report.object.value).name) && !isOwn(report));
+  return reports.filter(
+    (report) => isCrd(report.object.value) && names.includes(identityOf(report.object.value).name) && !isOwn(report),
+  );
 }

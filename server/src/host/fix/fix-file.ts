@@ -20,11 +20,19 @@ export interface FileFix {
   readonly summaries: readonly string[];
 }
 
-function anchorEdits({ yaml, masked }: Pick<Source, 'yaml' | 'masked'>, index: number, fixes: readonly ObjectFix[]): TextEdit[] {
+function anchorEdits(
+  { yaml, masked }: Pick<Source, 'yaml' | 'masked'>,
+  index: number,
+  fixes: readonly ObjectFix[],
+): TextEdit[] {
   const document = yaml.documents[index]!;
   if (fixes.some(({ settings }) => settings.inline)) return inlineAliases(yaml, document);
   const named = new Map(fixes.flatMap(({ definitions }) => [...(definitions ?? [])]));
-  return extract(yaml, document, { named, onlyNamed: !fixes.some(({ settings }) => settings.extract), keepOut: masked?.keepOut });
+  return extract(yaml, document, {
+    named,
+    onlyNamed: !fixes.some(({ settings }) => settings.extract),
+    keepOut: masked?.keepOut,
+  });
 }
 
 function describeAnchors(saved: number, isInlining: boolean): string {
@@ -35,18 +43,32 @@ function describeAnchors(saved: number, isInlining: boolean): string {
 /** Anchors come second, since they depend on what the other fixes leave. */
 function withAnchors(source: Source, first: FileFix): FileFix {
   const { edits, objects, summaries } = first;
-  const concerned = objects.filter(({ settings, definitions }) => settings.extract || settings.inline || definitions?.size);
+  const concerned = objects.filter(
+    ({ settings, definitions }) => settings.extract || settings.inline || definitions?.size,
+  );
   const byDocument = groupBy(concerned, ({ object }) => source.yaml.documentIndexAt(object.document.start));
   if (byDocument.size === 0) return first;
   const edited = editedSource(source, edits);
-  const further = spareTags([...byDocument].flatMap(([index, fixes]) => anchorEdits(edited, index, fixes)), edited.masked?.tags ?? []);
+  const further = spareTags(
+    [...byDocument].flatMap(([index, fixes]) => anchorEdits(edited, index, fixes)),
+    edited.masked?.tags ?? [],
+  );
   const isJson = objects.some(({ settings, object }) => settings.extract && !canHoldAnchors(object.document));
-  if (further.length === 0) return isJson ? { ...first, summaries: ['JSON has no anchors, so nothing was shared. Convert it to YAML first.'] } : first;
+  if (further.length === 0)
+    return isJson
+      ? { ...first, summaries: ['JSON has no anchors, so nothing was shared. Convert it to YAML first.'] }
+      : first;
   const written = source.written.toString();
   return {
     edits: edits.length === 0 ? further : [editBetween(written, applyEdits(applyEdits(written, edits), further))],
     objects,
-    summaries: [...summaries, describeAnchors(bytesSavedBy(edited.yaml, further), objects.some(({ settings }) => settings.inline))],
+    summaries: [
+      ...summaries,
+      describeAnchors(
+        bytesSavedBy(edited.yaml, further),
+        objects.some(({ settings }) => settings.inline),
+      ),
+    ],
   };
 }
 
@@ -58,8 +80,16 @@ export async function fixFile(project: Project, source: Source, request: FixRequ
     if (fix) objects.push(fix);
   }
   await task.pause();
-  const wanted = rewriteObjects(source.yaml, objects.map(({ object, value }) => [object, value]));
+  const wanted = rewriteObjects(
+    source.yaml,
+    objects.map(({ object, value }) => [object, value]),
+  );
   const edits = spareTags(wanted, source.masked?.tags ?? []);
-  const summaries = edits.length < wanted.length ? [`Template tags stand in ${wanted.length - edits.length} of the places to change. Those were left, so the saving is smaller.`] : [];
+  const summaries =
+    edits.length < wanted.length
+      ? [
+          `Template tags stand in ${wanted.length - edits.length} of the places to change. Those were left, so the saving is smaller.`,
+        ]
+      : [];
   return withAnchors(source, { edits, objects, summaries });
 }

@@ -36,14 +36,21 @@ export function recordedFixes(project: Project, file: string, object: Mapping): 
 }
 
 export function isFromControllerGen(file: string, object: Mapping): boolean {
-  return isAsGenerated(file, object) || getString(object, 'metadata', 'annotations', GENERATOR_ANNOTATION) !== undefined;
+  return (
+    isAsGenerated(file, object) || getString(object, 'metadata', 'annotations', GENERATOR_ANNOTATION) !== undefined
+  );
 }
 
 /** An apply mode that the command line gives outranks the one that a fit was recorded for. */
 export function aimOf(project: Project, file: string, object: SourceObject, budget?: number): Aim {
   const deployment = project.deploymentOf(object);
   const { limits, namespace, ...policy } = project.policyFor(object, { deployment });
-  const aim = { apply: project.options.apply ?? recordedFixes(project, file, object.value)?.fitFor ?? policy.apply, limits, namespace, budget: budget ?? policy.budget };
+  const aim = {
+    apply: project.options.apply ?? recordedFixes(project, file, object.value)?.fitFor ?? policy.apply,
+    limits,
+    namespace,
+    budget: budget ?? policy.budget,
+  };
   // What Helm or Argo CD add counts towards the limit, and is not written.
   const excessOf = (value: Mapping): number => targetOf(value, aim).excess(value);
   return { ...aim, copyExcess: deployment?.value ? excessOf(deployment.value) - excessOf(object.value) : 0 };
@@ -51,7 +58,11 @@ export function aimOf(project: Project, file: string, object: SourceObject, budg
 
 /** A CRD must leave room for what its copies add. Finding them takes a search, which one far below every limit is spared. */
 async function aimWithCopies(project: Project, file: string, object: ManifestObject, aim: Aim): Promise<Aim> {
-  if (!isCrd(object.value) || 2 * object.value.bytes < Math.min(aim.budget ?? Infinity, ...Object.values(aim.limits ?? {}))) return aim;
+  if (
+    !isCrd(object.value) ||
+    2 * object.value.bytes < Math.min(aim.budget ?? Infinity, ...Object.values(aim.limits ?? {}))
+  )
+    return aim;
   const copies = await (await import('../copies/aim')).aimForCopies(project, object);
   const isChosen = project.options.apply ?? recordedFixes(project, file, object.value)?.fitFor;
   return { ...aim, apply: isChosen ?? copies.apply, copyExcess: Math.max(aim.copyExcess ?? 0, copies.copyExcess) };
@@ -64,27 +75,54 @@ async function markedFields(project: Project, file: string, object: Mapping): Pr
 /** What a template's tags will become is not known, so none of its text may be copied to another place. */
 function objectionTo(settings: FixSettings, { masked }: Source): Declined | undefined {
   const copiesText = settings.inline || settings.shareVersions || settings.resolveRefs;
-  return masked && copiesText ? new Declined('It is a Helm template, in which inlining, sharing versions and resolving $ref could move or lose a tag.') : undefined;
+  return masked && copiesText
+    ? new Declined(
+        'It is a Helm template, in which inlining, sharing versions and resolving $ref could move or lose a tag.',
+      )
+    : undefined;
 }
 
 /** Undefined where nothing is asked of it. An object gets all of its fixes or, if one is declined, none. */
-export async function fixObject(project: Project, source: Source, object: ManifestObject, request: FixRequest, task: Task): Promise<ObjectFix | undefined> {
+export async function fixObject(
+  project: Project,
+  source: Source,
+  object: ManifestObject,
+  request: FixRequest,
+  task: Task,
+): Promise<ObjectFix | undefined> {
   const { file } = source;
   const { value } = object;
   // A CRD without a schema is a patch to the one that the settings mean.
-  if (request.includes?.(object) === false || (!request.settings && isCrd(value) && schemasOf(value).length === 0)) return undefined;
+  if (request.includes?.(object) === false || (!request.settings && isCrd(value) && schemasOf(value).length === 0))
+    return undefined;
   const recorded = recordedFixes(project, file, value);
   const marked = request.settings ? [] : await markedFields(project, file, value);
   if (!request.settings && !recorded && marked.length === 0) return undefined;
   const asked = request.settings ?? recorded ?? {};
   const settings = { ...asked, fitted: recorded?.fitted, ...(source.masked && { resolveRefs: false }) };
-  const unfixed = (declined: readonly Declined[]): ObjectFix => ({ object, settings: {}, value, declined, summaries: [] });
+  const unfixed = (declined: readonly Declined[]): ObjectFix => ({
+    object,
+    settings: {},
+    value,
+    declined,
+    summaries: [],
+  });
   const objection = objectionTo(asked, source);
   if (objection) return unfixed([objection]);
   const aim = aimOf(project, file, object, request.budget);
-  if (request.keepsValidation && applyFixes(value, { settings: { schemaless: settings.schemaless }, aim }).value !== value) return undefined;
+  if (
+    request.keepsValidation &&
+    applyFixes(value, { settings: { schemaless: settings.schemaless }, aim }).value !== value
+  )
+    return undefined;
   await task.pause();
-  const fixed = applyFixes(value, { settings, marked, aim: settings.fit ? await aimWithCopies(project, file, object, aim) : aim });
+  const fixed = applyFixes(value, {
+    settings,
+    marked,
+    aim: settings.fit ? await aimWithCopies(project, file, object, aim) : aim,
+  });
   const { summaries, declined, record, definitions } = fixed;
-  return declined.every((reason) => reason instanceof NotFound) ? { object, settings, value: fixed.value, summaries, declined, record, definitions } : unfixed(declined);
+  return declined.every((reason) => reason instanceof NotFound)
+    ? { object, settings, value: fixed.value, summaries, declined, record, definitions }
+    : unfixed(declined);
 }

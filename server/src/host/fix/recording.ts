@@ -21,7 +21,9 @@ export interface Entry {
 export function recordingEdits(project: Project, entries: readonly Entry[]): { file: string; edits: TextEdit[] }[] {
   const changes = [...groupBy(entries, ({ file }) => configPathFor(project, file)).values()].map((sharing) => {
     const firsts = [...groupBy(sharing, ({ object }) => labelOf(object)).values()].map(([first]) => first!);
-    const recordings = firsts.map((entry): Recording => ({ ...entry, known: recordedFixes(project, entry.file, entry.object) ?? {} }));
+    const recordings = firsts.map(
+      (entry): Recording => ({ ...entry, known: recordedFixes(project, entry.file, entry.object) ?? {} }),
+    );
     return editConfig(project, sharing[0]!.file, (config) => recordings.reduce(withRecording, config));
   });
   return changes.filter(({ edits }) => edits.length > 0);

@@ -21,7 +21,9 @@ export interface Source {
 export function sourceOf(project: Project, file: string, yaml: YamlFile): Source {
   const manifest = manifestOf(file, yaml);
   const masked = manifest.isTemplate || isChartTemplate(file) ? maskedFileOf(project, file) : undefined;
-  return masked ? { file, yaml: masked.yaml, manifest: manifestOf(file, masked.yaml), masked, written: yaml.text } : { file, yaml, manifest, written: yaml.text };
+  return masked
+    ? { file, yaml: masked.yaml, manifest: manifestOf(file, masked.yaml), masked, written: yaml.text }
+    : { file, yaml, manifest, written: yaml.text };
 }
 
 /** For a second round of edits. */

@@ -30,7 +30,9 @@ export class StoredText {
   encode(text: string): Buffer {
     if (text === this.text) return this.bytes;
     if (this.text.includes('\ufffd') && !encodeText(this.decoded).equals(this.bytes)) {
-      throw new InputError(`${this.path} is not valid ${this.decoded.encoding.startsWith('utf-8') ? 'UTF-8' : 'UTF-16'}, and writing it would lose those bytes. Convert it first.`);
+      throw new InputError(
+        `${this.path} is not valid ${this.decoded.encoding.startsWith('utf-8') ? 'UTF-8' : 'UTF-16'}, and writing it would lose those bytes. Convert it first.`,
+      );
     }
     return encodeText({ text, encoding: this.decoded.encoding });
   }
@@ -38,7 +40,8 @@ export class StoredText {
   /** Throws an `InputError`, also where another program has written the file since it was read. */
   replaceWith(text: string): void {
     const content = this.encode(text);
-    if (statOf(this.path) && !readFileSync(this.path).equals(this.bytes)) throw new InputError(`${this.path} changed while kubefit worked on it, so it was left alone.`);
+    if (statOf(this.path) && !readFileSync(this.path).equals(this.bytes))
+      throw new InputError(`${this.path} changed while kubefit worked on it, so it was left alone.`);
     replaceFile(this.path, content);
   }
 }

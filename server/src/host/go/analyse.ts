@@ -25,42 +25,68 @@ async function crdsIn(session: GoSession, folders: Iterable<string>, task: Task)
 }
 
 function withoutModule(file: string): Finding {
-  return unreadable({ location: startOfFile(file), message: 'This API package is in no Go module, so its imports cannot be found. Add a go.mod with `go mod init`.' });
+  return unreadable({
+    location: startOfFile(file),
+    message: 'This API package is in no Go module, so its imports cannot be found. Add a go.mod with `go mod init`.',
+  });
 }
 
 function problemsIn({ workspace }: GoSession, file: string): Finding[] {
-  return workspace.isInModule(dirname(file)) ? syntaxErrors(workspace.syntaxFindingsIn(dirname(file))) : [withoutModule(file)];
+  return workspace.isInModule(dirname(file))
+    ? syntaxErrors(workspace.syntaxFindingsIn(dirname(file)))
+    : [withoutModule(file)];
 }
 
 const usesFile = (crd: GoCrd, file: string): boolean => spansIn(crd, file).length > 0;
 
 /** `groupFiles` have a `+groupName` marker. `namedFiles` bring the CRDs that their types are part of. */
-export async function analyseGoFiles(project: Project, groupFiles: readonly string[], namedFiles: readonly string[], task: Task): Promise<Analysis> {
+export async function analyseGoFiles(
+  project: Project,
+  groupFiles: readonly string[],
+  namedFiles: readonly string[],
+  task: Task,
+): Promise<Analysis> {
   const session = sessionOf(project);
   const wholeFolders = new Set(groupFiles.map(dirname));
-  const folders = new Set([...wholeFolders, ...namedFiles.flatMap((file) => session.workspace.apiFoldersUsing(dirname(file)))]);
-  const isSelected = (crd: GoCrd): boolean => crd.folders.some((folder) => wholeFolders.has(folder)) || namedFiles.some((file) => usesFile(crd, file));
+  const folders = new Set([
+    ...wholeFolders,
+    ...namedFiles.flatMap((file) => session.workspace.apiFoldersUsing(dirname(file))),
+  ]);
+  const isSelected = (crd: GoCrd): boolean =>
+    crd.folders.some((folder) => wholeFolders.has(folder)) || namedFiles.some((file) => usesFile(crd, file));
   const reports: Report[] = [];
   for (const crd of (await crdsIn(session, folders, task)).filter(isSelected)) {
     reports.push(reportOn(session, crd));
     await task.pause();
   }
-  const oneForEach = new Map([...namedFiles.filter((file) => session.workspace.isInModule(dirname(file))), ...groupFiles].map((file) => [dirname(file), file]));
+  const oneForEach = new Map(
+    [...namedFiles.filter((file) => session.workspace.isInModule(dirname(file))), ...groupFiles].map((file) => [
+      dirname(file),
+      file,
+    ]),
+  );
   return { reports, findings: [...oneForEach.values()].flatMap((file) => problemsIn(session, file)), releases: [] };
 }
 
-export async function analyseGoDocument(project: Project, file: string, namesGroup: boolean, task: Task): Promise<Analysis> {
+export async function analyseGoDocument(
+  project: Project,
+  file: string,
+  namesGroup: boolean,
+  task: Task,
+): Promise<Analysis> {
   const session = sessionOf(project);
   const folder = dirname(file);
   if (session.machine.isFetched(file) || file.includes(`${sep}vendor${sep}`)) return NOTHING;
-  if (!session.workspace.isInModule(folder)) return namesGroup ? { ...NOTHING, findings: [withoutModule(file)] } : NOTHING;
+  if (!session.workspace.isInModule(folder))
+    return namesGroup ? { ...NOTHING, findings: [withoutModule(file)] } : NOTHING;
   const reports: Report[] = [];
   for (const crd of await crdsIn(session, session.workspace.apiFoldersUsing(folder), task)) {
     const spans = spansIn(crd, file);
     if (spans.length > 0) reports.push({ ...reportOn(session, crd, file), spans });
     await task.pause();
   }
-  const broken = reports.length > 0 || session.workspace.isApiPackage(folder) ? session.workspace.syntaxFindingsIn(folder) : [];
+  const broken =
+    reports.length > 0 || session.workspace.isApiPackage(folder) ? session.workspace.syntaxFindingsIn(folder) : [];
   return { reports, findings: syntaxErrors(broken.filter(({ location }) => location.file === file)), releases: [] };
 }
 
@@ -68,6 +94,7 @@ export async function analyseGoDocument(project: Project, file: string, namesGro
 export function compareWithSource(project: Project, report: Report, file: string): Report {
   const { value, origin, stale } = report.object;
   const crd = stale ? undefined : sessionOf(project).sourceOf(file, value);
-  const findings = crd?.generatedFile === file ? outOfDateFindings(project, objectOf(crd), file, value, origin.headline) : [];
+  const findings =
+    crd?.generatedFile === file ? outOfDateFindings(project, objectOf(crd), file, value, origin.headline) : [];
   return { ...report, findings: [...report.findings, ...findings.filter(({ code }) => !isSilenced(code, report))] };
 }

@@ -18,7 +18,11 @@ function ifPossible<Result>(ask: () => Result): Result | undefined {
 /** As the go command, it takes a link to a file and does not follow one to a folder. */
 function list(folder: string): Listing | undefined {
   const entries = ifPossible(() => readdirSync(folder, { withFileTypes: true }));
-  const namesOf = (areFolders: boolean): string[] => entries!.filter((entry) => entry.isDirectory() === areFolders).map(({ name }) => name).sort();
+  const namesOf = (areFolders: boolean): string[] =>
+    entries!
+      .filter((entry) => entry.isDirectory() === areFolders)
+      .map(({ name }) => name)
+      .sort();
   return entries && { files: namesOf(false), folders: namesOf(true) };
 }
 
@@ -42,7 +46,9 @@ export class Machine implements GoEnvironment {
     variables = process.env,
   ) {
     this.setting = goSettings(variables);
-    this.objects = new FileCache(files, (file) => ifPossible(() => manifestOf(file, files.yaml(file)).objects[0]?.value));
+    this.objects = new FileCache(files, (file) =>
+      ifPossible(() => manifestOf(file, files.yaml(file)).objects[0]?.value),
+    );
   }
 
   read(file: string): string | undefined {

@@ -14,7 +14,8 @@ export function compactifyMarks(project: Project, file: string, generated: Mappi
   const crd = sessionOf(project).sourceOf(file, generated);
   if (!crd) return [];
   const broken = crd.versions.flatMap(({ type }) => type.package.files).find(({ problem }) => problem);
-  if (broken) throw new InputError(`The compactify markers for ${file} cannot be read, since ${broken.path} does not parse.`);
+  if (broken)
+    throw new InputError(`The compactify markers for ${file} cannot be read, since ${broken.path} does not parse.`);
   const names = getItems(generated, 'spec', 'versions').map((version) => getString(version, 'name'));
   return compactifyPaths(crd).flatMap((path) => {
     const index = names.indexOf(crd.versions[path[2] as number]!.version);

@@ -16,7 +16,10 @@ const isGoSource = (file: string): boolean => file.endsWith('.go') && !file.ends
 
 /** Whether it is a CRD in a file of the name that controller-gen gives it. */
 export function isAsGenerated(file: string, value: Mapping): boolean {
-  return isCrd(value) && basename(file) === `${getString(value, 'spec', 'group')}_${getString(value, 'spec', 'names', 'plural')}.yaml`;
+  return (
+    isCrd(value) &&
+    basename(file) === `${getString(value, 'spec', 'group')}_${getString(value, 'spec', 'names', 'plural')}.yaml`
+  );
 }
 
 export const goPlugin: Plugin = {
@@ -32,11 +35,16 @@ export const goPlugin: Plugin = {
         const text = project.files.read(file);
         if (text.includes('+groupName') && GROUP_MARKER.test(text)) groupFiles.push(file);
       } catch (error) {
-        failures.push(unreadable({ location: startOfFile(file), message: `This file cannot be read: ${reasonOf(error)}.` }));
+        failures.push(
+          unreadable({ location: startOfFile(file), message: `This file cannot be read: ${reasonOf(error)}.` }),
+        );
       }
       await task.pause();
     }
-    const analysis = groupFiles.length + named.length > 0 ? await (await import('./analyse')).analyseGoFiles(project, groupFiles, named, task) : NOTHING;
+    const analysis =
+      groupFiles.length + named.length > 0
+        ? await (await import('./analyse')).analyseGoFiles(project, groupFiles, named, task)
+        : NOTHING;
     return { analysis: { ...analysis, findings: [...failures, ...analysis.findings] }, claimed: new Set(sources) };
   },
 
@@ -44,7 +52,9 @@ export const goPlugin: Plugin = {
     if (!file.endsWith('.go')) return undefined;
     const text = isGoSource(file) ? project.files.read(file) : '';
     const mayHoldApiTypes = /^\s*type\b/m.test(text) && (API_SIGN.test(text) || /[/\\]apis?[/\\]/.test(file));
-    return mayHoldApiTypes ? (await import('./analyse')).analyseGoDocument(project, file, GROUP_MARKER.test(text), task) : NOTHING;
+    return mayHoldApiTypes
+      ? (await import('./analyse')).analyseGoDocument(project, file, GROUP_MARKER.test(text), task)
+      : NOTHING;
   },
 
   affects(_, changed, other) {

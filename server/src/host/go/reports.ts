@@ -30,7 +30,11 @@ export interface FixChoice {
 }
 
 /** The CRD after the fixes that `.kubefit.yaml` and the markers ask for. */
-export function fixedValue(project: Project, object: GoObject, { followsMarkers = object.crd.recipe.hasFixStep, skipsFit = false }: FixChoice = {}): Mapping {
+export function fixedValue(
+  project: Project,
+  object: GoObject,
+  { followsMarkers = object.crd.recipe.hasFixStep, skipsFit = false }: FixChoice = {},
+): Mapping {
   const { crd } = object;
   const recorded = project.configs.configFor(object.origin.extent.file).settings.forObject(crd.value).fix;
   const marked = followsMarkers ? compactifyPaths(crd) : [];
@@ -40,10 +44,17 @@ export function fixedValue(project: Project, object: GoObject, { followsMarkers 
 }
 
 /** Nothing unless the model is exact. `kubefit fix` may also have been run by hand. */
-export function outOfDateFindings(project: Project, object: GoObject, file: string, generated: Mapping, location: Location): Finding[] {
+export function outOfDateFindings(
+  project: Project,
+  object: GoObject,
+  file: string,
+  generated: Mapping,
+  location: Location,
+): Finding[] {
   if (object.certainty !== 'exact' || object.stale) return [];
   const model = fixedValue(project, object);
-  const isCurrent = hasSameSpec(model, generated) || hasSameSpec(fixedValue(project, object, { followsMarkers: true }), generated);
+  const isCurrent =
+    hasSameSpec(model, generated) || hasSameSpec(fixedValue(project, object, { followsMarkers: true }), generated);
   return isCurrent ? [] : [outOfDate(model, generated, file, location)];
 }
 
@@ -53,7 +64,11 @@ export function reportOn({ project, machine }: GoSession, crd: GoCrd, file?: str
   const object = { ...written, value: fixedValue(project, written) };
   const report = project.judge(object, { deployment: deploymentOf(project, object) });
   const generated = crd.generatedFile === undefined ? undefined : machine.readObject(crd.generatedFile);
-  const outdated = generated ? outOfDateFindings(project, object, crd.generatedFile!, generated, object.origin.headline) : [];
-  const own = [...generatorErrors(object), ...unappliedMarkers(object), ...outdated].filter(({ code }) => !isSilenced(code, report));
+  const outdated = generated
+    ? outOfDateFindings(project, object, crd.generatedFile!, generated, object.origin.headline)
+    : [];
+  const own = [...generatorErrors(object), ...unappliedMarkers(object), ...outdated].filter(
+    ({ code }) => !isSilenced(code, report),
+  );
   return { ...report, findings: [...report.findings, ...own] };
 }

@@ -15,7 +15,11 @@ function optionsFrom(text: string | undefined, source: string): CrdOptions | und
   try {
     return text === undefined ? undefined : parseCrdOptions(text);
   } catch (error) {
-    throw error instanceof ArgumentError ? new InputError(`${source} is not valid: ${error.message}. It takes controller-gen's options, such as maxDescLen=0.`) : error;
+    throw error instanceof ArgumentError
+      ? new InputError(
+          `${source} is not valid: ${error.message}. It takes controller-gen's options, such as maxDescLen=0.`,
+        )
+      : error;
   }
 }
 
@@ -42,14 +46,26 @@ export class GoSession {
   crdsIn(folder: string, kind?: string): GoCrd[] {
     const { options, configs } = this.project;
     const { file, settings } = configs.configFor(`${folder}/go.mod`);
-    const { controllerGen, crdOptions } = settings.forPath(relativePosix(dirname(file ?? folder), folder) || '.').go ?? {};
-    return this.workspace.crdsIn(folder, { version: controllerGen, options: optionsFrom(options.crdOptions, '--crd-options') ?? optionsFrom(crdOptions, `go.crdOptions in ${file}`) }, kind);
+    const { controllerGen, crdOptions } =
+      settings.forPath(relativePosix(dirname(file ?? folder), folder) || '.').go ?? {};
+    return this.workspace.crdsIn(
+      folder,
+      {
+        version: controllerGen,
+        options:
+          optionsFrom(options.crdOptions, '--crd-options') ?? optionsFrom(crdOptions, `go.crdOptions in ${file}`),
+      },
+      kind,
+    );
   }
 
   /** The model of a CRD that was generated from the Go types around its file. */
   sourceOf(file: string, generated: Mapping): GoCrd | undefined {
     const [group, kind] = [getString(generated, 'spec', 'group'), getString(generated, 'spec', 'names', 'kind')];
-    const candidates = group && kind ? this.workspace.apiFoldersOf(group, dirname(file)).flatMap((folder) => this.crdsIn(folder, kind)) : [];
+    const candidates =
+      group && kind
+        ? this.workspace.apiFoldersOf(group, dirname(file)).flatMap((folder) => this.crdsIn(folder, kind))
+        : [];
     return candidates.find(({ generatedFile }) => generatedFile === file) ?? candidates[0];
   }
 

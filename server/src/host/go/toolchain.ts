@@ -8,17 +8,24 @@ const SYSTEMS: Readonly<Record<string, string>> = { win32: 'windows', sunos: 'so
 const ARCHITECTURES: Readonly<Record<string, string>> = { x64: 'amd64', ia32: '386', ppc64: 'ppc64le' };
 const ASK_TIMEOUT_MS = 5000;
 
-export const PLATFORM: Platform = { os: SYSTEMS[process.platform] ?? process.platform, arch: ARCHITECTURES[process.arch] ?? process.arch };
+export const PLATFORM: Platform = {
+  os: SYSTEMS[process.platform] ?? process.platform,
+  arch: ARCHITECTURES[process.arch] ?? process.arch,
+};
 
 /** Where `go env -w` writes. */
 function settingsFile(variables: NodeJS.ProcessEnv): string {
-  const configs = { win32: variables.APPDATA, darwin: join(homedir(), 'Library', 'Application Support') }[process.platform as string];
+  const configs = { win32: variables.APPDATA, darwin: join(homedir(), 'Library', 'Application Support') }[
+    process.platform as string
+  ];
   return variables.GOENV || join(configs ?? (variables.XDG_CONFIG_HOME || join(homedir(), '.config')), 'go', 'env');
 }
 
 function writtenSettings(file: string): Map<string, string> {
   try {
-    return new Map([...readFileSync(file, 'utf8').matchAll(/^(\w+)=(.*?)\r?$/gm)].map(([, name, value]) => [name!, value!]));
+    return new Map(
+      [...readFileSync(file, 'utf8').matchAll(/^(\w+)=(.*?)\r?$/gm)].map(([, name, value]) => [name!, value!]),
+    );
   } catch {
     return new Map();
   }
@@ -32,7 +39,12 @@ function findRoot(variables: NodeJS.ProcessEnv): string | undefined {
   if (existsSync(join(root, 'src', 'time'))) return root;
   // A version manager's shim has to be asked. Away from the project and with no toolchain download, nothing of the workspace's runs.
   try {
-    const options = { cwd: parse(go).root, env: { ...variables, GOTOOLCHAIN: 'local' }, timeout: ASK_TIMEOUT_MS, stdio: 'pipe' } as const;
+    const options = {
+      cwd: parse(go).root,
+      env: { ...variables, GOTOOLCHAIN: 'local' },
+      timeout: ASK_TIMEOUT_MS,
+      stdio: 'pipe',
+    } as const;
     return execFileSync(go, ['env', 'GOROOT'], options).toString().trim() || undefined;
   } catch {
     return undefined;
@@ -44,7 +56,8 @@ export function goSettings(variables: NodeJS.ProcessEnv = process.env): (name: s
   const written = writtenSettings(settingsFile(variables));
   const found = new Map<string, string | undefined>();
   const fallback = (name: string): string | undefined => {
-    if (name === 'GOMODCACHE') return join(setting('GOPATH')?.split(delimiter)[0] ?? join(homedir(), 'go'), 'pkg', 'mod');
+    if (name === 'GOMODCACHE')
+      return join(setting('GOPATH')?.split(delimiter)[0] ?? join(homedir(), 'go'), 'pkg', 'mod');
     return name === 'GOROOT' ? findRoot(variables) : undefined;
   };
   const setting = (name: string): string | undefined => {

@@ -22,12 +22,17 @@ import { fitSavingOf, releaseOf, remediesOf } from './release';
 import { renderedChart, type RenderedChart } from './render';
 
 /** A rendered chart, or the finding that says why there is none. */
-export type Attempt = { readonly rendered: RenderedChart; readonly failure?: never } | { readonly rendered?: never; readonly failure?: Finding };
+export type Attempt =
+  | { readonly rendered: RenderedChart; readonly failure?: never }
+  | { readonly rendered?: never; readonly failure?: Finding };
 
 /** A library chart is never installed, so it gives neither. */
 export async function attempt(project: Project, folder: string): Promise<Attempt> {
   if (getString(mappingIn(project.files.readIfPresent(chartFileOf(folder))), 'type') === 'library') return {};
-  return renderedChart(project, folder).then((rendered) => ({ rendered }), (error: unknown) => ({ failure: notRendered(problemOf(error, chartFileOf(folder))) }));
+  return renderedChart(project, folder).then(
+    (rendered) => ({ rendered }),
+    (error: unknown) => ({ failure: notRendered(problemOf(error, chartFileOf(folder))) }),
+  );
 }
 
 export function headlineOf(project: Project, folder: string): Location {
@@ -36,10 +41,21 @@ export function headlineOf(project: Project, folder: string): Location {
 
 async function releaseFindings(project: Project, rendered: RenderedChart, release: ChartRelease): Promise<Finding[]> {
   const chartFile = chartFileOf(rendered.folder);
-  const silenced = [...pathSettingsFor(project, chartFile).silence, ...(project.files.read(chartFile).match(/#.*/g) ?? []).flatMap(silencedCodes)];
-  if (release.level === 'ok' || silenced.includes(release.level === 'error' ? 'release-too-large' : 'near-limit')) return [];
-  const savings = [...(await remediesOf(rendered)), ...[await fitSavingOf(rendered, release)].filter((saving) => saving !== undefined)];
-  return [releaseFinding(release, savings, headlineOf(project, rendered.folder), (name) => startOfFile(rendered.chart.file(name)?.path ?? chartFile))];
+  const silenced = [
+    ...pathSettingsFor(project, chartFile).silence,
+    ...(project.files.read(chartFile).match(/#.*/g) ?? []).flatMap(silencedCodes),
+  ];
+  if (release.level === 'ok' || silenced.includes(release.level === 'error' ? 'release-too-large' : 'near-limit'))
+    return [];
+  const savings = [
+    ...(await remediesOf(rendered)),
+    ...[await fitSavingOf(rendered, release)].filter((saving) => saving !== undefined),
+  ];
+  return [
+    releaseFinding(release, savings, headlineOf(project, rendered.folder), (name) =>
+      startOfFile(rendered.chart.file(name)?.path ?? chartFile),
+    ),
+  ];
 }
 
 export async function analyseWholeChart(project: Project, rendered: RenderedChart, task: Task): Promise<Analysis> {
@@ -50,48 +66,87 @@ export async function analyseWholeChart(project: Project, rendered: RenderedChar
 }
 
 /** Without Helm, CRDs can still be measured as they are written. */
-async function analyseAsWritten(project: Project, folder: string, files: readonly string[], task: Task): Promise<Analysis> {
+async function analyseAsWritten(
+  project: Project,
+  folder: string,
+  files: readonly string[],
+  task: Task,
+): Promise<Analysis> {
   const analyses: Analysis[] = [];
   for (const file of files) {
-    if (!isChartTemplate(file, folder) || !isManifestPath(file) || !project.files.read(file).includes('CustomResourceDefinition')) continue;
+    if (
+      !isChartTemplate(file, folder) ||
+      !isManifestPath(file) ||
+      !project.files.read(file).includes('CustomResourceDefinition')
+    )
+      continue;
     const crds = maskedObjects(file, await readMasked(project, file, task)).filter(({ value }) => isCrd(value));
     analyses.push({ ...NOTHING, reports: await judgeTogether(project, crds, task) });
   }
   return mergeAnalyses(analyses);
 }
 
-async function analyseTemplates(project: Project, rendered: RenderedChart, files: readonly string[], task: Task): Promise<Analysis> {
+async function analyseTemplates(
+  project: Project,
+  rendered: RenderedChart,
+  files: readonly string[],
+  task: Task,
+): Promise<Analysis> {
   const objects = rendered.objects.filter(({ origin }) => files.includes(origin.extent.file));
   const switchedOff = files.filter((file) => !objects.some(({ origin }) => origin.extent.file === file));
   const findings = rendered.problems.filter(({ location }) => files.includes(location.file)).map(notRendered);
-  return mergeAnalyses([{ ...NOTHING, reports: await judgeTogether(project, objects, task), findings }, await analyseAsWritten(project, rendered.folder, switchedOff, task)]);
+  return mergeAnalyses([
+    { ...NOTHING, reports: await judgeTogether(project, objects, task), findings },
+    await analyseAsWritten(project, rendered.folder, switchedOff, task),
+  ]);
 }
 
 /** `files` are the selected ones of this chart. Its `Chart.yaml` or a values file among them stands for all of it. */
 async function analyseChart(project: Project, folder: string, { files, roots }: Selection, task: Task): Promise<Claim> {
   const isWhole = files.some((file) => /^(Chart|values.*)\.yaml$/.test(relativePosix(folder, file)));
   const isManifest = (file: string): boolean => {
-    if (isChartTemplate(file, folder)) return !project.usesSource('helm') && isManifestPath(file) && !project.files.read(file).includes('{{');
-    return isCrdsName(nameInOwnChart(relativePosix(folder, file))) || (!isWhole && basename(file) !== CHART_FILE) || (roots.includes(file) && !project.usesSource('helm'));
+    if (isChartTemplate(file, folder))
+      return !project.usesSource('helm') && isManifestPath(file) && !project.files.read(file).includes('{{');
+    return (
+      isCrdsName(nameInOwnChart(relativePosix(folder, file))) ||
+      (!isWhole && basename(file) !== CHART_FILE) ||
+      (roots.includes(file) && !project.usesSource('helm'))
+    );
   };
   const claimed = new Set(files.filter((file) => !isManifest(file)));
   if (!project.usesSource('helm') || claimed.size === 0) return { analysis: NOTHING, claimed };
   const { rendered, failure } = await attempt(project, folder);
-  if (rendered && isWhole) return { analysis: await analyseWholeChart(project, rendered, task), claimed: new Set(files) };
+  if (rendered && isWhole)
+    return { analysis: await analyseWholeChart(project, rendered, task), claimed: new Set(files) };
   if (rendered) return { analysis: await analyseTemplates(project, rendered, [...claimed], task), claimed };
-  return { analysis: failure ? { ...(await analyseAsWritten(project, folder, files, task)), findings: [failure] } : NOTHING, claimed };
+  return {
+    analysis: failure ? { ...(await analyseAsWritten(project, folder, files, task)), findings: [failure] } : NOTHING,
+    claimed,
+  };
 }
 
 /** A subchart that is selected without its parent is rendered on its own. */
-export async function analyseCharts(project: Project, { files, roots }: Selection, chartOf: (file: string) => string, task: Task): Promise<Claim> {
+export async function analyseCharts(
+  project: Project,
+  { files, roots }: Selection,
+  chartOf: (file: string) => string,
+  task: Task,
+): Promise<Claim> {
   const selected = chartsAmong(files);
   const byChart = new Map<string, string[]>();
   for (const file of files) {
     const installed = chartOf(file);
-    const folder = selected.includes(installed) ? installed : (selected.findLast((chart) => isInside(installed, chart) && isInside(chart, file)) ?? installed);
+    const folder = selected.includes(installed)
+      ? installed
+      : (selected.findLast((chart) => isInside(installed, chart) && isInside(chart, file)) ?? installed);
     if (!byChart.has(folder)) byChart.set(folder, []);
     byChart.get(folder)!.push(file);
   }
-  const claims = await mapWithProgress([...byChart.keys()], task, (folder) => analyseChart(project, folder, { files: byChart.get(folder)!, roots }, task));
-  return { analysis: mergeAnalyses(claims.map(({ analysis }) => analysis)), claimed: new Set(claims.flatMap(({ claimed }) => [...claimed])) };
+  const claims = await mapWithProgress([...byChart.keys()], task, (folder) =>
+    analyseChart(project, folder, { files: byChart.get(folder)!, roots }, task),
+  );
+  return {
+    analysis: mergeAnalyses(claims.map(({ analysis }) => analysis)),
+    claimed: new Set(claims.flatMap(({ claimed }) => [...claimed])),
+  };
 }

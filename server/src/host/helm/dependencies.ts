@@ -17,24 +17,54 @@ export function listWithLocalDependencies(folder: string, above: readonly string
   const own = listChart(folder);
   const declarations = own.filter(({ name }) => /^((charts\/[^/]+\/)?Chart|requirements)\.yaml$/.test(name));
   const outline = new Chart(declarations.map(({ name, path }) => ({ name, data: readFileSync(path) })));
-  const isPresent = (name: string): boolean => outline.subchart(name) !== undefined || own.some((file) => file.name.startsWith(`charts/${name}-`) && /^v?\d[^/]*\.tgz$/.test(file.name.slice(`charts/${name}-`.length)));
-  const local = new Map(outline.dependencies.filter(({ name, repository }) => repository.startsWith(LOCAL) && /^\w[\w.-]*$/.test(name) && !isPresent(name)).map(({ name, repository }) => [name, resolve(folder, repository.slice(LOCAL.length))]));
+  const isPresent = (name: string): boolean =>
+    outline.subchart(name) !== undefined ||
+    own.some(
+      (file) =>
+        file.name.startsWith(`charts/${name}-`) && /^v?\d[^/]*\.tgz$/.test(file.name.slice(`charts/${name}-`.length)),
+    );
+  const local = new Map(
+    outline.dependencies
+      .filter(({ name, repository }) => repository.startsWith(LOCAL) && /^\w[\w.-]*$/.test(name) && !isPresent(name))
+      .map(({ name, repository }) => [name, resolve(folder, repository.slice(LOCAL.length))]),
+  );
   const borrowed = [...local].filter(([, path]) => isChart(path) && ![...above, folder].includes(path));
-  return [...own, ...borrowed.flatMap(([name, path]) => listWithLocalDependencies(path, [...above, folder]).map((file) => ({ ...file, name: `charts/${name}/${file.name}` })))];
+  return [
+    ...own,
+    ...borrowed.flatMap(([name, path]) =>
+      listWithLocalDependencies(path, [...above, folder]).map((file) => ({
+        ...file,
+        name: `charts/${name}/${file.name}`,
+      })),
+    ),
+  ];
 }
 
 function pullArguments({ name, version, repository }: Dependency): string[] {
   const alias = /^(?:@|alias:)(.*)/.exec(repository)?.[1];
-  const reference = alias === undefined && !repository.startsWith('oci://') ? [`--repo=${repository}`, '--', name] : ['--', `${(alias ?? repository).replace(/\/$/, '')}/${name}`];
+  const reference =
+    alias === undefined && !repository.startsWith('oci://')
+      ? [`--repo=${repository}`, '--', name]
+      : ['--', `${(alias ?? repository).replace(/\/$/, '')}/${name}`];
   return [...(version === undefined ? [] : [`--version=${version}`]), ...reference];
 }
 
 function pull(helm: Helm, dependency: Dependency): Promise<ChartFile[]> {
   return withScratchFolder(async (scratch) => {
     try {
-      await runProgram(helm.path, ['pull', `--destination=${scratch}`, ...pullArguments(dependency)], { cwd: helm.cwd, env: environmentWithoutCluster(scratch), timeoutSeconds: helm.timeoutSeconds });
+      await runProgram(helm.path, ['pull', `--destination=${scratch}`, ...pullArguments(dependency)], {
+        cwd: helm.cwd,
+        env: environmentWithoutCluster(scratch),
+        timeoutSeconds: helm.timeoutSeconds,
+      });
     } catch (error) {
-      throw error instanceof ProgramError ? new RenderError(`Helm could not fetch the dependency ${dependency.name}: ${quoteProgram(error.message, [])}`, undefined, false) : error;
+      throw error instanceof ProgramError
+        ? new RenderError(
+            `Helm could not fetch the dependency ${dependency.name}: ${quoteProgram(error.message, [])}`,
+            undefined,
+            false,
+          )
+        : error;
     }
     const [archive = ''] = await readdir(scratch);
     return expand({ name: `charts/${archive}`, data: await readFile(join(scratch, archive)) });
@@ -43,12 +73,20 @@ function pull(helm: Helm, dependency: Dependency): Promise<ChartFile[]> {
 
 /** Throws a `RenderError` where one is missing and may not, or cannot, be fetched. */
 export async function withRemoteDependencies(chart: Chart, helm: Helm, allowFetch: boolean): Promise<Chart> {
-  const missing = [...new Map(chart.dependencies.filter(({ name }) => !chart.subchart(name)).map((dependency) => [dependency.name, dependency])).values()];
+  const missing = [
+    ...new Map(
+      chart.dependencies.filter(({ name }) => !chart.subchart(name)).map((dependency) => [dependency.name, dependency]),
+    ).values(),
+  ];
   if (missing.length === 0) return chart;
   const canFetch = missing.every(({ repository }) => repository !== '' && !repository.startsWith(LOCAL));
   if (!allowFetch || !canFetch) {
-    const advice = canFetch ? `Run "helm dependency build", or ${HOW_TO_ALLOW_FETCH}.` : 'Check the repository of each, and run "helm dependency build".';
-    throw new RenderError(`This chart cannot be rendered: charts/ lacks the ${missing.length > 1 ? 'dependencies' : 'dependency'} ${formatList(missing.map(({ name }) => name))}. ${advice}`);
+    const advice = canFetch
+      ? `Run "helm dependency build", or ${HOW_TO_ALLOW_FETCH}.`
+      : 'Check the repository of each, and run "helm dependency build".';
+    throw new RenderError(
+      `This chart cannot be rendered: charts/ lacks the ${missing.length > 1 ? 'dependencies' : 'dependency'} ${formatList(missing.map(({ name }) => name))}. ${advice}`,
+    );
   }
   const files = [...chart.files];
   for (const dependency of missing) files.push(...(await pull(helm, dependency)));

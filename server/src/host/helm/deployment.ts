@@ -18,8 +18,19 @@ function isRendered(object: SourceObject): object is ChartObject {
 export function deploymentByHelm(project: Project, object: SourceObject, chart: string): Deployment {
   const { file } = object.origin.extent;
   const { releaseName, namespace } = chartSettings(project, chart);
-  const fromTemplate = isRendered(object) ? isTemplateName(nameInOwnChart(object.fileName)) : isChartTemplate(file, chart);
+  const fromTemplate = isRendered(object)
+    ? isTemplateName(nameInOwnChart(object.fileName))
+    : isChartTemplate(file, chart);
   // Where the project says that it is applied client-side, kubectl installs it, and Helm adds nothing.
-  const isHelmInstalling = !(project.options.apply ?? pathSettingsFor(project, file).apply?.modes)?.includes('client-side');
-  return { ...BY_HELM, namespace, value: fromTemplate && isHelmInstalling && !isHook(object.value) ? ownedByRelease(object.value, releaseName, namespace) : undefined };
+  const isHelmInstalling = !(project.options.apply ?? pathSettingsFor(project, file).apply?.modes)?.includes(
+    'client-side',
+  );
+  return {
+    ...BY_HELM,
+    namespace,
+    value:
+      fromTemplate && isHelmInstalling && !isHook(object.value)
+        ? ownedByRelease(object.value, releaseName, namespace)
+        : undefined,
+  };
 }

@@ -44,29 +44,56 @@ function isSaved(project: Project, rendered: RenderedChart, file: string): boole
 
 /** Whether the tags add so much, or take so much away, that the text alone would mislead. */
 function differsMuch(rendered: readonly SourceObject[], written: readonly SourceObject[]): boolean {
-  return rendered.some(({ value }) => isCrd(value) && Math.abs(value.bytes - (writtenAs(value, written)?.value.bytes ?? 0)) > value.bytes * TOLERANCE);
+  return rendered.some(
+    ({ value }) =>
+      isCrd(value) && Math.abs(value.bytes - (writtenAs(value, written)?.value.bytes ?? 0)) > value.bytes * TOLERANCE,
+  );
 }
 
-async function analyseRendered(project: Project, { rendered, failure }: Attempt, file: string, task: Task): Promise<Analysis> {
+async function analyseRendered(
+  project: Project,
+  { rendered, failure }: Attempt,
+  file: string,
+  task: Task,
+): Promise<Analysis> {
   if (!rendered) return { ...NOTHING, findings: failure ? [shownIn(startOfFile(file), failure)] : [] };
   const objects = objectsFrom(rendered, file);
-  const reports = await judgeTogether(project, isSaved(project, rendered, file) ? objects : objects.map((object) => ({ ...object, ...AS_SAVED })), task);
-  return { ...NOTHING, reports, findings: rendered.problems.filter(({ location }) => location.file === file).map(notRendered) };
+  const reports = await judgeTogether(
+    project,
+    isSaved(project, rendered, file) ? objects : objects.map((object) => ({ ...object, ...AS_SAVED })),
+    task,
+  );
+  return {
+    ...NOTHING,
+    reports,
+    findings: rendered.problems.filter(({ location }) => location.file === file).map(notRendered),
+  };
 }
 
 async function analyseTemplate(project: Project, folder: string, file: string, task: Task): Promise<Analysis> {
   const masked = await readMasked(project, file, task);
   const written = maskedObjects(file, masked);
-  const asWritten = async (): Promise<Analysis> => ({ ...NOTHING, reports: await judgeTogether(project, written, task) });
-  if (masked.tags.length === 0) return { ...(await asWritten()), findings: manifestOf(file, masked.yaml).problems.map(unreadable) };
-  if (!written.some(({ value }) => isCrd(value))) return analyseRendered(project, await savedChart(project, folder), file, task);
+  const asWritten = async (): Promise<Analysis> => ({
+    ...NOTHING,
+    reports: await judgeTogether(project, written, task),
+  });
+  if (masked.tags.length === 0)
+    return { ...(await asWritten()), findings: manifestOf(file, masked.yaml).problems.map(unreadable) };
+  if (!written.some(({ value }) => isCrd(value)))
+    return analyseRendered(project, await savedChart(project, folder), file, task);
   const { rendered, failure } = attempts.peek(project, folder, file, () => attempt(project, folder)) ?? {};
-  if (rendered && differsMuch(objectsFrom(rendered, file), written) && isSaved(project, rendered, file)) return analyseRendered(project, { rendered }, file, task);
+  if (rendered && differsMuch(objectsFrom(rendered, file), written) && isSaved(project, rendered, file))
+    return analyseRendered(project, { rendered }, file, task);
   return { ...(await asWritten()), findings: failure?.location.file === file ? [failure] : [] };
 }
 
 /** Undefined for a file that is read as any manifest. */
-export async function analyseOpenChartFile(project: Project, folder: string, file: string, task: Task): Promise<Analysis | undefined> {
+export async function analyseOpenChartFile(
+  project: Project,
+  folder: string,
+  file: string,
+  task: Task,
+): Promise<Analysis | undefined> {
   const name = relativePosix(folder, file);
   if (name === CHART_FILE) return analyseChartFile(project, folder, task);
   if (!isManifestPath(file) || isCrdsName(nameInOwnChart(name))) return undefined;
@@ -75,5 +102,8 @@ export async function analyseOpenChartFile(project: Project, folder: string, fil
   // A template may read any other file, with or without tags. Its parts are not objects, but a CRD in it is whole.
   if (!project.files.read(file).includes('CustomResourceDefinition')) return NOTHING;
   if (!(await project.files.open.get(file)?.yamlWhenRead())?.documents.some(({ tree }) => !tree)) return undefined;
-  return { ...NOTHING, reports: await judgeTogether(project, maskedObjects(file, await readMasked(project, file, task)), task) };
+  return {
+    ...NOTHING,
+    reports: await judgeTogether(project, maskedObjects(file, await readMasked(project, file, task)), task),
+  };
 }

@@ -43,7 +43,10 @@ async function tryShare(rendered: RenderedChart, share: number): Promise<Try> {
 async function search(rendered: RenderedChart, goal: number, tooLarge: Try, fitting: Try): Promise<Try> {
   for (let tries = 0; tries < MAX_TRIES && fitting.secretBytes < goal * (1 - CLOSE_ENOUGH); tries++) {
     const way = (tooLarge.secretBytes - goal * (1 - CLOSE_ENOUGH / 2)) / (tooLarge.secretBytes - fitting.secretBytes);
-    const next = await tryShare(rendered, tooLarge.share + Math.min(0.85, Math.max(0.15, way)) * (fitting.share - tooLarge.share));
+    const next = await tryShare(
+      rendered,
+      tooLarge.share + Math.min(0.85, Math.max(0.15, way)) * (fitting.share - tooLarge.share),
+    );
     if (next.secretBytes <= goal) fitting = next;
     else tooLarge = next;
   }
@@ -58,11 +61,21 @@ async function fitRendered(project: Project, rendered: RenderedChart): Promise<C
   if (bare.secretBytes > goal) {
     if (release.outcome === 'ok') return { changes: [], summary: '' };
     const others = (await remediesOf(rendered)).map(describeSaving).join('. ');
-    throw new Declined(`Even without any description in its CRDs, a release of ${release.name} is about ${formatBytes(bare.secretBytes)}, and must be under ${formatCount(goal)}.${others && ` What would help: ${others}.`}`);
+    throw new Declined(
+      `Even without any description in its CRDs, a release of ${release.name} is about ${formatBytes(bare.secretBytes)}, and must be under ${formatCount(goal)}.${others && ` What would help: ${others}.`}`,
+    );
   }
-  const { share, secretBytes, texts } = await search(rendered, goal, { share: 0, secretBytes: release.secretBytes, texts: new Map() }, bare);
+  const { share, secretBytes, texts } = await search(
+    rendered,
+    goal,
+    { share: 0, secretBytes: release.secretBytes, texts: new Map() },
+    bare,
+  );
   const loss = `Each CRD gave up about ${Math.ceil(share * 100)}% of the text of its descriptions, those of embedded Kubernetes types first; validation is unchanged.`;
-  return { changes: changesOnDisk(project, rendered, texts), summary: `Fitted the release of ${release.name} to its limit: about ${formatBytes(secretBytes)}, from ${formatCount(release.secretBytes)}. ${loss}` };
+  return {
+    changes: changesOnDisk(project, rendered, texts),
+    summary: `Fitted the release of ${release.name} to its limit: about ${formatBytes(secretBytes)}, from ${formatCount(release.secretBytes)}. ${loss}`,
+  };
 }
 
 /** No changes where the release is small enough. Throws `Declined` where it cannot be, and an `InputError` where it cannot be rendered. */

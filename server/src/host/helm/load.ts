@@ -25,7 +25,10 @@ function ignoreRulesOf(folder: string): (name: string, isFolder: boolean) => boo
   try {
     return readIgnoreFile(statOf(path) ? readFileSync(path, 'utf8') : '');
   } catch (error) {
-    throw new RenderError(error instanceof IgnoreError ? error.message : `Cannot read ${IGNORE_FILE}: ${reasonOf(error)}.`, startOfFile(path));
+    throw new RenderError(
+      error instanceof IgnoreError ? error.message : `Cannot read ${IGNORE_FILE}: ${reasonOf(error)}.`,
+      startOfFile(path),
+    );
   }
 }
 
@@ -41,17 +44,26 @@ export function listChart(folder: string): ListedFile[] {
     if (stats.isFile()) {
       files.push({ name, path, size: Number(stats.size), modified: stats.mtimeNs });
       total += Number(stats.size);
-      if (total > MAX_CHART_BYTES) throw new RenderError(`This chart has more than ${formatSize(MAX_CHART_BYTES)} of files, reached at ${name}. Add what does not belong to it to ${IGNORE_FILE}.`);
+      if (total > MAX_CHART_BYTES)
+        throw new RenderError(
+          `This chart has more than ${formatSize(MAX_CHART_BYTES)} of files, reached at ${name}. Add what does not belong to it to ${IGNORE_FILE}.`,
+        );
       return;
     }
     const real = realpathSync(path);
-    if (!stats.isDirectory() || above.includes(real)) throw new RenderError(`Helm cannot load ${name}: it is ${stats.isDirectory() ? 'a link to a folder above it' : 'not a regular file'}. Add it to ${IGNORE_FILE}.`);
-    for (const entry of readdirSync(path).sort(compareNames)) visit(name === '' ? entry : `${name}/${entry}`, [...above, real]);
+    if (!stats.isDirectory() || above.includes(real))
+      throw new RenderError(
+        `Helm cannot load ${name}: it is ${stats.isDirectory() ? 'a link to a folder above it' : 'not a regular file'}. Add it to ${IGNORE_FILE}.`,
+      );
+    for (const entry of readdirSync(path).sort(compareNames))
+      visit(name === '' ? entry : `${name}/${entry}`, [...above, real]);
   };
   try {
     visit('', []);
   } catch (error) {
-    throw error instanceof RenderError ? error : new RenderError(`Cannot read ${(error as NodeJS.ErrnoException).path ?? folder}: ${reasonOf(error)}.`);
+    throw error instanceof RenderError
+      ? error
+      : new RenderError(`Cannot read ${(error as NodeJS.ErrnoException).path ?? folder}: ${reasonOf(error)}.`);
   }
   return files;
 }
@@ -59,7 +71,8 @@ export function listChart(folder: string): ListedFile[] {
 /** An archive under `charts/` gives its files; any other file itself. Throws a `RenderError`. */
 export function expand(file: ChartFile): ChartFile[] {
   const { name, data } = file;
-  if (!/^charts\/[^/_.][^/]*\.tgz$/.test(nameInOwnChart(name))) return [{ ...file, data: data.subarray(data.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0) }];
+  if (!/^charts\/[^/_.][^/]*\.tgz$/.test(nameInOwnChart(name)))
+    return [{ ...file, data: data.subarray(data.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0) }];
   let inner: ChartFile[];
   try {
     inner = unpack(data);
@@ -73,7 +86,9 @@ export function expand(file: ChartFile): ChartFile[] {
 export async function readChartFiles(listed: readonly ListedFile[]): Promise<ChartFile[]> {
   const files: ChartFile[] = [];
   for (const { name, path, modified } of listed) {
-    const data = await readFile(path).catch((error: unknown) => Promise.reject(new RenderError(`Cannot read ${path}: ${reasonOf(error)}.`, undefined, false)));
+    const data = await readFile(path).catch((error: unknown) =>
+      Promise.reject(new RenderError(`Cannot read ${path}: ${reasonOf(error)}.`, undefined, false)),
+    );
     files.push(...expand({ name, path, modified, data }));
   }
   return files;

@@ -26,7 +26,8 @@ export function chartOf(file: string): string | undefined {
   const nearest = foldersInRepository(dirname(file)).find(isChart);
   if (nearest === undefined) return undefined;
   // A chart at the top of a repository has all else below it too.
-  const isElsewhere = statOf(join(nearest, '.git')) && !/^((templates|crds|charts|files)\/|[^/]*$)/.test(relativePosix(nearest, file));
+  const isElsewhere =
+    statOf(join(nearest, '.git')) && !/^((templates|crds|charts|files)\/|[^/]*$)/.test(relativePosix(nearest, file));
   return isElsewhere ? undefined : outermost(nearest);
 }
 

@@ -6,7 +6,8 @@ import type { Project } from '../project';
 import { Task } from '../task';
 import { isChartTemplate } from './locate';
 
-const CAVEAT = 'It is a Helm template, measured as it is written: each tag counts as text of its own length, or as nothing where it has a line to itself.';
+const CAVEAT =
+  'It is a Helm template, measured as it is written: each tag counts as text of its own length, or as nothing where it has a line to itself.';
 
 interface Reading {
   first?: Promise<MaskedFile>;
@@ -45,11 +46,16 @@ export async function readMasked(project: Project, file: string, task: Task): Pr
 /** For fixes. Undefined for a file that is no template, or has no tags. */
 export function maskedFileOf(project: Project, file: string): MaskedFile | undefined {
   const text = project.files.read(file);
-  if (!text.includes('{{') || !(isChartTemplate(file) || manifestOf(file, project.files.yaml(file)).isTemplate)) return undefined;
+  if (!text.includes('{{') || !(isChartTemplate(file) || manifestOf(file, project.files.yaml(file)).isTemplate))
+    return undefined;
   const open = project.files.open.get(file);
   return open ? maskOpenFile(open) : maskAtOnce(text);
 }
 
 export function maskedObjects(file: string, { yaml, tags }: MaskedFile): ManifestObject[] {
-  return manifestOf(file, yaml).objects.map((object) => ({ ...object, source: 'helm', ...(tags.length > 0 && { certainty: 'estimate', caveat: CAVEAT }) }));
+  return manifestOf(file, yaml).objects.map((object) => ({
+    ...object,
+    source: 'helm',
+    ...(tags.length > 0 && { certainty: 'estimate', caveat: CAVEAT }),
+  }));
 }

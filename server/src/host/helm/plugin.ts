@@ -20,22 +20,38 @@ export const helmPlugin: Plugin = {
 
   async analyseFiles(project, selection, task) {
     const inCharts = selection.files.filter((file) => knownChartOf(file) !== undefined);
-    return inCharts.length === 0 ? undefined : (await import('./analyse')).analyseCharts(project, { ...selection, files: inCharts }, (file) => knownChartOf(file)!, task);
+    return inCharts.length === 0
+      ? undefined
+      : (await import('./analyse')).analyseCharts(
+          project,
+          { ...selection, files: inCharts },
+          (file) => knownChartOf(file)!,
+          task,
+        );
   },
 
   async analyseOpenFile(project, file, task) {
     const chart = knownChartOf(file);
     if (chart !== undefined) return (await import('./editor')).analyseOpenChartFile(project, chart, file, task);
-    return (await isLooseTemplate(project, file)) ? (await import('./loose')).analyseLooseTemplate(project, file, task) : undefined;
+    return (await isLooseTemplate(project, file))
+      ? (await import('./loose')).analyseLooseTemplate(project, file, task)
+      : undefined;
   },
 
   deployment(project, object) {
-    const file = object.source === 'helm' ? (object.builtFrom ?? object.origin.extent.file) : object.source === 'manifest' ? object.origin.extent.file : undefined;
+    const file =
+      object.source === 'helm'
+        ? (object.builtFrom ?? object.origin.extent.file)
+        : object.source === 'manifest'
+          ? object.origin.extent.file
+          : undefined;
     const chart = file === undefined ? undefined : knownChartOf(file);
     return chart === undefined ? undefined : deploymentByHelm(project, object, chart);
   },
 
   async refine(project, analysis, task, openFile) {
-    return openFile === undefined && analysis.findings.some(saysTemplate) ? (await import('./loose')).withLooseTemplates(project, analysis, task) : analysis;
+    return openFile === undefined && analysis.findings.some(saysTemplate)
+      ? (await import('./loose')).withLooseTemplates(project, analysis, task)
+      : analysis;
   },
 };

@@ -17,7 +17,9 @@ export interface Remedy extends Proposal, Saving {}
 /** Random passwords and certificates differ a little from one rendering to the next. */
 const RANDOM_BYTES = 256;
 
-function oncePerRendering<Result>(make: (rendered: RenderedChart) => Promise<Result>): (rendered: RenderedChart) => Promise<Result> {
+function oncePerRendering<Result>(
+  make: (rendered: RenderedChart) => Promise<Result>,
+): (rendered: RenderedChart) => Promise<Result> {
   const results = new WeakMap<RenderedChart, Promise<Result>>();
   return (rendered) => results.get(rendered) ?? results.set(rendered, make(rendered)).get(rendered)!;
 }
@@ -40,20 +42,32 @@ export function fitGoalOf({ limit }: ChartRelease): number {
 export const storedCrdFiles = oncePerRendering(async (rendered): Promise<CrdFile[]> => {
   const { crdFilesAmong } = await import('../../engine/helm/crd-files');
   const stored = new Set(rendered.record.map(({ file }) => file));
-  return new Task().run(crdFilesAmong(rendered.chart.files.filter(({ name, path }) => stored.has(name) && path !== undefined && isInside(rendered.folder, path))));
+  return new Task().run(
+    crdFilesAmong(
+      rendered.chart.files.filter(
+        ({ name, path }) => stored.has(name) && path !== undefined && isInside(rendered.folder, path),
+      ),
+    ),
+  );
 });
 
 function installsTheSame(before: readonly ChartObject[], after: readonly ChartObject[]): boolean {
   const total = (objects: readonly ChartObject[]): number => objects.reduce((sum, { value }) => sum + value.bytes, 0);
   const values = new Set(after.map(({ value }) => value));
-  return before.length === after.length && before.every(({ value }) => !isCrd(value) || values.has(value)) && Math.abs(total(before) - total(after)) <= RANDOM_BYTES;
+  return (
+    before.length === after.length &&
+    before.every(({ value }) => !isCrd(value) || values.has(value)) &&
+    Math.abs(total(before) - total(after)) <= RANDOM_BYTES
+  );
 }
 
 async function tryOut(rendered: RenderedChart, proposal: Proposal, secretBytes: number): Promise<Remedy[]> {
   const changes = new Map([...proposal.changes, ...(proposal.ignored ?? []).map((name) => [name, undefined] as const)]);
   try {
     const after = await rendered.tryOut(rendered.chart.with(changes));
-    return installsTheSame(rendered.objects, after.objects) ? [{ ...proposal, savedBytes: secretBytes - (await weigh(after)).secretBytes }] : [];
+    return installsTheSame(rendered.objects, after.objects)
+      ? [{ ...proposal, savedBytes: secretBytes - (await weigh(after)).secretBytes }]
+      : [];
   } catch (error) {
     if (error instanceof RenderError) return [];
     throw error;
@@ -62,12 +76,21 @@ async function tryOut(rendered: RenderedChart, proposal: Proposal, secretBytes: 
 
 /** Those that install the same objects and save enough to matter, the largest saving first. It runs Helm once for each. */
 export const remediesOf = oncePerRendering(async (rendered): Promise<Remedy[]> => {
-  const { SMALLEST_SAVING, extractDefinitions, ignoreStrays, moveToCrds, moveToSubchart } = await import('../../engine/helm/remedies');
+  const { SMALLEST_SAVING, extractDefinitions, ignoreStrays, moveToCrds, moveToSubchart } = await import(
+    '../../engine/helm/remedies'
+  );
   const { secretBytes, files } = await weigh(rendered);
   const extracted = await new Task().run(extractDefinitions(await storedCrdFiles(rendered)));
-  const proposals = [...ignoreStrays(rendered, files, secretBytes), ...moveToSubchart(rendered), ...moveToCrds(rendered), ...extracted];
+  const proposals = [
+    ...ignoreStrays(rendered, files, secretBytes),
+    ...moveToSubchart(rendered),
+    ...moveToCrds(rendered),
+    ...extracted,
+  ];
   const remedies = (await Promise.all(proposals.map((proposal) => tryOut(rendered, proposal, secretBytes)))).flat();
-  return remedies.filter(({ savedBytes }) => savedBytes >= secretBytes * SMALLEST_SAVING).sort((a, b) => b.savedBytes - a.savedBytes);
+  return remedies
+    .filter(({ savedBytes }) => savedBytes >= secretBytes * SMALLEST_SAVING)
+    .sort((a, b) => b.savedBytes - a.savedBytes);
 });
 
 /** Undefined where the release is small enough, or has no CRDs to shorten. How far a fit must go is found only when it is asked for. */
@@ -75,6 +98,14 @@ export async function fitSavingOf(rendered: RenderedChart, release: ChartRelease
   const savedBytes = release.secretBytes - fitGoalOf(release);
   if (savedBytes <= 0) return undefined;
   const { descriptionBytesOf } = await import('../../engine/helm/crd-files');
-  const hasDescriptions = (await storedCrdFiles(rendered)).some(({ crds }) => crds.some(({ value }) => descriptionBytesOf(value) > 0));
-  return hasDescriptions ? { title: "Fit the chart's CRDs to the release limit", cost: '"kubefit fix --fit" shortens descriptions', savedBytes } : undefined;
+  const hasDescriptions = (await storedCrdFiles(rendered)).some(({ crds }) =>
+    crds.some(({ value }) => descriptionBytesOf(value) > 0),
+  );
+  return hasDescriptions
+    ? {
+        title: "Fit the chart's CRDs to the release limit",
+        cost: '"kubefit fix --fit" shortens descriptions',
+        savedBytes,
+      }
+    : undefined;
 }

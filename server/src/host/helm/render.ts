@@ -47,13 +47,28 @@ export interface RenderedChart extends ChartObjects {
 }
 
 function failureOf({ message, hasEnded }: ProgramError, chart: Chart, options: TemplateOptions): RenderError {
-  if (!hasEnded) return new RenderError(`This chart is not measured: ${message} helm.timeoutSeconds in .kubefit.yaml sets the time limit.`, undefined, false);
-  const secrets = [chart.mappingOf('values.yaml'), ...options.values.map(mappingIn)].flatMap((values) => sensitiveValues(values));
+  if (!hasEnded)
+    return new RenderError(
+      `This chart is not measured: ${message} helm.timeoutSeconds in .kubefit.yaml sets the time limit.`,
+      undefined,
+      false,
+    );
+  const secrets = [chart.mappingOf('values.yaml'), ...options.values.map(mappingIn)].flatMap((values) =>
+    sensitiveValues(values),
+  );
   const places = [...message.matchAll(/([\w.-]+\/(?:[\w.-]+\/)*templates\/[^\s:"')]+)(?::(\d+))?/g)];
-  const [place] = places.map(([, source, line]) => ({ file: chart.fileAtSource(source!)?.path, line: Number(line ?? 1) - 1 })).filter(({ file }) => file);
-  const location = place && { file: place.file!, range: { start: { line: place.line, character: 0 }, end: { line: place.line + 1, character: 0 } } };
+  const [place] = places
+    .map(([, source, line]) => ({ file: chart.fileAtSource(source!)?.path, line: Number(line ?? 1) - 1 }))
+    .filter(({ file }) => file);
+  const location = place && {
+    file: place.file!,
+    range: { start: { line: place.line, character: 0 }, end: { line: place.line + 1, character: 0 } },
+  };
   const advice = 'If it needs values, give them with --values or under "helm" in .kubefit.yaml.';
-  return new RenderError(`Helm cannot render this chart: ${quoteProgram(message, secrets).replace(/\.?$/, '.')} ${advice}`, location);
+  return new RenderError(
+    `Helm cannot render this chart: ${quoteProgram(message, secrets).replace(/\.?$/, '.')} ${advice}`,
+    location,
+  );
 }
 
 /** The entry of `Chart.yaml` for the subchart that holds a file; else the chart's name. */
@@ -66,8 +81,12 @@ function declarationOf(folder: string, chart: Chart, fileName: string): Location
 
 async function render(helm: Helm, chart: Chart, options: TemplateOptions): Promise<RenderedChart> {
   const folder = helm.cwd;
-  const output = await inTurn(() => runTemplate(helm, chart, options)).catch((error: unknown) => Promise.reject(error instanceof ProgramError ? failureOf(error, chart, options) : error));
-  const found = await new Task().run(objectsOf(chart, output, chartFileOf(folder), (fileName) => declarationOf(folder, chart, fileName)));
+  const output = await inTurn(() => runTemplate(helm, chart, options)).catch((error: unknown) =>
+    Promise.reject(error instanceof ProgramError ? failureOf(error, chart, options) : error),
+  );
+  const found = await new Task().run(
+    objectsOf(chart, output, chartFileOf(folder), (fileName) => declarationOf(folder, chart, fileName)),
+  );
   const givenValues = options.values.map(mappingIn).reduce(mergeValues, EMPTY_MAPPING) ?? EMPTY_MAPPING;
   return {
     ...found,
@@ -75,7 +94,8 @@ async function render(helm: Helm, chart: Chart, options: TemplateOptions): Promi
     chart,
     helmVersion: helm.majorVersion,
     record: recordOf({ ...options, chart, output, hooks: found.hooks, givenValues, helmVersion: helm.majorVersion }),
-    renderedText: (fileName) => output.documents.filter(({ source }) => chart.fileAtSource(source)?.name === fileName).map(({ text }) => text),
+    renderedText: (fileName) =>
+      output.documents.filter(({ source }) => chart.fileAtSource(source)?.name === fileName).map(({ text }) => text),
     tryOut: (changed) => render(helm, changed, options),
   };
 }
@@ -91,24 +111,47 @@ function readValuesFile(path: string): string {
 const renderings = new StampedCache<RenderedChart>();
 
 /** Helm runs only where a file or setting has changed since the last call. Throws a `RenderError` or a `ConfigError`. */
-export async function renderedChart(project: Project, folder: string, given: ChartOptions = {}): Promise<RenderedChart> {
+export async function renderedChart(
+  project: Project,
+  folder: string,
+  given: ChartOptions = {},
+): Promise<RenderedChart> {
   requireTrust(project);
   const settings = chartSettings(project, folder);
-  const flagsFor = (flag: string, values: readonly string[] = []): string[] => values.map((value) => `--${flag}=${value}`);
+  const flagsFor = (flag: string, values: readonly string[] = []): string[] =>
+    values.map((value) => `--${flag}=${value}`);
   const options: TemplateOptions = {
     releaseName: given.releaseName ?? settings.releaseName,
     namespace: given.namespace ?? settings.namespace,
     values: [...(given.valuesFiles ?? settings.valuesFiles).map(readValuesFile), ...(given.values ?? [])],
-    flags: [...flagsFor('kube-version', settings.kubeVersion ? [settings.kubeVersion] : []), ...flagsFor('api-versions', settings.apiVersions), ...flagsFor('set', given.set), ...flagsFor('set-string', given.setString)],
+    flags: [
+      ...flagsFor('kube-version', settings.kubeVersion ? [settings.kubeVersion] : []),
+      ...flagsFor('api-versions', settings.apiVersions),
+      ...flagsFor('set', given.set),
+      ...flagsFor('set-string', given.setString),
+    ],
     allowFetch: project.options.allowFetch ?? false,
   };
   const helm = await findHelm(folder, settings.timeoutSeconds);
   const listed = listWithLocalDependencies(folder);
-  const stamp = JSON.stringify([helm, options, listed.map(({ name, size, modified }) => `${name} ${size} ${modified}`)]);
-  return renderings.get(JSON.stringify([folder, given]), stamp, async () => render(helm, await withRemoteDependencies(new Chart(await readChartFiles(listed)), helm, options.allowFetch), options));
+  const stamp = JSON.stringify([
+    helm,
+    options,
+    listed.map(({ name, size, modified }) => `${name} ${size} ${modified}`),
+  ]);
+  return renderings.get(JSON.stringify([folder, given]), stamp, async () =>
+    render(
+      helm,
+      await withRemoteDependencies(new Chart(await readChartFiles(listed)), helm, options.allowFetch),
+      options,
+    ),
+  );
 }
 
 /** Those of `crds/` and hooks included, without what Helm adds when it installs them. A failure is among the problems. */
 export function renderChart(project: Project, folder: string, options: ChartOptions = {}): Promise<Rendering> {
-  return renderedChart(project, folder, options).catch((error: unknown) => ({ objects: [], problems: [problemOf(error, chartFileOf(folder))] }));
+  return renderedChart(project, folder, options).catch((error: unknown) => ({
+    objects: [],
+    problems: [problemOf(error, chartFileOf(folder))],
+  }));
 }

@@ -21,7 +21,9 @@ export function chartSettings(project: Project, folder: string): ChartSettings {
   const chartFile = chartFileOf(folder);
   const { file = chartFile, settings } = configs.configFor(chartFile);
   const { helm = {} } = settings.config;
-  const own = (helm.charts ?? []).filter(({ path }) => resolve(dirname(file), path) === folder).reduce((merged, entry) => ({ ...merged, ...entry }), helm);
+  const own = (helm.charts ?? [])
+    .filter(({ path }) => resolve(dirname(file), path) === folder)
+    .reduce((merged, entry) => ({ ...merged, ...entry }), helm);
   return {
     releaseName: options.releaseName ?? own.release ?? 'release-name',
     namespace: options.namespace ?? pathSettingsFor(project, chartFile).namespace ?? 'default',

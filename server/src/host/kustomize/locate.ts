@@ -42,7 +42,13 @@ export function pathOf(reference: Reference, kustomization: string): string | un
 /** For each file in `folder` that a kustomization above takes as a patch, data or a setting, and none as a resource: that kustomization. */
 function usersIn(folder: string): Map<string, string> {
   const above = foldersInRepository(folder).flatMap((candidate) => kustomizationIn(candidate) ?? []);
-  const uses = above.flatMap((user) => (kustomizations.get(user)?.references ?? []).map((reference) => ({ user, role: reference.role, file: pathOf(reference, user) ?? '' })));
+  const uses = above.flatMap((user) =>
+    (kustomizations.get(user)?.references ?? []).map((reference) => ({
+      user,
+      role: reference.role,
+      file: pathOf(reference, user) ?? '',
+    })),
+  );
   const users = new Map(uses.toReversed().map(({ file, user }) => [file, user]));
   for (const { role, file } of uses) if (role === 'resource') users.delete(file);
   return users;
@@ -51,7 +57,11 @@ function usersIn(folder: string): Map<string, string> {
 /** Those of `files` that are not whole objects to kustomize, each with the kustomization that uses it. */
 export function usersOf(files: readonly string[]): Map<string, string> {
   const byFolder = new Map([...new Set(files.map((file) => dirname(file)))].map((folder) => [folder, usersIn(folder)]));
-  return new Map(files.flatMap((file) => [byFolder.get(dirname(file))!.get(file)].flatMap((user) => (user === undefined ? [] : [[file, user] as const]))));
+  return new Map(
+    files.flatMap((file) =>
+      [byFolder.get(dirname(file))!.get(file)].flatMap((user) => (user === undefined ? [] : [[file, user] as const])),
+    ),
+  );
 }
 
 export function isKustomizeInput(file: string): boolean {

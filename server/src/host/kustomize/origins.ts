@@ -33,21 +33,31 @@ export class Origins {
 
   /** `provenance.file` is absolute. */
   async sourceOf(built: Mapping, provenance: Provenance | undefined): Promise<Source> {
-    const found = provenance && !provenance.isRemote && (provenance.isGenerated ? this.generated(built, provenance.file) : await this.resource(built, provenance.file));
+    const found =
+      provenance &&
+      !provenance.isRemote &&
+      (provenance.isGenerated ? this.generated(built, provenance.file) : await this.resource(built, provenance.file));
     if (found) return found;
     const isLocal = provenance && !provenance.isRemote && disk.stamp(provenance.file);
-    const headline = isLocal ? startOfFile(provenance.file) : (this.tree.remotes[0]?.location ?? startOfFile(this.tree.file));
+    const headline = isLocal
+      ? startOfFile(provenance.file)
+      : (this.tree.remotes[0]?.location ?? startOfFile(this.tree.file));
     return { origin: { extent: headline, headline, locate: () => [] }, silenced: [], inputs: [] };
   }
 
   private async objectsIn(file: string): Promise<readonly SourceObject[]> {
-    if (!this.written.has(file)) this.written.set(file, manifestOf(file, await new Task().run(YamlFile.readInSteps(disk.readIfPresent(file) ?? ''))).objects);
+    if (!this.written.has(file))
+      this.written.set(
+        file,
+        manifestOf(file, await new Task().run(YamlFile.readInSteps(disk.readIfPresent(file) ?? ''))).objects,
+      );
     return this.written.get(file)!;
   }
 
   private async resource(built: Mapping, file: string): Promise<Source | undefined> {
     const objects = await this.objectsIn(file);
-    const base = namesake(built, objects, identify) ?? objects.find((object) => identify(object).kind === identityOf(built).kind);
+    const base =
+      namesake(built, objects, identify) ?? objects.find((object) => identify(object).kind === identityOf(built).kind);
     if (!base) return undefined;
     const patches: SourceObject[] = [];
     for (const input of this.tree.inputs) {
@@ -55,10 +65,16 @@ export class Origins {
       if (patch && identify(patch).name.includes(identify(base).name)) patches.push(patch);
     }
     // A patch speaks for a value that it holds as built, and that the resource does not.
-    const wrote = (path: Path, { value }: SourceObject): boolean => get(value, ...path) !== undefined && (get(value, ...path) === get(built, ...path) || !get(base.value, ...path));
-    const writer = (path: Path): SourceObject => (get(base.value, ...path) === get(built, ...path) ? base : (patches.find((patch) => wrote(path, patch)) ?? base));
+    const wrote = (path: Path, { value }: SourceObject): boolean =>
+      get(value, ...path) !== undefined && (get(value, ...path) === get(built, ...path) || !get(base.value, ...path));
+    const writer = (path: Path): SourceObject =>
+      get(base.value, ...path) === get(built, ...path) ? base : (patches.find((patch) => wrote(path, patch)) ?? base);
     return {
-      origin: { extent: base.origin.extent, headline: base.origin.headline, locate: (path) => writer(path).origin.locate(path) },
+      origin: {
+        extent: base.origin.extent,
+        headline: base.origin.headline,
+        locate: (path) => writer(path).origin.locate(path),
+      },
       silenced: [base, ...patches].flatMap(({ silenced }) => silenced),
       entry: this.tree.inputs.find((input) => input.file === file)?.entry,
       inputs: patches.map(({ origin }) => origin.extent.file),
@@ -74,13 +90,17 @@ export class Origins {
     const entries = this.tree.kustomizations.flatMap(entryIn);
     const main = entries.find(({ user }) => user.file === file);
     if (!main) return undefined;
-    const data = this.tree.inputs.filter((input) => entries.some(({ user, path }) => input.user === user && startsWith(input.reference.path, path)));
+    const data = this.tree.inputs.filter((input) =>
+      entries.some(({ user, path }) => input.user === user && startsWith(input.reference.path, path)),
+    );
     const [nearest = main] = entries;
     const { user, path } = data.some((input) => input.user === nearest.user) ? nearest : main;
     const extent = locationIn(user.file, user.yaml, path);
     const locate = ([, key]: Path): Location[] => {
       const input = key === undefined ? undefined : data.find(({ reference }) => reference.key === key);
-      return input ? [locationIn(input.user.file, input.user.yaml, input.reference.path), startOfFile(input.file)] : [extent];
+      return input
+        ? [locationIn(input.user.file, input.user.yaml, input.reference.path), startOfFile(input.file)]
+        : [extent];
     };
     const { text } = user.yaml;
     const lines = text.slice(text.lineStart(extent.range.start.line), text.lineStart(extent.range.end.line + 1));

@@ -11,6 +11,8 @@ export const kustomizePlugin: Plugin = {
 
   async analyseOpenFile(project, file, task) {
     const kustomization = isKustomization(file) ? file : usersOf([file]).get(file);
-    return kustomization === undefined ? undefined : (await import('./analyse')).analyseOpenPart(project, kustomization, file, task);
+    return kustomization === undefined
+      ? undefined
+      : (await import('./analyse')).analyseOpenPart(project, kustomization, file, task);
   },
 };

@@ -46,20 +46,26 @@ export class KustomizeTree {
     this.kustomizations.push(kustomization);
     if (entry) this.entries.set(file, entry);
     for (const reference of kustomization.references) {
-      const runner = reference.role === 'plugin' ? kustomization : reference.role === 'resource' ? pluginUser : undefined;
+      const runner =
+        reference.role === 'plugin' ? kustomization : reference.role === 'resource' ? pluginUser : undefined;
       this.follow(kustomization, reference, entry ?? reference.path, runner);
     }
   }
 
   private follow(user: Kustomization, reference: Reference, entry: Path, pluginUser?: Kustomization): void {
-    if (isRemote(reference)) this.remotes.push({ target: reference.target, location: locationIn(user.file, user.yaml, reference.path) });
+    if (isRemote(reference))
+      this.remotes.push({ target: reference.target, location: locationIn(user.file, user.yaml, reference.path) });
     const file = pathOf(reference, user.file);
     const inner = file === undefined ? undefined : kustomizationIn(file);
     if (inner !== undefined) return this.visit(inner, entry, pluginUser);
-    if (file !== undefined) this.inputs.push({ file, role: pluginUser ? 'plugin' : reference.role, user, reference, entry });
+    if (file !== undefined)
+      this.inputs.push({ file, role: pluginUser ? 'plugin' : reference.role, user, reference, entry });
     if (!pluginUser) return;
     const text = file === undefined ? (isInline(reference) ? reference.target : '') : disk.readIfPresent(file);
-    const named = YamlFile.read(text ?? '').documents.flatMap(({ tree }) => (tree ? referencesOfPlugin(tree.root.value) : []));
-    for (const further of named) this.follow(pluginUser, { ...further, path: pluginUser === user ? reference.path : [] }, entry);
+    const named = YamlFile.read(text ?? '').documents.flatMap(({ tree }) =>
+      tree ? referencesOfPlugin(tree.root.value) : [],
+    );
+    for (const further of named)
+      this.follow(pluginUser, { ...further, path: pluginUser === user ? reference.path : [] }, entry);
   }
 }

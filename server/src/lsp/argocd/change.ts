@@ -10,7 +10,18 @@ export function writtenValue({ placed }: ManifestObject): Mapping {
   return placed.node.value as Mapping;
 }
 
-export function changeTo(project: Project, { origin, document, pathInDocument }: ManifestObject, value: Mapping): FileChange {
+export function changeTo(
+  project: Project,
+  { origin, document, pathInDocument }: ManifestObject,
+  value: Mapping,
+): FileChange {
   const { file } = origin.extent;
-  return { file, edits: rewrite(project.files.yaml(file), document, setIn(document.tree!.root.value as Mapping, pathInDocument, value)) };
+  return {
+    file,
+    edits: rewrite(
+      project.files.yaml(file),
+      document,
+      setIn(document.tree!.root.value as Mapping, pathInDocument, value),
+    ),
+  };
 }

@@ -27,7 +27,8 @@ async function findConfig(project: Project, folder: string): Promise<ManifestObj
   const task = new Task();
   for (const file of (await walkFolder(folder, task)).files.filter(isManifestPath)) {
     await task.pause();
-    if ((statOf(file)?.size ?? Infinity) > MAX_CONFIG_FILE_BYTES || !project.files.read(file).includes('argocd-cm')) continue;
+    if ((statOf(file)?.size ?? Infinity) > MAX_CONFIG_FILE_BYTES || !project.files.read(file).includes('argocd-cm'))
+      continue;
     const found = manifestOf(file, project.files.yaml(file)).objects.find(({ value }) => isArgocdConfig(value));
     if (found) return found;
   }
@@ -40,12 +41,19 @@ async function addRule({ project, file }: Snapshot, rule: IgnoreRule): Promise<R
   if (config) {
     const changed = withRule(config.value, rule);
     if (changed === config.value) throw new Error(`${basename(config.origin.extent.file)} has this rule already.`);
-    return { changes: [changeTo(project, config, changed)], confirm: 'Argo CD will no longer refresh when only these fields change.' };
+    return {
+      changes: [changeTo(project, config, changed)],
+      confirm: 'Argo CD will no longer refresh when only these fields change.',
+    };
   }
   let path = join(folder ?? dirname(file), 'argocd-cm-patch.yaml');
-  for (let count = 2; project.files.stamp(path) !== undefined; count++) path = join(dirname(path), `argocd-cm-patch-${count}.yaml`);
+  for (let count = 2; project.files.stamp(path) !== undefined; count++)
+    path = join(dirname(path), `argocd-cm-patch-${count}.yaml`);
   const text = `# Merge into argocd-cm: kubectl -n argocd patch configmap argocd-cm --patch-file ${basename(path)}\n${printConfig(get(withRule(EMPTY_MAPPING, rule), 'data'))}`;
-  return { changes: [{ file: path, edits: [{ start: 0, end: 0, text }] }], confirm: 'The workspace has no argocd-cm, so the rule goes into a patch for it.' };
+  return {
+    changes: [{ file: path, edits: [{ start: 0, end: 0, text }] }],
+    confirm: 'The workspace has no argocd-cm, so the rule goes into a patch for it.',
+  };
 }
 
 export function timestampActions(snapshot: Snapshot, { object }: Report): Action[] {
@@ -57,7 +65,14 @@ export function timestampActions(snapshot: Snapshot, { object }: Report): Action
 
 export function configActions({ project, file }: Snapshot, { object }: Report): Action[] {
   const { version } = viewFrom(project, file).installation;
-  if (!isManifestObject(object) || isIgnoringEnabled(object.value, version) || mistakesIn(object.value, version).length === 0) return [];
-  const resolve = (): Resolution => ({ changes: [changeTo(project, object, setIn(writtenValue(object), ['data', ENABLED_KEY], stringValue('true')))] });
+  if (
+    !isManifestObject(object) ||
+    isIgnoringEnabled(object.value, version) ||
+    mistakesIn(object.value, version).length === 0
+  )
+    return [];
+  const resolve = (): Resolution => ({
+    changes: [changeTo(project, object, setIn(writtenValue(object), ['data', ENABLED_KEY], stringValue('true')))],
+  });
   return [{ title: `Set ${ENABLED_KEY} to "true"`, kind: 'quickfix', codes: ['ineffective-ignore-rule'], resolve }];
 }

@@ -15,7 +15,21 @@ export function forecastHovers({ object: { origin } }: Report): Hover[] {
   const outlook = fullestOf(outlooksByOrigin.get(origin)?.outlooks ?? []);
   if (!outlook) return [];
   const { grown, terms, figures } = outlook;
-  const remedies = [...remediesFor(grown, terms), gzipProposal(grown, terms)].map((remedy) => row(`With ${remedy.description}`, remedy.figures));
-  const table = ['| | Stored | Of the limit | Resources that fit |', '|---|--:|--:|--:|', row('As it is', figures), ...remedies];
-  return [{ markdown: [escapeMarkdown([sizeSentence(outlook), ...valuesSentences(outlook)].join(' ')), '', ...table].join('\n'), range: origin.headline.range }];
+  const remedies = [...remediesFor(grown, terms), gzipProposal(grown, terms)].map((remedy) =>
+    row(`With ${remedy.description}`, remedy.figures),
+  );
+  const table = [
+    '| | Stored | Of the limit | Resources that fit |',
+    '|---|--:|--:|--:|',
+    row('As it is', figures),
+    ...remedies,
+  ];
+  return [
+    {
+      markdown: [escapeMarkdown([sizeSentence(outlook), ...valuesSentences(outlook)].join(' ')), '', ...table].join(
+        '\n',
+      ),
+      range: origin.headline.range,
+    },
+  ];
 }

@@ -8,4 +8,12 @@ import { hintsFeature } from './hints';
 import { hoverFeature } from './hover';
 
 /** Actions are offered in this order. */
-export const FEATURES: readonly Feature[] = [hintsFeature, hoverFeature, fixFeature, goFeature, helmFeature, argocdFeature, applyModeFeature];
+export const FEATURES: readonly Feature[] = [
+  hintsFeature,
+  hoverFeature,
+  fixFeature,
+  goFeature,
+  helmFeature,
+  argocdFeature,
+  applyModeFeature,
+];

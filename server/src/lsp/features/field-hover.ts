@@ -17,10 +17,16 @@ export function fieldMarkdown(report: Report, field: Field): string {
     `**${escapeMarkdown(titleOf(field))}**: ${QUALIFIERS[certainty]}${formatBytes(bytes)} of JSON${stale ? ' (stale)' : ''}`,
     `${formatPercent(bytes, value.bytes)} of ${escapeMarkdown(nameOfObject(report))}, ${formatPercent(bytes, limit.bytes)} of the ${LIMIT_NAMES[limit.name]}`,
   ];
-  if (descriptionBytes !== undefined) paragraphs.push(`Descriptions ${formatSize(descriptionBytes)} (${formatPercent(descriptionBytes, bytes)}), structure ${formatSize(bytes - descriptionBytes)}`);
+  if (descriptionBytes !== undefined)
+    paragraphs.push(
+      `Descriptions ${formatSize(descriptionBytes)} (${formatPercent(descriptionBytes, bytes)}), structure ${formatSize(bytes - descriptionBytes)}`,
+    );
   if (copies > 1) {
     const places = copiesOf(value, field, MOST_COPIES).map((copy) => `- ${escapeMarkdown(nameOf(copy))}`);
-    paragraphs.push(`Occurs ${copies} times:`, [...places, ...(copies > places.length ? [`- and ${copies - places.length} more`] : [])].join('\n'));
+    paragraphs.push(
+      `Occurs ${copies} times:`,
+      [...places, ...(copies > places.length ? [`- and ${copies - places.length} more`] : [])].join('\n'),
+    );
   }
   return paragraphs.join('\n\n');
 }

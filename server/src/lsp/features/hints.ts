@@ -22,7 +22,10 @@ export const hintsFeature: Feature = {
       if (!isManifestObject(object)) return [];
       const mark = object.certainty === 'exact' ? '' : '~';
       const labelOf = (facts: FieldFacts): string => mark + shortLabel(facts) + (object.stale ? ' (stale)' : '');
-      return writtenFields(object, span).map(({ field, headEnd }) => ({ position: endOfLine(text, headEnd), label: labelOf(factsOf(object.value, field)) }));
+      return writtenFields(object, span).map(({ field, headEnd }) => ({
+        position: endOfLine(text, headEnd),
+        label: labelOf(factsOf(object.value, field)),
+      }));
     });
   },
 };

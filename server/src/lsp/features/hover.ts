@@ -7,7 +7,9 @@ export const hoverFeature: Feature = {
   hovers(snapshot, position) {
     const { text } = snapshot;
     return reportsIn(snapshot, { start: position, end: position }).flatMap((report) => {
-      const found = isManifestObject(report.object) ? fieldWithKeyAt(report.object, text.offsetAt(position)) : undefined;
+      const found = isManifestObject(report.object)
+        ? fieldWithKeyAt(report.object, text.offsetAt(position))
+        : undefined;
       return found ? [{ markdown: fieldMarkdown(report, found.field), range: text.rangeOf(found.key) }] : [];
     });
   },

@@ -2,7 +2,16 @@
 import type { FixSettings } from '../../engine/config/fix';
 import { MIN_SHARED_BYTES, extract } from '../../engine/fix/extract';
 import { bytesSavedBy } from '../../engine/fix/file';
-import { embeddedOffer, fitOffer, hasRepeats, offersAt, offersForHeaviest, shareVersionsOffer, stripOffer, type Offer } from '../../engine/fix/offers';
+import {
+  embeddedOffer,
+  fitOffer,
+  hasRepeats,
+  offersAt,
+  offersForHeaviest,
+  shareVersionsOffer,
+  stripOffer,
+  type Offer,
+} from '../../engine/fix/offers';
 import type { Report } from '../../engine/rules/judge';
 import { formatBytes } from '../../engine/text/format';
 import type { Range } from '../../engine/text/location';
@@ -16,7 +25,15 @@ import { isManifestObject } from '../../host/manifests';
 import type { Action, Snapshot } from '../feature';
 import { isSameObject, resolveFix, resolveFixAll } from './resolve';
 
-const SIZE_CODES = ['annotation-too-long', 'request-too-large', 'storage-too-large', 'never-established', 'data-too-large', 'over-budget', 'near-limit'];
+const SIZE_CODES = [
+  'annotation-too-long',
+  'request-too-large',
+  'storage-too-large',
+  'never-established',
+  'data-too-large',
+  'over-budget',
+  'near-limit',
+];
 /** Up to this length a document is quickly gone through, and the title of Extract can give its saving. */
 const QUICK_LENGTH = 30_000;
 const HEADER_LENGTH = 2000;
@@ -35,19 +52,47 @@ function isGenerated({ snapshot: { project, file, text }, object }: Subject): bo
 }
 
 /** The next build overwrites a generated file, and a fit needs its record, so those come with a twin that records the fix. */
-function actionsOf(subject: Subject, offers: readonly Offer[], codes: readonly string[], otherwise: Action['kind'] = 'refactor.rewrite'): Action[] {
+function actionsOf(
+  subject: Subject,
+  offers: readonly Offer[],
+  codes: readonly string[],
+  otherwise: Action['kind'] = 'refactor.rewrite',
+): Action[] {
   const { snapshot, object, report } = subject;
-  const kind = report.findings.some(({ code, severity }) => codes.includes(code) && severity !== 'hint') ? 'quickfix' : otherwise;
-  const action = (title: string, settings: FixSettings, records: boolean): Action => ({ title, kind, codes, resolve: () => resolveFix(snapshot, object, settings, records) });
+  const kind = report.findings.some(({ code, severity }) => codes.includes(code) && severity !== 'hint')
+    ? 'quickfix'
+    : otherwise;
+  const action = (title: string, settings: FixSettings, records: boolean): Action => ({
+    title,
+    kind,
+    codes,
+    resolve: () => resolveFix(snapshot, object, settings, records),
+  });
   return offers.flatMap(({ title, settings }) => {
     const lasts = settings.fit ?? (isGenerated(subject) && !settings.inline);
-    return [action(title, settings, false), ...(lasts ? [action(title.replace(/ \((?=saves|to at|shrinks|the API)/, ' and record it in .kubefit.yaml ('), settings, true)] : [])];
+    return [
+      action(title, settings, false),
+      ...(lasts
+        ? [
+            action(
+              title.replace(/ \((?=saves|to at|shrinks|the API)/, ' and record it in .kubefit.yaml ('),
+              settings,
+              true,
+            ),
+          ]
+        : []),
+    ];
   });
 }
 
 function extractOffer({ source: { yaml, masked }, object: { document, value } }: Subject): Offer[] {
   if (!canHoldAnchors(document) || !hasRepeats(value)) return [];
-  const offer = (effect: string): Offer[] => [{ title: `Extract shared definitions as YAML anchors (shrinks the file ${effect}, not what the cluster stores)`, settings: { extract: true } }];
+  const offer = (effect: string): Offer[] => [
+    {
+      title: `Extract shared definitions as YAML anchors (shrinks the file ${effect}, not what the cluster stores)`,
+      settings: { extract: true },
+    },
+  ];
   if (document.end - document.start > QUICK_LENGTH) return offer(`by its repeats of ${MIN_SHARED_BYTES} bytes or more`);
   try {
     const saved = bytesSavedBy(yaml, extract(yaml, document, { keepOut: masked?.keepOut }));
@@ -62,11 +107,21 @@ function textActions(subject: Subject): Action[] {
   const { report, object, source } = subject;
   const extracting = actionsOf(subject, extractOffer(subject), ['duplicate-subtree'], 'refactor.extract');
   if (source.masked) return extracting;
-  const resolving = { title: 'Replace $ref and definitions with YAML anchors (the API server then takes it; nothing is lost)', settings: { resolveRefs: true } };
-  const inlining = { title: 'Inline the YAML aliases (the file grows; what the cluster stores does not change)', settings: { inline: true } };
+  const resolving = {
+    title: 'Replace $ref and definitions with YAML anchors (the API server then takes it; nothing is lost)',
+    settings: { resolveRefs: true },
+  };
+  const inlining = {
+    title: 'Inline the YAML aliases (the file grows; what the cluster stores does not change)',
+    settings: { inline: true },
+  };
   return [
     ...actionsOf(subject, report.findings.some(({ code }) => code === 'schema-ref') ? [resolving] : [], ['schema-ref']),
-    ...actionsOf(subject, shareVersionsOffer(object.value), ['versions-nearly-identical', 'storage-too-large', 'never-established']),
+    ...actionsOf(subject, shareVersionsOffer(object.value), [
+      'versions-nearly-identical',
+      'storage-too-large',
+      'never-established',
+    ]),
     ...extracting,
     ...actionsOf(subject, object.document.tree?.hasAliases ? [inlining] : [], [], 'refactor.inline'),
   ];
@@ -76,22 +131,46 @@ function objectActions(subject: Subject, range: Range): Action[] {
   const { snapshot, report, object } = subject;
   const { project, file, text } = snapshot;
   const isTight = report.findings.some(({ code }) => SIZE_CODES.includes(code));
-  const here = offersAt(object.value, pathAt(object.placed, text.offsetAt({ line: range.start.line, character: Infinity }) - object.document.start).path);
+  const here = offersAt(
+    object.value,
+    pathAt(object.placed, text.offsetAt({ line: range.start.line, character: Infinity }) - object.document.start).path,
+  );
   const fitting = isTight ? fitOffer(object.value, aimOf(project, file, object)) : [];
-  const others = isTight ? [...embeddedOffer(object.value), ...(here.length === 0 ? offersForHeaviest(object.value) : [])] : [];
+  const others = isTight
+    ? [...embeddedOffer(object.value), ...(here.length === 0 ? offersForHeaviest(object.value) : [])]
+    : [];
   const recorded: Action[] =
     isTight && recordedFixes(project, file, object.value)
-      ? [{ title: 'Apply the fixes recorded in .kubefit.yaml', kind: 'quickfix', codes: SIZE_CODES, isPreferred: true, resolve: () => resolveFix(snapshot, object, undefined, false) }]
+      ? [
+          {
+            title: 'Apply the fixes recorded in .kubefit.yaml',
+            kind: 'quickfix',
+            codes: SIZE_CODES,
+            isPreferred: true,
+            resolve: () => resolveFix(snapshot, object, undefined, false),
+          },
+        ]
       : [];
-  return [...recorded, ...actionsOf(subject, [...here, ...fitting, ...stripOffer(object.value), ...others], SIZE_CODES), ...textActions(subject)];
+  return [
+    ...recorded,
+    ...actionsOf(subject, [...here, ...fitting, ...stripOffer(object.value), ...others], SIZE_CODES),
+    ...textActions(subject),
+  ];
 }
 
 export function actionsAt(snapshot: Snapshot, range: Range, report: Report | undefined): Action[] {
   const { project, file } = snapshot;
   const source = sourceOf(project, file, project.files.yaml(file));
   if (source.manifest.problems.length > 0) return [];
-  const fixAll: Action = { title: 'Apply the fixes recorded in .kubefit.yaml', kind: 'source.fixAll.kubefit', resolve: () => resolveFixAll(snapshot) };
+  const fixAll: Action = {
+    title: 'Apply the fixes recorded in .kubefit.yaml',
+    kind: 'source.fixAll.kubefit',
+    resolve: () => resolveFixAll(snapshot),
+  };
   const reported = report?.object;
-  const object = reported && isManifestObject(reported) ? source.manifest.objects.find((other) => isSameObject(other, reported)) : undefined;
+  const object =
+    reported && isManifestObject(reported)
+      ? source.manifest.objects.find((other) => isSameObject(other, reported))
+      : undefined;
   return [...(report && object ? objectActions({ snapshot, source, report, object }, range) : []), fixAll];
 }

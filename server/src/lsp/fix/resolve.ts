@@ -17,7 +17,13 @@ async function fixed({ project, file }: Snapshot, request: FixRequest): Promise<
   const source = sourceOf(project, file, project.files.yaml(file));
   const fix = await fixFile(project, source, request, new Task());
   const text = project.files.buffer(file);
-  return { fix, change: { file, edits: coalesce(text, fix.edits, Math.max(1, Math.min(MOST_EDITS, Math.floor(EDIT_WORK / text.length)))) } };
+  return {
+    fix,
+    change: {
+      file,
+      edits: coalesce(text, fix.edits, Math.max(1, Math.min(MOST_EDITS, Math.floor(EDIT_WORK / text.length)))),
+    },
+  };
 }
 
 export function isSameObject(a: ManifestObject, b: ManifestObject): boolean {
@@ -25,12 +31,23 @@ export function isSameObject(a: ManifestObject, b: ManifestObject): boolean {
 }
 
 /** Without `settings`, the recorded fixes. Throws the reason where a fix is declined. */
-export async function resolveFix(snapshot: Snapshot, object: ManifestObject, settings: FixSettings | undefined, records: boolean): Promise<Resolution> {
+export async function resolveFix(
+  snapshot: Snapshot,
+  object: ManifestObject,
+  settings: FixSettings | undefined,
+  records: boolean,
+): Promise<Resolution> {
   const { fix, change } = await fixed(snapshot, { settings, includes: (other) => isSameObject(other, object) });
   const [result] = fix.objects;
-  if (fix.edits.length === 0) throw result?.declined[0] ?? new Error(fix.summaries[0] ?? 'There is nothing left for this fix to change.');
+  if (fix.edits.length === 0)
+    throw result?.declined[0] ?? new Error(fix.summaries[0] ?? 'There is nothing left for this fix to change.');
   const added = { ...settings, fitted: result?.record };
-  return { changes: [change, ...(records ? recordingEdits(snapshot.project, [{ file: snapshot.file, object: object.value, added }]) : [])] };
+  return {
+    changes: [
+      change,
+      ...(records ? recordingEdits(snapshot.project, [{ file: snapshot.file, object: object.value, added }]) : []),
+    ],
+  };
 }
 
 /** Runs on save, so it passes in silence over what it cannot do. */

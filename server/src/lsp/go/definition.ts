@@ -13,6 +13,8 @@ export function goFieldAt({ project, file, text }: Snapshot, { object }: Report,
   const crd = path && sessionOf(project).sourceOf(file, object.value);
   if (!crd) return [];
   if (path[1] !== 'versions' || path.length < 3) return [definitionOf(crd, [])];
-  const index = crd.versions.findIndex(({ version }) => version === getString(object.value, ...path.slice(0, 3), 'name'));
+  const index = crd.versions.findIndex(
+    ({ version }) => version === getString(object.value, ...path.slice(0, 3), 'name'),
+  );
   return index < 0 ? [] : [definitionOf(crd, path.with(2, index))];
 }

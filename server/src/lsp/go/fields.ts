@@ -36,9 +36,14 @@ export function touches({ start, end }: Range, firstLine: number, lastLine: numb
 }
 
 export const fieldsOf = memoize((snapshot: Snapshot): DocumentField[] => {
-  const uses = goReports(snapshot).flatMap((report) => weightsOf(report.object).flatMap((weight) => (weight.field.owner.file.path === snapshot.file ? [{ ...weight, report }] : [])));
+  const uses = goReports(snapshot).flatMap((report) =>
+    weightsOf(report.object).flatMap((weight) =>
+      weight.field.owner.file.path === snapshot.file ? [{ ...weight, report }] : [],
+    ),
+  );
   const byField = new Map<object, Use[]>();
-  for (const use of uses.sort((a, b) => b.bytes - a.bytes)) byField.set(use.field.declaration, [...(byField.get(use.field.declaration) ?? []), use]);
+  for (const use of uses.sort((a, b) => b.bytes - a.bytes))
+    byField.set(use.field.declaration, [...(byField.get(use.field.declaration) ?? []), use]);
   return [...byField.values()].map((all) => {
     const { owner, declaration } = all[0]!.field;
     const firstLine = locateIn(owner, { start: declaration.leadStart, end: declaration.end }).range.start.line;

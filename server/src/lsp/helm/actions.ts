@@ -12,15 +12,19 @@ export async function releaseActions({ project, analysis }: Snapshot): Promise<A
   const release = analysis.releases.find(isChartRelease);
   const rendered = release && (await savedChart(project, release.chart)).rendered;
   if (!rendered) return [];
-  const actions = (await remediesOf(rendered)).map((remedy): Action => ({
-    ...OFFER,
-    title: describeSaving(remedy),
-    resolve: () => ({ changes: changesOnDisk(project, rendered, remedy.changes), confirm: remedy.consequence }),
-  }));
+  const actions = (await remediesOf(rendered)).map(
+    (remedy): Action => ({
+      ...OFFER,
+      title: describeSaving(remedy),
+      resolve: () => ({ changes: changesOnDisk(project, rendered, remedy.changes), confirm: remedy.consequence }),
+    }),
+  );
   const fit = async (): Promise<Resolution> => {
     const { changes, summary } = await fitChart(project, release.chart);
     return { changes, confirm: summary };
   };
   const saving = await fitSavingOf(rendered, release);
-  return saving ? [...actions, { ...OFFER, title: describeSaving({ ...saving, cost: 'shortens descriptions' }), resolve: fit }] : actions;
+  return saving
+    ? [...actions, { ...OFFER, title: describeSaving({ ...saving, cost: 'shortens descriptions' }), resolve: fit }]
+    : actions;
 }

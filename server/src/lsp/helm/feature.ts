@@ -2,7 +2,12 @@ import type { Feature } from '../feature';
 
 /** Only a `Chart.yaml` has a release. */
 export const helmFeature: Feature = {
-  hints: async (snapshot) => (snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHints(snapshot) : []),
-  hovers: async (snapshot, position) => (snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHovers(snapshot, position) : []),
-  actions: async (snapshot) => (snapshot.analysis.releases.some(({ level }) => level !== 'ok') ? (await import('./actions')).releaseActions(snapshot) : []),
+  hints: async (snapshot) =>
+    snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHints(snapshot) : [],
+  hovers: async (snapshot, position) =>
+    snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHovers(snapshot, position) : [],
+  actions: async (snapshot) =>
+    snapshot.analysis.releases.some(({ level }) => level !== 'ok')
+      ? (await import('./actions')).releaseActions(snapshot)
+      : [],
 };

@@ -24,7 +24,9 @@ function isTime(value: Value | undefined, field: Field): boolean {
 
 /** What controllers write. All else is what someone asked for, or tells of an object's life, as `deletionTimestamp` does. */
 export function mayBeIgnored(field: Field): boolean {
-  const isInside = (field[0] === 'status' && field.length > 1) || (field[0] === 'metadata' && field[1] === 'annotations' && field.length === 3);
+  const isInside =
+    (field[0] === 'status' && field.length > 1) ||
+    (field[0] === 'metadata' && field[1] === 'annotations' && field.length === 3);
   // Deleting a list's own items would also hide how many there are.
   return isInside && field.at(-1) !== EACH;
 }
@@ -38,7 +40,9 @@ function kindOf(before: Value | undefined, after: Value | undefined, field: Fiel
 export function changesBetween(before: Value | undefined, after: Value | undefined, field: Field = []): FieldChange[] {
   if (before === after) return [];
   if (before?.kind === 'mapping' && after?.kind === 'mapping') {
-    return [...new Set([...before.keys, ...after.keys])].flatMap((key) => changesBetween(child(before, key), child(after, key), [...field, key]));
+    return [...new Set([...before.keys, ...after.keys])].flatMap((key) =>
+      changesBetween(child(before, key), child(after, key), [...field, key]),
+    );
   }
   if (before?.kind === 'sequence' && after?.kind === 'sequence' && before.values.length === after.values.length) {
     return before.values.flatMap((item, index) => changesBetween(item, after.values[index], [...field, EACH]));

@@ -17,7 +17,10 @@ const EVERY_KIND = '*/*';
 type Selector = (object: Value) => Path[];
 
 function pointerSelector(pointer: string): Selector {
-  const tokens = pointer.split('/').slice(1).map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const tokens = pointer
+    .split('/')
+    .slice(1)
+    .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
   return (object) => {
     const path: PathStep[] = [];
     let value: Value | undefined = object;
@@ -61,7 +64,11 @@ function customizations(config: Mapping | undefined, type: string): Map<string, 
   }
   const prefix = `resource.customizations.${type}.`;
   for (const [key] of getEntries(config, 'data')) {
-    if (key.startsWith(prefix)) found.set(key === `${prefix}all` ? EVERY_KIND : key.slice(prefix.length).replace('_', '/'), settingOf(config, key));
+    if (key.startsWith(prefix))
+      found.set(
+        key === `${prefix}all` ? EVERY_KIND : key.slice(prefix.length).replace('_', '/'),
+        settingOf(config, key),
+      );
   }
   return found;
 }
@@ -70,7 +77,10 @@ export class Coverage {
   readonly isEnabled: boolean = true;
   /** Expressions that need more of jq than kubefit has. They are taken to cover nothing. */
   readonly unevaluated: string[] = [];
-  private readonly rules: { readonly applies: (group: string, kind: string) => boolean; readonly selectors: readonly Selector[] }[] = [];
+  private readonly rules: {
+    readonly applies: (group: string, kind: string) => boolean;
+    readonly selectors: readonly Selector[];
+  }[] = [];
   private readonly byKind = new Map<string, Selector[]>();
 
   /** Without a version, only what every release drops. */
@@ -79,10 +89,13 @@ export class Coverage {
     if (!version) return;
     this.isEnabled = isIgnoringEnabled(config, version);
     const options = settingOf(config, 'resource.compareoptions');
-    const usesDifferences = (get(options, 'ignoreDifferencesOnResourceUpdates') ?? (version.major >= 3 ? TRUE : FALSE)) === TRUE;
+    const usesDifferences =
+      (get(options, 'ignoreDifferencesOnResourceUpdates') ?? (version.major >= 3 ? TRUE : FALSE)) === TRUE;
     for (const type of usesDifferences ? ['ignoreResourceUpdates', 'ignoreDifferences'] : ['ignoreResourceUpdates']) {
-      const texts = (entry: Value | undefined, list: string): string[] => getItems(entry, list).flatMap((item) => getString(item) ?? []);
-      for (const [scope, entry] of customizations(config, type)) this.add(scope, texts(entry, 'jsonPointers'), texts(entry, 'jqPathExpressions'));
+      const texts = (entry: Value | undefined, list: string): string[] =>
+        getItems(entry, list).flatMap((item) => getString(item) ?? []);
+      for (const [scope, entry] of customizations(config, type))
+        this.add(scope, texts(entry, 'jsonPointers'), texts(entry, 'jqPathExpressions'));
     }
     if (usesDifferences) this.addStatusRule(get(options, 'ignoreResourceStatusField'), version);
   }
@@ -91,7 +104,11 @@ export class Coverage {
   normalize(object: Value): Value {
     const { group, kind } = identityOf(object);
     const key = `${group}/${kind}`;
-    if (!this.byKind.has(key)) this.byKind.set(key, this.rules.filter(({ applies }) => applies(group, kind)).flatMap(({ selectors }) => selectors));
+    if (!this.byKind.has(key))
+      this.byKind.set(
+        key,
+        this.rules.filter(({ applies }) => applies(group, kind)).flatMap(({ selectors }) => selectors),
+      );
     return this.byKind.get(key)!.reduce((rest, select) => without(rest, select(rest)), object);
   }
 

@@ -22,7 +22,8 @@ const LITERAL = new RegExp(`${STRING.source}|true|false|null|-?\\d+(?:\\.\\d+)?`
 
 function stepInto(step: PathStep): Filter {
   return ({ path, value }) => {
-    if (value.kind !== 'null' && value.kind !== (typeof step === 'string' ? 'mapping' : 'sequence')) throw new WrongType();
+    if (value.kind !== 'null' && value.kind !== (typeof step === 'string' ? 'mapping' : 'sequence'))
+      throw new WrongType();
     return [{ path: [...path, step], value: child(value, step) ?? NULL }];
   };
 }
@@ -145,5 +146,7 @@ export function jqMistake(expression: string): string | undefined {
   const count = (character: string): number => code.split(character).length;
   if (count('(') !== count(')') || count('[') !== count(']')) return 'its brackets do not match';
   if (/^\w+\.[\w.[\]?]+$/.test(code)) return 'a path starts with a dot';
-  return /^[\w.[\]?]+[-/][A-Za-z][\w./-]*$/.test(code) ? 'a key with "-" or "/" needs quotes, as in .metadata.annotations."example.com/key"' : undefined;
+  return /^[\w.[\]?]+[-/][A-Za-z][\w./-]*$/.test(code)
+    ? 'a key with "-" or "/" needs quotes, as in .metadata.annotations."example.com/key"'
+    : undefined;
 }

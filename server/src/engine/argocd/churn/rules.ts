@@ -27,7 +27,17 @@ export function keyOf({ group, kind }: Pick<IgnoreRule, 'group' | 'kind'>): stri
 /** One item that lacks an inner list would fail the whole expression, hence the `?`. */
 function toJq(field: Field): string {
   const outerList = field.indexOf(EACH);
-  return field.map((step, index) => (step === EACH ? (index === outerList ? '[]' : '[]?') : /^[A-Za-z_]\w*$/.test(step) ? `.${step}` : `.${JSON.stringify(step)}`)).join('');
+  return field
+    .map((step, index) =>
+      step === EACH
+        ? index === outerList
+          ? '[]'
+          : '[]?'
+        : /^[A-Za-z_]\w*$/.test(step)
+          ? `.${step}`
+          : `.${JSON.stringify(step)}`,
+    )
+    .join('');
 }
 
 /** A pointer where that can say it, since jq costs the controller more. */
@@ -37,7 +47,12 @@ export function spell(field: Field): string {
 
 export function ruleFor(group: string, kind: string, spelled: readonly string[]): IgnoreRule {
   const sorted = [...new Set(spelled)].sort();
-  return { group, kind, jsonPointers: sorted.filter((text) => text.startsWith('/')), jqPathExpressions: sorted.filter((text) => !text.startsWith('/')) };
+  return {
+    group,
+    kind,
+    jsonPointers: sorted.filter((text) => text.startsWith('/')),
+    jqPathExpressions: sorted.filter((text) => !text.startsWith('/')),
+  };
 }
 
 /** The YAML inside a value of argocd-cm. */
@@ -58,11 +73,19 @@ export function withRule(config: Mapping, rule: IgnoreRule): Mapping {
     const items = [...new Set([...getItems(present, list), ...rule[list].map(stringValue)])];
     return items.length > 0 ? sequence(items) : undefined;
   };
-  const entry = withFields(present, { jsonPointers: merged('jsonPointers'), jqPathExpressions: merged('jqPathExpressions') });
-  return entry === present ? config : setIn(config, path, stringValue(printYaml(entry, { leadingKeys: ['jsonPointers'] })));
+  const entry = withFields(present, {
+    jsonPointers: merged('jsonPointers'),
+    jqPathExpressions: merged('jqPathExpressions'),
+  });
+  return entry === present
+    ? config
+    : setIn(config, path, stringValue(printYaml(entry, { leadingKeys: ['jsonPointers'] })));
 }
 
 export function printConfig(data: Value | undefined): string {
   const metadata = withFields(undefined, { name: stringValue('argocd-cm') });
-  return printYaml(withFields(undefined, { apiVersion: stringValue('v1'), kind: stringValue('ConfigMap'), metadata, data }), { leadingKeys: ['apiVersion', 'kind', 'metadata'] });
+  return printYaml(
+    withFields(undefined, { apiVersion: stringValue('v1'), kind: stringValue('ConfigMap'), metadata, data }),
+    { leadingKeys: ['apiVersion', 'kind', 'metadata'] },
+  );
 }

@@ -82,11 +82,18 @@ class KindTally {
     }
     if (ignorableUpdates === 0) return undefined;
     const { group, kind, updates, hasUntrackedObjects } = this;
-    return { ...ruleFor(group, kind, [...byField.keys()]), updates, ignorableUpdates, fields: mostFirst(byField), hasUntrackedObjects };
+    return {
+      ...ruleFor(group, kind, [...byField.keys()]),
+      updates,
+      ignorableUpdates,
+      fields: mostFirst(byField),
+      hasUntrackedObjects,
+    };
   }
 
   private addIgnorable(changes: readonly FieldChange[]): void {
-    const spelled = (wanted: readonly FieldChange[]): string[] => [...new Set(wanted.map(({ field }) => spell(field)))].sort();
+    const spelled = (wanted: readonly FieldChange[]): string[] =>
+      [...new Set(wanted.map(({ field }) => spell(field)))].sort();
     const real = spelled(changes.filter(({ kind }) => kind === 'real'));
     this.isFull = this.patterns.size + this.meaningful.size >= MAX_PATTERNS;
     for (const field of real) if (!this.isFull || this.ticking.has(field)) this.meaningful.add(field);
@@ -94,17 +101,25 @@ class KindTally {
     if (real.length > 0) return;
     const pattern = JSON.stringify(spelled(changes));
     if (!this.isFull || this.patterns.has(pattern)) increase(this.patterns, pattern);
-    if (!this.isFull) for (const field of spelled(changes.filter(({ kind }) => kind === 'tick'))) this.ticking.add(field);
+    if (!this.isFull)
+      for (const field of spelled(changes.filter(({ kind }) => kind === 'tick'))) this.ticking.add(field);
   }
 }
 
 function isHashed(object: Value): boolean {
-  return isApplication(object) || isTracked(object) || getString(object, 'metadata', 'annotations', 'argocd.argoproj.io/ignore-resource-updates') === 'true';
+  return (
+    isApplication(object) ||
+    isTracked(object) ||
+    getString(object, 'metadata', 'annotations', 'argocd.argoproj.io/ignore-resource-updates') === 'true'
+  );
 }
 
 export class ChurnTally {
   private objects = 0;
-  private readonly latest = new Map<string, { readonly uid?: Value; readonly revision?: Value; readonly normalized: Value }>();
+  private readonly latest = new Map<
+    string,
+    { readonly uid?: Value; readonly revision?: Value; readonly normalized: Value }
+  >();
   private readonly kinds = new Map<string, KindTally>();
 
   constructor(
@@ -114,7 +129,8 @@ export class ChurnTally {
 
   /** An object, a List or a watch event. False for anything else. */
   add(document: Value): boolean {
-    const event = getMapping(document, 'object') && !getMapping(document, 'metadata') ? getString(document, 'type') : undefined;
+    const event =
+      getMapping(document, 'object') && !getMapping(document, 'metadata') ? getString(document, 'type') : undefined;
     if (event === 'BOOKMARK' || event === 'ERROR') return true;
     const object = event === undefined ? document : getMapping(document, 'object')!;
     const { kind, name } = identityOf(object);
@@ -126,7 +142,8 @@ export class ChurnTally {
 
   result(): Churn {
     const kinds = [...this.kinds.values()];
-    const sum = <Item>(items: readonly Item[], count: (item: Item) => number): number => items.reduce((total, item) => total + count(item), 0);
+    const sum = <Item>(items: readonly Item[], count: (item: Item) => number): number =>
+      items.reduce((total, item) => total + count(item), 0);
     const rules = kinds.flatMap((tally) => tally.rule() ?? []).sort((a, b) => b.ignorableUpdates - a.ignorableUpdates);
     const covered = sum(kinds, (tally) => tally.covered);
     // Where ignoring is turned off, the proposal turns it on, and so wakes the rules that are there.
@@ -137,7 +154,9 @@ export class ChurnTally {
       ignorableUpdates: sum(rules, (rule) => rule.ignorableUpdates) + covered - alreadyIgnoredUpdates,
       alreadyIgnoredUpdates,
       rules,
-      otherFields: kinds.flatMap(({ group, kind, alone }) => mostFirst(alone).map((count) => ({ group, kind, ...count }))).sort((a, b) => b.updates - a.updates),
+      otherFields: kinds
+        .flatMap(({ group, kind, alone }) => mostFirst(alone).map((count) => ({ group, kind, ...count })))
+        .sort((a, b) => b.updates - a.updates),
       isLowerBound: kinds.some(({ isFull }) => isFull),
     };
   }

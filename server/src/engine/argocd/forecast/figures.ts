@@ -33,7 +33,9 @@ export interface Figures {
 
 /** The top-level `operation`, which holds one more copy of the source while a sync runs. */
 export function syncingBytes({ application }: Grown): number {
-  return get(application, 'operation') ? 0 : ',"operation":'.length + (get(application, 'status', 'operationState', 'operation')?.bytes ?? 0);
+  return get(application, 'operation')
+    ? 0
+    : ',"operation":'.length + (get(application, 'status', 'operationState', 'operation')?.bytes ?? 0);
 }
 
 function exportedStorage({ application, lists }: Grown, keyLength: number): Storage {
@@ -45,17 +47,39 @@ function exportedStorage({ application, lists }: Grown, keyLength: number): Stor
 
 function forecastStorage({ application, lists }: Grown, applied: Storage): Storage {
   const status = get(application, 'status')!;
-  const ownership = managerEntryBytes(CONTROLLER, identityOf(application).apiVersion, ownedFieldsBytes(record({ status }), GRANULAR, CONTROLLER.operation));
-  return { ...applied, settled: { bare: applied.created.bare + ',"status":'.length + status.bytes + lists.bytes, managedFields: applied.created.managedFields + ownership } };
+  const ownership = managerEntryBytes(
+    CONTROLLER,
+    identityOf(application).apiVersion,
+    ownedFieldsBytes(record({ status }), GRANULAR, CONTROLLER.operation),
+  );
+  return {
+    ...applied,
+    settled: {
+      bare: applied.created.bare + ',"status":'.length + status.bytes + lists.bytes,
+      managedFields: applied.created.managedFields + ownership,
+    },
+  };
 }
 
 export function figuresOf(grown: Grown, { mode, limits, warnAt, namespace }: Terms): Figures {
   const { application, lists, isExport } = grown;
-  const submission = submissionsOf(withFields(application, { status: undefined }), identityOf(application).namespace ?? namespace ?? 'default', limits)[mode];
+  const submission = submissionsOf(
+    withFields(application, { status: undefined }),
+    identityOf(application).namespace ?? namespace ?? 'default',
+    limits,
+  )[mode];
   const applied = estimatedStorage(submission, KUBECTL[mode], undefined);
-  const { used, storedBytes, failure } = etcdUse(isExport ? exportedStorage(grown, applied.keyLength) : forecastStorage(grown, applied), !isExport && mode === 'server-side', limits.etcd);
+  const { used, storedBytes, failure } = etcdUse(
+    isExport ? exportedStorage(grown, applied.keyLength) : forecastStorage(grown, applied),
+    !isExport && mode === 'server-side',
+    limits.etcd,
+  );
   const limit = { name: 'etcd', bytes: limits.etcd, used } as const;
-  const outcome = failure ? 'storage-too-large' : !isExport && submission.annotationBytes > limits.annotations ? 'annotation-too-long' : 'ok';
+  const outcome = failure
+    ? 'storage-too-large'
+    : !isExport && submission.annotationBytes > limits.annotations
+      ? 'annotation-too-long'
+      : 'ok';
   const bytesEach = (lists.bytes + lists.ownImageBytes) / lists.count;
   return {
     storedBytes,

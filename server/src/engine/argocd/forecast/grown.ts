@@ -32,7 +32,10 @@ export function historyLimitOf(application: Value): number {
 
 /** Tools that write Applications from Go types leave an empty status in them. */
 export function hasRealStatus(application: Value): boolean {
-  return getItems(application, ...RESOURCES).length + getItems(application, ...HISTORY).length > 0 || Boolean(getString(application, 'status', 'reconciledAt'));
+  return (
+    getItems(application, ...RESOURCES).length + getItems(application, ...HISTORY).length > 0 ||
+    Boolean(getString(application, 'status', 'reconciledAt'))
+  );
 }
 
 function timeOfSync(id: number): Value {
@@ -41,23 +44,32 @@ function timeOfSync(id: number): Value {
 
 /** Commits differ as real ones do, or the history would compress too well. */
 function revisionOf(source: Mapping | undefined, id: number): Value {
-  return stringValue((getString(source, 'chart') && getString(source, 'targetRevision')) || createHash('sha1').update(String(id)).digest('hex'));
+  return stringValue(
+    (getString(source, 'chart') && getString(source, 'targetRevision')) ||
+      createHash('sha1').update(String(id)).digest('hex'),
+  );
 }
 
 type Fields = Record<string, Value | undefined>;
 
 /** With several sources, Go still writes the unused single one. */
 function sourceFields(application: Mapping): Fields {
-  return hasSeveralSources(application) ? { source: fromPlain({ repoURL: '' }), sources: get(application, 'spec', 'sources') } : { source: get(application, 'spec', 'source') };
+  return hasSeveralSources(application)
+    ? { source: fromPlain({ repoURL: '' }), sources: get(application, 'spec', 'sources') }
+    : { source: get(application, 'spec', 'source') };
 }
 
 function revisionFields(application: Mapping, id: number): Fields {
   const sources = sourcesOf(application);
-  return hasSeveralSources(application) ? { revisions: sequence(sources.map((source) => revisionOf(source, id))) } : { revision: revisionOf(sources[0], id) };
+  return hasSeveralSources(application)
+    ? { revisions: sequence(sources.map((source) => revisionOf(source, id))) }
+    : { revision: revisionOf(sources[0], id) };
 }
 
 function initiatorOf(application: Mapping): Value {
-  return fromPlain(getMapping(application, 'spec', 'syncPolicy', 'automated') ? { automated: true } : { username: 'admin' });
+  return fromPlain(
+    getMapping(application, 'spec', 'syncPolicy', 'automated') ? { automated: true } : { username: 'admin' },
+  );
 }
 
 function operationOf(application: Mapping, id: number, { version }: Installation): Value {
@@ -65,12 +77,17 @@ function operationOf(application: Mapping, id: number, { version }: Installation
   const sync = record({
     ...revisionFields(application, id),
     ...sourceFields(application),
-    source: isAtLeast(version, 3, 2) && !hasSeveralSources(application) ? get(application, 'spec', 'source') : undefined,
+    source:
+      isAtLeast(version, 3, 2) && !hasSeveralSources(application) ? get(application, 'spec', 'source') : undefined,
     prune: isSet(automated, 'prune') ? TRUE : undefined,
     syncOptions: get(application, ...SYNC_OPTIONS),
     syncStrategy: automated ? undefined : fromPlain({ hook: {} }),
   });
-  return record({ initiatedBy: initiatorOf(application), retry: get(application, 'spec', 'syncPolicy', 'retry') ?? fromPlain(automated ? { limit: 5 } : {}), sync });
+  return record({
+    initiatedBy: initiatorOf(application),
+    retry: get(application, 'spec', 'syncPolicy', 'retry') ?? fromPlain(automated ? { limit: 5 } : {}),
+    sync,
+  });
 }
 
 function operationStateOf(application: Mapping, id: number, lists: Lists, installation: Installation): Value {
@@ -82,21 +99,43 @@ function operationStateOf(application: Mapping, id: number, lists: Lists, instal
     managedNamespaceMetadata: get(application, 'spec', 'syncPolicy', 'managedNamespaceMetadata'),
   });
   const outcome = { phase: stringValue('Succeeded'), message: stringValue('successfully synced (all tasks run)') };
-  return record({ ...outcome, startedAt: timeOfSync(id), finishedAt: timeOfSync(id), operation: operationOf(application, id, installation), syncResult });
+  return record({
+    ...outcome,
+    startedAt: timeOfSync(id),
+    finishedAt: timeOfSync(id),
+    operation: operationOf(application, id, installation),
+    syncResult,
+  });
 }
 
 function historyOf(application: Mapping, length: number): Value | undefined {
   const common = { ...sourceFields(application), initiatedBy: initiatorOf(application) };
-  const entry = (id: number): Value => record({ ...common, ...revisionFields(application, id), id: numberValue(id), deployStartedAt: timeOfSync(id), deployedAt: timeOfSync(id) });
+  const entry = (id: number): Value =>
+    record({
+      ...common,
+      ...revisionFields(application, id),
+      id: numberValue(id),
+      deployStartedAt: timeOfSync(id),
+      deployedAt: timeOfSync(id),
+    });
   return length > 0 ? sequence(Array.from({ length }, (_, id) => entry(id))) : undefined;
 }
 
 /** `types` has one entry for each source. */
-export function forecastGrowth(application: Mapping, objects: readonly Mapping[], types: readonly SourceType[], installation: Installation): Grown {
+export function forecastGrowth(
+  application: Mapping,
+  objects: readonly Mapping[],
+  types: readonly SourceType[],
+  installation: Installation,
+): Grown {
   const lists = forecastLists(application, objects, installation);
   const length = Math.min(MAX_HISTORY, historyLimitOf(application));
   const last = Math.max(0, length - 1);
-  const comparedTo = record({ ...sourceFields(application), destination: get(application, 'spec', 'destination') ?? EMPTY_MAPPING, ignoreDifferences: get(application, 'spec', 'ignoreDifferences') });
+  const comparedTo = record({
+    ...sourceFields(application),
+    destination: get(application, 'spec', 'destination') ?? EMPTY_MAPPING,
+    ignoreDifferences: get(application, 'spec', 'ignoreDifferences'),
+  });
   const isRecent = isAtLeast(installation.version, 2, 14);
   const notes: Plain = {
     controllerNamespace: identityOf(application).namespace ?? 'argocd',
@@ -117,14 +156,27 @@ export function forecastGrowth(application: Mapping, objects: readonly Mapping[]
 }
 
 function withLists(application: Mapping, lists: readonly Value[]): Mapping {
-  return [RESOURCES, RESULTS].reduce((changed, path, index) => (get(changed, ...path) ? setIn(changed, path, lists[index]) : changed), application);
+  return [RESOURCES, RESULTS].reduce(
+    (changed, path, index) => (get(changed, ...path) ? setIn(changed, path, lists[index]) : changed),
+    application,
+  );
 }
 
 export function exportedGrowth(application: Mapping): Grown {
-  return { application: withLists(application, [sequence([]), sequence([])]), lists: exportedLists(application), isExport: true };
+  return {
+    application: withLists(application, [sequence([]), sequence([])]),
+    lists: exportedLists(application),
+    isExport: true,
+  };
 }
 
 /** With the lists written out. */
 export function wholeStatus({ application, lists }: Grown): Value {
-  return get(withLists(application, lists.json().map((json) => fromPlain(JSON.parse(json) as Plain))), 'status')!;
+  return get(
+    withLists(
+      application,
+      lists.json().map((json) => fromPlain(JSON.parse(json) as Plain)),
+    ),
+    'status',
+  )!;
 }

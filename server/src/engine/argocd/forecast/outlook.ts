@@ -44,17 +44,25 @@ function isTelling({ reason, figures }: Outlook): boolean {
 }
 
 export function fullestOf(outlooks: readonly Outlook[]): Outlook | undefined {
-  return outlooks.filter(isTelling).reduce<Outlook | undefined>((fullest, next) => (fullest && fullest.figures.limit.used >= next.figures.limit.used ? fullest : next), undefined);
+  return outlooks
+    .filter(isTelling)
+    .reduce<Outlook | undefined>(
+      (fullest, next) => (fullest && fullest.figures.limit.used >= next.figures.limit.used ? fullest : next),
+      undefined,
+    );
 }
 
 export function sizeSentence({ application, reason, grown, figures: { limit, maxResources } }: Outlook): string {
   const subject = `Application ${identityOf(application).name}`;
   const share = `${formatPercent(limit.used, limit.bytes)} of the etcd limit`;
   const bytes = `${formatCount(limit.used)} of ${formatCount(limit.bytes)} bytes`;
-  if (reason !== undefined) return `Forecast: ${subject} grows to ${share} (at least ${bytes}) before any resource is counted.`;
+  if (reason !== undefined)
+    return `Forecast: ${subject} grows to ${share} (at least ${bytes}) before any resource is counted.`;
   const room = maxResources === undefined ? '' : ` About ${formatCount(maxResources)} such resources fit.`;
   const resources = counted(grown.lists.count, 'resource');
-  return grown.isExport ? `${subject} is at ${share} (${bytes}), with ${resources}.${room}` : `Forecast: with ${resources} in its status, ${subject} grows to ${share} (about ${bytes}).${room}`;
+  return grown.isExport
+    ? `${subject} is at ${share} (${bytes}), with ${resources}.${room}`
+    : `Forecast: with ${resources} in its status, ${subject} grows to ${share} (about ${bytes}).${room}`;
 }
 
 export function valuesSentences({ application, grown }: Outlook): string[] {
@@ -68,7 +76,9 @@ export function remedySentence({ description, figures: { limit } }: Remedy): str
 
 function consequence({ grown, figures: { outcome, limit } }: Outlook): string[] {
   if (outcome === 'storage-too-large') return ['Argo CD could not write that status, and the sync would never finish.'];
-  return limit.used + syncingBytes(grown) > limit.bytes ? ['While a sync runs, one more copy of its source takes it over the limit.'] : [];
+  return limit.used + syncingBytes(grown) > limit.bytes
+    ? ['While a sync runs, one more copy of its source takes it over the limit.']
+    : [];
 }
 
 function sizeFinding(owner: SourceObject, outlook: Outlook): Finding[] {
@@ -76,10 +86,26 @@ function sizeFinding(owner: SourceObject, outlook: Outlook): Finding[] {
   if (figures.level === 'ok') return [];
   const location = owner.origin.headline;
   if (figures.outcome === 'annotation-too-long') {
-    return [{ code: figures.outcome, severity: 'error', location, message: `Application ${identityOf(outlook.application).name} is itself over the annotation limit under ${terms.mode} apply.` }];
+    return [
+      {
+        code: figures.outcome,
+        severity: 'error',
+        location,
+        message: `Application ${identityOf(outlook.application).name} is itself over the annotation limit under ${terms.mode} apply.`,
+      },
+    ];
   }
-  const message = [sizeSentence(outlook), ...valuesSentences(outlook), ...consequence(outlook), ...remediesFor(grown, terms).map(remedySentence)].join(' ');
-  return [figures.level === 'error' ? { code: figures.outcome, severity: 'error', message, location } : { code: 'near-limit', severity: 'warning', message, location }];
+  const message = [
+    sizeSentence(outlook),
+    ...valuesSentences(outlook),
+    ...consequence(outlook),
+    ...remediesFor(grown, terms).map(remedySentence),
+  ].join(' ');
+  return [
+    figures.level === 'error'
+      ? { code: figures.outcome, severity: 'error', message, location }
+      : { code: 'near-limit', severity: 'warning', message, location },
+  ];
 }
 
 /** An ApplicationSet gets one for each reason, however many of its Applications share it. */

@@ -7,8 +7,25 @@ import type { Mapping } from '../../model/value';
 import { annotationWords, ownSyncOptions } from '../delivery';
 
 const SYNC_PHASES = ['PreSync', 'Sync', 'PostSync'];
-const HELM_PHASES = new Map([['pre-install', 'PreSync'], ['pre-upgrade', 'PreSync'], ['post-install', 'PostSync'], ['post-upgrade', 'PostSync']]);
-const KINDS_WITH_HEALTH = new Set(['APIService', 'DaemonSet', 'Deployment', 'HorizontalPodAutoscaler', 'Ingress', 'Job', 'PersistentVolumeClaim', 'Pod', 'ReplicaSet', 'Service', 'StatefulSet']);
+const HELM_PHASES = new Map([
+  ['pre-install', 'PreSync'],
+  ['pre-upgrade', 'PreSync'],
+  ['post-install', 'PostSync'],
+  ['post-upgrade', 'PostSync'],
+]);
+const KINDS_WITH_HEALTH = new Set([
+  'APIService',
+  'DaemonSet',
+  'Deployment',
+  'HorizontalPodAutoscaler',
+  'Ingress',
+  'Job',
+  'PersistentVolumeClaim',
+  'Pod',
+  'ReplicaSet',
+  'Service',
+  'StatefulSet',
+]);
 
 export interface Resource extends Identity {
   readonly version: string;
@@ -30,13 +47,22 @@ function hookPhasesOf(object: Mapping): string[] | undefined {
 }
 
 function imagesOf(object: Mapping, identity: Identity): string[] {
-  const pod = get(object, ...(podTemplatePath(identity) ?? (identity.kind === 'Pod' ? [] : ['spec', 'template'])), 'spec');
-  return ['containers', 'initContainers'].flatMap((list) => getItems(pod, list)).flatMap((container) => getString(container, 'image') ?? []);
+  const pod = get(
+    object,
+    ...(podTemplatePath(identity) ?? (identity.kind === 'Pod' ? [] : ['spec', 'template'])),
+    'spec',
+  );
+  return ['containers', 'initContainers']
+    .flatMap((list) => getItems(pod, list))
+    .flatMap((container) => getString(container, 'image') ?? []);
 }
 
 export const resourceOf = memoize((object: Mapping): Resource => {
   const identity = identityOf(object);
-  const [wave] = [...annotationWords(object, 'argocd.argoproj.io/sync-wave'), ...annotationWords(object, 'helm.sh/hook-weight')];
+  const [wave] = [
+    ...annotationWords(object, 'argocd.argoproj.io/sync-wave'),
+    ...annotationWords(object, 'helm.sh/hook-weight'),
+  ];
   return {
     ...identity,
     version: identity.apiVersion.slice(identity.apiVersion.indexOf('/') + 1),

@@ -24,7 +24,10 @@ export interface Generated {
 /** Mappings are merged key by key; anything else in `over` wins. */
 function merged(base: Value | undefined, over: Value | undefined): Value | undefined {
   if (base?.kind !== 'mapping' || over?.kind !== 'mapping') return over ?? base;
-  return mapping([...getEntries(base), ...getEntries(over).map(([key, value]) => [key, merged(child(base, key), value)] as const)]);
+  return mapping([
+    ...getEntries(base),
+    ...getEntries(over).map(([key, value]) => [key, merged(child(base, key), value)] as const),
+  ]);
 }
 
 function parsed(text: string, field: string): Value | undefined {
@@ -37,7 +40,8 @@ function parsed(text: string, field: string): Value | undefined {
 
 /** `a.b` and `a[0]`, as templates that are not Go's name them. */
 function flattened(value: Value, name = ''): [string, Value][] {
-  if (value.kind === 'mapping') return getEntries(value).flatMap(([key, item]) => flattened(item, name === '' ? key : `${name}.${key}`));
+  if (value.kind === 'mapping')
+    return getEntries(value).flatMap(([key, item]) => flattened(item, name === '' ? key : `${name}.${key}`));
   return [[name, value]];
 }
 
@@ -52,12 +56,16 @@ class Generators {
   }
 
   applicationsOf(generator: Value): Mapping[] {
-    const override = getEntries(generator).map(([, body]) => getMapping(body, 'template')).find(Boolean);
+    const override = getEntries(generator)
+      .map(([, body]) => getMapping(body, 'template'))
+      .find(Boolean);
     const template = merged(get(this.set, 'spec', 'template'), override) ?? EMPTY_MAPPING;
     const patch = getString(this.set, 'spec', 'templatePatch');
     return this.parametersOf(generator).map((parameters) => {
       const filled = fill(template, parameters, this.isGo);
-      return this.asApplication(patch ? merged(filled, parsed(fillText(patch, parameters, this.isGo), 'templatePatch')) : filled);
+      return this.asApplication(
+        patch ? merged(filled, parsed(fillText(patch, parameters, this.isGo), 'templatePatch')) : filled,
+      );
     });
   }
 
@@ -66,10 +74,17 @@ class Generators {
     const keepsResources = isSet(this.set, 'spec', 'syncPolicy', 'preserveResourcesOnDeletion');
     const metadata = withFields(getMapping(filled, 'metadata'), {
       namespace: namespace === undefined ? undefined : stringValue(namespace),
-      finalizers: get(filled, 'metadata', 'finalizers') ?? (keepsResources ? undefined : fromPlain(['resources-finalizer.argocd.argoproj.io'])),
+      finalizers:
+        get(filled, 'metadata', 'finalizers') ??
+        (keepsResources ? undefined : fromPlain(['resources-finalizer.argocd.argoproj.io'])),
       ownerReferences: fromPlain([{ apiVersion, kind, name, uid: UID, controller: true, blockOwnerDeletion: true }]),
     });
-    return record({ apiVersion: stringValue(apiVersion), kind: stringValue('Application'), metadata, spec: get(filled, 'spec') });
+    return record({
+      apiVersion: stringValue(apiVersion),
+      kind: stringValue('Application'),
+      metadata,
+      spec: get(filled, 'spec'),
+    });
   }
 
   private parametersOf(generator: Value): Mapping[] {
@@ -78,17 +93,28 @@ class Generators {
     if (type === 'list') return this.list(body);
     if (type === 'matrix') return this.matrix(getItems(body, 'generators'));
     if (type === 'git' && getItems(body, 'directories').length > 0) return this.directories(body);
-    throw new NotForecast(`it has a ${type === 'git' ? 'git files' : type} generator, and kubefit runs only list, git directories and a matrix of those`);
+    throw new NotForecast(
+      `it has a ${type === 'git' ? 'git files' : type} generator, and kubefit runs only list, git directories and a matrix of those`,
+    );
   }
 
   private list(list: Value): Mapping[] {
-    const elements = [...getItems(list, 'elements'), ...getItems(parsed(getString(list, 'elementsYaml') ?? '', 'elementsYaml'))];
-    return elements.flatMap((element) => getMapping(element) ?? []).map((element) => (this.isGo ? element : mapping(flattened(element))));
+    const elements = [
+      ...getItems(list, 'elements'),
+      ...getItems(parsed(getString(list, 'elementsYaml') ?? '', 'elementsYaml')),
+    ];
+    return elements
+      .flatMap((element) => getMapping(element) ?? [])
+      .map((element) => (this.isGo ? element : mapping(flattened(element))));
   }
 
   private directories(git: Value): Mapping[] {
     const matching = (isExclusion: boolean): string[] =>
-      getItems(git, 'directories').flatMap((entry) => (isSet(entry, 'exclude') === isExclusion ? this.findFolders(getString(git, 'repoURL') ?? '', getString(entry, 'path') ?? '') : []));
+      getItems(git, 'directories').flatMap((entry) =>
+        isSet(entry, 'exclude') === isExclusion
+          ? this.findFolders(getString(git, 'repoURL') ?? '', getString(entry, 'path') ?? '')
+          : [],
+      );
     const included = new Set(matching(false));
     if (included.size === 0) throw new NotForecast('no folder in the workspace matches its git generator');
     for (const path of matching(true)) included.delete(path);
@@ -107,7 +133,11 @@ class Generators {
       return prefix ? record({ [prefix]: parameters }) : parameters;
     }
     const key = prefix ? `${prefix}.path` : 'path';
-    return mapping([[key, stringValue(path)], ...flattened(fromPlain(names), key), ...segments.map((segment, index) => [`${key}[${index}]`, stringValue(segment)] as const)]);
+    return mapping([
+      [key, stringValue(path)],
+      ...flattened(fromPlain(names), key),
+      ...segments.map((segment, index) => [`${key}[${index}]`, stringValue(segment)] as const),
+    ]);
   }
 
   /** The second generator may use the parameters of the first. */
@@ -116,7 +146,8 @@ class Generators {
     const rows = this.parametersOf(first);
     return rows.flatMap((row) => {
       const columns = this.parametersOf(fill(second, row, this.isGo));
-      if (rows.length * columns.length > MAX_APPLICATIONS) throw new NotForecast(`its matrix makes more than ${formatCount(MAX_APPLICATIONS)} Applications`);
+      if (rows.length * columns.length > MAX_APPLICATIONS)
+        throw new NotForecast(`its matrix makes more than ${formatCount(MAX_APPLICATIONS)} Applications`);
       return columns.map((column) => merged(column, row) as Mapping);
     });
   }
@@ -124,9 +155,14 @@ class Generators {
 
 export function generateApplications(set: Mapping, findFolders: FolderFinder): Generated {
   const generators = new Generators(set, findFolders);
-  const results = getItems(set, 'spec', 'generators').map((generator) => attempt(() => generators.applicationsOf(generator)));
+  const results = getItems(set, 'spec', 'generators').map((generator) =>
+    attempt(() => generators.applicationsOf(generator)),
+  );
   return {
     applications: results.flatMap((result) => (result instanceof NotForecast ? [] : result)),
-    reasons: results.length === 0 ? ['it has no generators'] : results.flatMap((result) => (result instanceof NotForecast ? [result.message] : [])),
+    reasons:
+      results.length === 0
+        ? ['it has no generators']
+        : results.flatMap((result) => (result instanceof NotForecast ? [result.message] : [])),
   };
 }

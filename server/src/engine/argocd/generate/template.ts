@@ -15,12 +15,21 @@ function textOf(value: Argument): string {
 
 /** As a DNS name. */
 export function normalized(name: string): string {
-  return name.toLowerCase().replace(/[^-a-z0-9.]/g, '-').slice(0, 253).replace(/^[-.]+|[-.]+$/g, '');
+  return name
+    .toLowerCase()
+    .replace(/[^-a-z0-9.]/g, '-')
+    .slice(0, 253)
+    .replace(/^[-.]+|[-.]+$/g, '');
 }
 
-const onTexts = (change: (...texts: string[]) => string) => (...values: Argument[]): Value => stringValue(change(...values.map(textOf)));
-const isEmpty = (value: Argument): boolean => !value || ['null', '""', 'false', '0', '[]', '{}'].includes(value.bytes <= 5 ? toJson(value) : '');
-const indented = (width = '0', text = ''): string => text.replace(/^/gm, ' '.repeat(Math.min(Math.max(0, Number(width) || 0), 200)));
+const onTexts =
+  (change: (...texts: string[]) => string) =>
+  (...values: Argument[]): Value =>
+    stringValue(change(...values.map(textOf)));
+const isEmpty = (value: Argument): boolean =>
+  !value || ['null', '""', 'false', '0', '[]', '{}'].includes(value.bytes <= 5 ? toJson(value) : '');
+const indented = (width = '0', text = ''): string =>
+  text.replace(/^/gm, ' '.repeat(Math.min(Math.max(0, Number(width) || 0), 200)));
 
 /** What comes through a pipe is the last argument. */
 const FUNCTIONS = new Map<string, (...values: Argument[]) => Argument>([
@@ -36,9 +45,15 @@ const FUNCTIONS = new Map<string, (...values: Argument[]) => Argument>([
   ['normalize', onTexts((text = '') => normalized(text))],
   ['base', onTexts((text = '') => text.slice(text.lastIndexOf('/') + 1))],
   ['replace', onTexts((old = '', fresh = '', text = '') => text.split(old).join(fresh))],
-  ['trunc', onTexts((count, text = '') => (Number(count) < 0 ? text.slice(Number(count)) : text.slice(0, Number(count))))],
+  [
+    'trunc',
+    onTexts((count, text = '') => (Number(count) < 0 ? text.slice(Number(count)) : text.slice(0, Number(count)))),
+  ],
   ['trimPrefix', onTexts((prefix = '', text = '') => (text.startsWith(prefix) ? text.slice(prefix.length) : text))],
-  ['trimSuffix', onTexts((suffix = '', text = '') => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text))],
+  [
+    'trimSuffix',
+    onTexts((suffix = '', text = '') => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text)),
+  ],
   ['indent', onTexts(indented)],
   ['nindent', onTexts((width, text) => `\n${indented(width, text)}`)],
 ]);
@@ -61,7 +76,8 @@ function pipeline(tokens: string[], parameters: Mapping): Argument {
     if (call) tokens.shift();
     const values: Argument[] = [];
     let token = tokens.shift();
-    for (; token !== undefined && token !== '|' && token !== ')'; token = tokens.shift()) values.push(token === '(' ? pipeline(tokens, parameters) : operand(token, parameters));
+    for (; token !== undefined && token !== '|' && token !== ')'; token = tokens.shift())
+      values.push(token === '(' ? pipeline(tokens, parameters) : operand(token, parameters));
     piped = [call ? call(...values, ...piped) : values[0]];
     if (token !== '|') return piped[0];
   }
@@ -88,7 +104,8 @@ export function fillText(text: string, parameters: Mapping, isGo: boolean): stri
 }
 
 export function fill(template: Value, parameters: Mapping, isGo: boolean): Value {
-  if (template.kind === 'string') return template.value.includes('{{') ? stringValue(fillText(template.value, parameters, isGo)) : template;
+  if (template.kind === 'string')
+    return template.value.includes('{{') ? stringValue(fillText(template.value, parameters, isGo)) : template;
   const filled = mapChildren(template, (item) => fill(item, parameters, isGo));
   if (filled.kind !== 'mapping' || !filled.keys.some((key) => key.includes('{{'))) return filled;
   return mapping(getEntries(filled).map(([key, item]) => [fillText(key, parameters, isGo), item]));

@@ -79,5 +79,7 @@ export function pinnedShard(pin: number | undefined, replicas: number): number |
 
 /** Pinned clusters take part in the calculation, and only then go to their pins. */
 export function assign(algorithm: Algorithm, clusters: readonly Placeable[], replicas: number): Assignment {
-  return PLACERS[algorithm](clusters, replicas).map((shard, index) => pinnedShard(clusters[index]!.pin, replicas) ?? shard);
+  return PLACERS[algorithm](clusters, replicas).map(
+    (shard, index) => pinnedShard(clusters[index]!.pin, replicas) ?? shard,
+  );
 }

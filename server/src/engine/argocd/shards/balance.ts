@@ -24,7 +24,9 @@ class Plan {
   ) {
     this.loads = new Array<number>(replicas).fill(0);
     shards.forEach((shard, index) => shard >= 0 && (this.loads[shard]! += clusters[index]!.load));
-    const unplaced = [...shards.keys()].filter((index) => shards[index]! < 0).sort((a, b) => clusters[b]!.load - clusters[a]!.load);
+    const unplaced = [...shards.keys()]
+      .filter((index) => shards[index]! < 0)
+      .sort((a, b) => clusters[b]!.load - clusters[a]!.load);
     for (const index of unplaced) this.move(index, this.lightest);
   }
 
@@ -33,7 +35,11 @@ class Plan {
   }
 
   get cost(): number {
-    return this.clusters.reduce((sum, cluster, index) => sum + (cluster.home === this.shards[index] ? 0 : costOfMoving(cluster, this.clusters.length)), 0);
+    return this.clusters.reduce(
+      (sum, cluster, index) =>
+        sum + (cluster.home === this.shards[index] ? 0 : costOfMoving(cluster, this.clusters.length)),
+      0,
+    );
   }
 
   copy(): Plan {
@@ -49,7 +55,8 @@ class Plan {
   /** Takes back the moves that `target` does not need. */
   sendHome(target: number): this {
     this.clusters.forEach(({ home, load }, index) => {
-      if (home !== undefined && home !== this.shards[index] && this.loads[home]! + load <= target) this.move(index, home);
+      if (home !== undefined && home !== this.shards[index] && this.loads[home]! + load <= target)
+        this.move(index, home);
     });
     return this;
   }
@@ -73,7 +80,10 @@ class Plan {
     const { peak, lightest } = this;
     const heaviest = this.loads.indexOf(peak);
     const reliefOf = (index: number): number => relief(this.clusters[index]!.load, peak - this.loads[lightest]!);
-    const best = maxBy(this.movable((shard) => shard === heaviest), reliefOf);
+    const best = maxBy(
+      this.movable((shard) => shard === heaviest),
+      reliefOf,
+    );
     if (best === undefined || reliefOf(best) <= 0) return false;
     this.move(best, lightest);
     return true;
@@ -83,8 +93,14 @@ class Plan {
     const { peak, clusters, shards } = this;
     const heaviest = this.loads.indexOf(peak);
     const others = this.movable((shard) => shard !== heaviest);
-    const reliefOf = (out: number, back: number): number => relief(clusters[out]!.load - clusters[back]!.load, peak - this.loads[shards[back]!]!);
-    const pairs = others.length === 0 ? [] : this.movable((shard) => shard === heaviest).map((out) => [out, maxBy(others, (back) => reliefOf(out, back))!] as const);
+    const reliefOf = (out: number, back: number): number =>
+      relief(clusters[out]!.load - clusters[back]!.load, peak - this.loads[shards[back]!]!);
+    const pairs =
+      others.length === 0
+        ? []
+        : this.movable((shard) => shard === heaviest).map(
+            (out) => [out, maxBy(others, (back) => reliefOf(out, back))!] as const,
+          );
     const best = maxBy(pairs, (pair) => reliefOf(...pair));
     if (!best || reliefOf(...best) <= 0) return false;
     this.move(best[0], shards[best[1]]!);
@@ -131,13 +147,26 @@ export function balance(clusters: readonly Weighted[], replicas: number, rivals:
   const isFree = ({ tie, home }: Weighted): boolean => tie === 'free' || home === undefined;
   const isUnfixed = ({ tie }: Weighted): boolean => tie !== 'fixed';
   const planOf = (shards: number[], mayMove = isUnfixed): Plan => new Plan(clusters, replicas, shards, mayMove);
-  const fromScratch = (mayMove: typeof isFree): Plan => planOf(clusters.map((cluster) => (mayMove(cluster) ? -1 : cluster.home!)), mayMove);
+  const fromScratch = (mayMove: typeof isFree): Plan =>
+    planOf(
+      clusters.map((cluster) => (mayMove(cluster) ? -1 : cluster.home!)),
+      mayMove,
+    );
   const rivalPlans = rivals.map((shards) => planOf(renumbered(shards, clusters, replicas)));
   const present = clusters.map(({ home }) => home ?? -1);
-  const starts = [planOf([...present], isFree), planOf([...present]), fromScratch(isFree), planOf(renumbered(fromScratch(isUnfixed).shards, clusters, replicas)), ...rivalPlans];
+  const starts = [
+    planOf([...present], isFree),
+    planOf([...present]),
+    fromScratch(isFree),
+    planOf(renumbered(fromScratch(isUnfixed).shards, clusters, replicas)),
+    ...rivalPlans,
+  ];
 
   const evenest = Math.min(...starts.map((start) => start.copy().evenOut(0).peak));
   const target = Math.min(evenest * TOLERANCE, ...rivalPlans.map(({ peak }) => peak));
   const plans = starts.map((start) => start.evenOut(target)).filter(({ peak }) => peak <= target);
-  return maxBy(plans.map((plan) => plan.sendHome(target)), ({ cost }) => -cost)!.shards;
+  return maxBy(
+    plans.map((plan) => plan.sendHome(target)),
+    ({ cost }) => -cost,
+  )!.shards;
 }

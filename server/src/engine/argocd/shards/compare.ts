@@ -40,7 +40,10 @@ function totalResources(clusters: readonly Cluster[]): number {
 }
 
 function distributionOf(clusters: readonly Cluster[], replicas: number, assignment: Assignment): Distribution {
-  const shards = Array.from({ length: replicas }, (_, shard): Shard => ({ shard, clusters: [], applications: 0, resources: 0, bytes: 0 }));
+  const shards = Array.from(
+    { length: replicas },
+    (_, shard): Shard => ({ shard, clusters: [], applications: 0, resources: 0, bytes: 0 }),
+  );
   // The local cluster always takes part, but is worth listing only where it is used.
   const listed = [...clusters.entries()].filter(([, { secret, applications }]) => secret ?? applications > 0);
   for (const [index, { server, applications, resources, bytes }] of listed) {
@@ -53,7 +56,11 @@ function distributionOf(clusters: readonly Cluster[], replicas: number, assignme
   }
   const total = totalResources(clusters);
   const imbalance = total === 0 ? 1 : (Math.max(...shards.map(({ resources }) => resources)) * replicas) / total;
-  return { assignment: Object.fromEntries(listed.map(([index, { server }]) => [server, assignment[index]!])), imbalance, shards };
+  return {
+    assignment: Object.fromEntries(listed.map(([index, { server }]) => [server, assignment[index]!])),
+    imbalance,
+    shards,
+  };
 }
 
 function hasBadPin({ pin }: Cluster, replicas: number): boolean {
@@ -65,7 +72,13 @@ function findingsFor(cluster: Cluster, replicas: number, fairShare: number): Fin
   const findings: Finding[] = [];
   if (hasBadPin(cluster, replicas)) {
     const effect = pin! < 0 ? 'No controller manages it.' : 'Argo CD puts it on shard 0.';
-    findings.push(fleetWarning('shard-pin', location!, `${server} is pinned to shard ${pin}, which is out of range: the shards are 0 to ${replicas - 1}. ${effect}`));
+    findings.push(
+      fleetWarning(
+        'shard-pin',
+        location!,
+        `${server} is pinned to shard ${pin}, which is out of range: the shards are 0 to ${replicas - 1}. ${effect}`,
+      ),
+    );
   }
   if (resources > fairShare) {
     const message = `${server} alone has ${formatCount(resources)} resources, and outweighs a shard's fair share of ${formatCount(Math.floor(fairShare))}. Argo CD never divides a cluster, so no assignment gets the imbalance below ${(resources / fairShare).toFixed(2)}.`;
@@ -77,20 +90,34 @@ function findingsFor(cluster: Cluster, replicas: number, fairShare: number): Fin
 /** `present` is the algorithm in use, from which the plan counts its moves. */
 export function compareShards(clusters: readonly Cluster[], replicas: number, present: Algorithm): Comparison {
   const placeable = clusters.map((cluster) => ({ ...cluster, id: cluster.id ?? '' }));
-  const assignments = new Map(clusters.every(({ id }) => id !== undefined) ? ALGORITHMS.map((algorithm) => [algorithm, assign(algorithm, placeable, replicas)]) : []);
+  const assignments = new Map(
+    clusters.every(({ id }) => id !== undefined)
+      ? ALGORITHMS.map((algorithm) => [algorithm, assign(algorithm, placeable, replicas)])
+      : [],
+  );
   const weighted = clusters.map((cluster, index): Weighted => {
     // An empty ID is placed first, so the local cluster's shard depends on no other.
-    const home = assignments.get(present)?.[index] ?? (cluster.secret ? pinnedShard(cluster.pin, replicas) : assign(present, [placeable[index]!], replicas)[0]);
-    const tie = !cluster.secret ? 'fixed' : cluster.pin === undefined || hasBadPin(cluster, replicas) ? 'free' : 'pinned';
+    const home =
+      assignments.get(present)?.[index] ??
+      (cluster.secret ? pinnedShard(cluster.pin, replicas) : assign(present, [placeable[index]!], replicas)[0]);
+    const tie = !cluster.secret
+      ? 'fixed'
+      : cluster.pin === undefined || hasBadPin(cluster, replicas)
+        ? 'free'
+        : 'pinned';
     return { load: cluster.resources, home: home !== undefined && home >= 0 ? home : undefined, tie };
   });
   const balanced = balance(weighted, replicas, [...assignments.values()]);
   const patches = clusters.flatMap((cluster, index): Patch[] => {
     const [from, to] = [weighted[index]!.home, balanced[index]!];
-    return cluster.secret && (from !== to || hasBadPin(cluster, replicas)) ? [{ secret: cluster.secret, server: cluster.server, from, to }] : [];
+    return cluster.secret && (from !== to || hasBadPin(cluster, replicas))
+      ? [{ secret: cluster.secret, server: cluster.server, from, to }]
+      : [];
   });
   const fairShare = totalResources(clusters) / replicas;
-  const distributions = [...assignments].map(([algorithm, assignment]) => [algorithm, distributionOf(clusters, replicas, assignment)] as const);
+  const distributions = [...assignments].map(
+    ([algorithm, assignment]) => [algorithm, distributionOf(clusters, replicas, assignment)] as const,
+  );
   return {
     algorithms: { ...Object.fromEntries(distributions), balanced: distributionOf(clusters, replicas, balanced) },
     patches,

@@ -60,7 +60,11 @@ function withoutEndSlash(server: string): string {
   return server.replace(/(?<!\/)\/+$/, '');
 }
 
-export function fleetWarning(code: 'shard-pin' | 'shard-input' | 'cluster-outweighs-share', location: Location, message: string): Finding {
+export function fleetWarning(
+  code: 'shard-pin' | 'shard-input' | 'cluster-outweighs-share',
+  location: Location,
+  message: string,
+): Finding {
   return { code, severity: 'warning', message, location };
 }
 
@@ -74,21 +78,51 @@ function readClusters(secrets: readonly SourceObject[], findings: Finding[]): Ma
     const pin = shard !== undefined && /^[+-]?\d{1,18}$/.test(shard) ? Number(shard) : undefined;
     const id = getString(value, 'metadata', 'uid');
     const earlier = byServer.get(server);
-    if (shard !== undefined && pin === undefined) findings.push(fleetWarning('shard-pin', location, `The shard of Secret ${name} is not a whole number, so Argo CD ignores it.`));
-    if (server === '') findings.push(fleetWarning('shard-input', location, `Secret ${name} names no server, and is left out.`));
-    if (earlier && earlier.secret!.name !== name) findings.push(fleetWarning('shard-input', location, `Secrets ${earlier.secret!.name} and ${name} name one server. Argo CD uses only one of them, so its placement may differ.`));
+    if (shard !== undefined && pin === undefined)
+      findings.push(
+        fleetWarning(
+          'shard-pin',
+          location,
+          `The shard of Secret ${name} is not a whole number, so Argo CD ignores it.`,
+        ),
+      );
+    if (server === '')
+      findings.push(fleetWarning('shard-input', location, `Secret ${name} names no server, and is left out.`));
+    if (earlier && earlier.secret!.name !== name)
+      findings.push(
+        fleetWarning(
+          'shard-input',
+          location,
+          `Secrets ${earlier.secret!.name} and ${name} name one server. Argo CD uses only one of them, so its placement may differ.`,
+        ),
+      );
     // An export outranks the same Secret's manifest.
-    if (server !== '' && (id !== undefined || earlier?.id === undefined)) byServer.set(server, { ...IDLE, server, name: secretField(value, 'name') ?? '', id, pin, location, secret: { name, namespace } });
+    if (server !== '' && (id !== undefined || earlier?.id === undefined))
+      byServer.set(server, {
+        ...IDLE,
+        server,
+        name: secretField(value, 'name') ?? '',
+        id,
+        pin,
+        location,
+        secret: { name, namespace },
+      });
   }
   return byServer;
 }
 
 /** `hasLocalCluster` is argocd-cm's `cluster.inClusterEnabled`. */
-export function fleetOf(secrets: readonly SourceObject[], tenants: readonly Tenant[], version: Version, hasLocalCluster: boolean): Fleet {
+export function fleetOf(
+  secrets: readonly SourceObject[],
+  tenants: readonly Tenant[],
+  version: Version,
+  hasLocalCluster: boolean,
+): Fleet {
   const findings: Finding[] = [];
   const byServer = readClusters(secrets, findings);
   if (!hasLocalCluster) byServer.delete(LOCAL_SERVER);
-  else if (!byServer.has(LOCAL_SERVER)) byServer.set(LOCAL_SERVER, { ...IDLE, server: LOCAL_SERVER, name: LOCAL_NAME, id: '' });
+  else if (!byServer.has(LOCAL_SERVER))
+    byServer.set(LOCAL_SERVER, { ...IDLE, server: LOCAL_SERVER, name: LOCAL_NAME, id: '' });
   const byName = new Map<string | undefined, Cluster>([...byServer.values()].map((cluster) => [cluster.name, cluster]));
 
   const known = tenants.flatMap(({ resources }) => resources ?? []);
@@ -98,9 +132,14 @@ export function fleetOf(secrets: readonly SourceObject[], tenants: readonly Tena
   const strays = new Map<string, Tenant[]>();
   let assumed = 0;
   for (const tenant of tenants) {
-    const [server, name] = ['server', 'name'].map((key) => getString(tenant.application, 'spec', 'destination', key) || undefined);
+    const [server, name] = ['server', 'name'].map(
+      (key) => getString(tenant.application, 'spec', 'destination', key) || undefined,
+    );
     const cluster = server === undefined ? byName.get(name) : byServer.get(withoutEndSlash(server));
-    counted.set(identityOf(tenant.application).name, server === cluster?.server || (server === undefined && version.major < 3) ? cluster : undefined);
+    counted.set(
+      identityOf(tenant.application).name,
+      server === cluster?.server || (server === undefined && version.major < 3) ? cluster : undefined,
+    );
     if (!cluster) {
       const destination = server ?? name ?? 'no destination';
       if (!strays.get(destination)?.push(tenant)) strays.set(destination, [tenant]);
@@ -114,7 +153,13 @@ export function fleetOf(secrets: readonly SourceObject[], tenants: readonly Tena
   }
   for (const cluster of counted.values()) if (cluster) cluster.countedApplications++;
   for (const [destination, lost] of strays) {
-    findings.push(fleetWarning('shard-input', lost[0]!.location, `No cluster Secret here matches ${destination}, so ${lost.length === 1 ? 'its Application is' : `its ${lost.length} Applications are`} left out. A missing cluster also shifts round-robin and consistent-hashing.`));
+    findings.push(
+      fleetWarning(
+        'shard-input',
+        lost[0]!.location,
+        `No cluster Secret here matches ${destination}, so ${lost.length === 1 ? 'its Application is' : `its ${lost.length} Applications are`} left out. A missing cluster also shifts round-robin and consistent-hashing.`,
+      ),
+    );
   }
   return { clusters: [...byServer.values()], assumed: { applications: assumed, resources: usual }, findings };
 }

@@ -31,7 +31,12 @@ export function lossesAt(order: Order, cut: Cut): Losses {
   const lateCount = cut.late ?? 0;
   // First to a sentence, all of them, and then to nothing.
   order.late.forEach(({ index, body }, position) => {
-    const extent = position + order.late.length < lateCount ? NOTHING : position < lateCount && order.sentenceOf(body) !== body ? SENTENCE : WHOLE;
+    const extent =
+      position + order.late.length < lateCount
+        ? NOTHING
+        : position < lateCount && order.sentenceOf(body) !== body
+          ? SENTENCE
+          : WHOLE;
     losses.extents[index] = Math.max(losses.extents[index]!, extent);
   });
   return losses;
@@ -49,15 +54,22 @@ function pointersFor(order: Order, { extents }: Losses): Map<Place, string> {
     const below = lossBelow[index]!;
     const isOutermost = below > WHOLE && holdsEmbedded(place);
     // A small type's first sentences say nearly all. Inside a type, only the large ones get a pointer, while they have text.
-    if (type && (isOutermost ? type.isMajor || below === NOTHING : type.isMajor && below === NOTHING && extent < NOTHING)) pointers.set(place, explainPointer(type.explain));
-    if (parent && borrowed !== 'none') lossBelow[parent.index] = Math.max(lossBelow[parent.index]!, extent, isOutermost ? WHOLE : below);
+    if (
+      type &&
+      (isOutermost ? type.isMajor || below === NOTHING : type.isMajor && below === NOTHING && extent < NOTHING)
+    )
+      pointers.set(place, explainPointer(type.explain));
+    if (parent && borrowed !== 'none')
+      lossBelow[parent.index] = Math.max(lossBelow[parent.index]!, extent, isOutermost ? WHOLE : below);
     else if (parent && place.field !== place) lossBelow[parent.index] = Math.max(lossBelow[parent.index]!, below);
     const repeat = borrowed === 'none' && extent > WHOLE ? order.repeats.get(place) : undefined;
     if (repeat) repeated.set(repeat.signpost, repeat);
   }
   for (const [signpost, { pointer }] of repeated) {
     const above = repeated.get(holderOf(signpost)!)?.pointer;
-    const goesWithoutSaying = extents[signpost.index] === NOTHING && above?.replace(/(?= --api-version|`\.$)/, `.${signpost.path[1]}`) === pointer;
+    const goesWithoutSaying =
+      extents[signpost.index] === NOTHING &&
+      above?.replace(/(?= --api-version|`\.$)/, `.${signpost.path[1]}`) === pointer;
     if (!goesWithoutSaying) pointers.set(signpost, pointer);
   }
   return pointers;
@@ -99,7 +111,10 @@ export class Drafts {
     const isInside = extent === NOTHING && place.borrowed !== 'none' && !holdsEmbedded(place);
     const pointer = withoutPointer[place.index] || isInside ? '' : place.pointer || (added ?? '');
     if (extent === WHOLE && pointer === place.pointer) return descriptionOf(place.schema);
-    return joinPointer(extent === WHOLE ? place.body : extent === SENTENCE ? this.order.sentenceOf(place.body) : '', pointer);
+    return joinPointer(
+      extent === WHOLE ? place.body : extent === SENTENCE ? this.order.sentenceOf(place.body) : '',
+      pointer,
+    );
   }
 
   private rebuild({ index, schema, children }: Place, text: string): void {

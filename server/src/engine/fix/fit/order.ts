@@ -39,7 +39,10 @@ function cached<Key, Result>(compute: (key: Key) => Result): (key: Key) => Resul
 
 /** A field of the author's that holds a Kubernetes type. */
 export function holdsEmbedded(place: Place): boolean {
-  return place.type !== undefined && (place.borrowed === 'none' || (place.borrowed === 'description' && !holderOf(place)?.type));
+  return (
+    place.type !== undefined &&
+    (place.borrowed === 'none' || (place.borrowed === 'description' && !holderOf(place)?.type))
+  );
 }
 
 export class Order {
@@ -67,7 +70,9 @@ export class Order {
       const name = parent && this.largeTypes.get(parent);
       isLate.push(Boolean(counts && parent && (isLate[parent.index] || (name !== undefined && !known.has(name)))));
     }
-    this.late = this.costliestPagesFirst(this.withText('all', 'description', 'likely').filter(({ index }) => isLate[index]));
+    this.late = this.costliestPagesFirst(
+      this.withText('all', 'description', 'likely').filter(({ index }) => isLate[index]),
+    );
   }
 
   get repeats(): ReadonlyMap<Place, Repeat> {
@@ -83,7 +88,9 @@ export class Order {
     switch (step) {
       case 'embedded-to-sentence':
         // `apiVersion` and `kind` open every page of the author's, and are left alone until the very end of the next step.
-        return this.deepestFirst(this.withText('all', 'description').filter((place) => place.depth > 1 && isLong(place)));
+        return this.deepestFirst(
+          this.withText('all', 'description').filter((place) => place.depth > 1 && isLong(place)),
+        );
       case 'embedded-to-nothing':
         return this.costliestPagesFirst(this.withText('all', 'description'));
       case 'reworded-to-sentence':
@@ -99,7 +106,9 @@ export class Order {
       case 'own-to-nothing':
         return this.costliestPagesFirst(this.withText('none').filter((place) => !this.repeats.has(place)));
       default:
-        return this.deepestFirst(this.places.filter((place) => place.type ?? (place.pointer !== '' || step === 'all-pointers')));
+        return this.deepestFirst(
+          this.places.filter((place) => place.type ?? (place.pointer !== '' || step === 'all-pointers')),
+        );
     }
   }
 
@@ -116,6 +125,12 @@ export class Order {
     }
     // The description of a list's items is not on the page that lists the field, so it goes before any that is.
     const costOf = (place: Place): number => costs.get(place) ?? Number.MAX_SAFE_INTEGER;
-    return places.sort((a, b) => b.depth - a.depth || costOf(b) - costOf(a) || (b.parent?.index ?? 0) - (a.parent?.index ?? 0) || b.index - a.index);
+    return places.sort(
+      (a, b) =>
+        b.depth - a.depth ||
+        costOf(b) - costOf(a) ||
+        (b.parent?.index ?? 0) - (a.parent?.index ?? 0) ||
+        b.index - a.index,
+    );
   }
 }

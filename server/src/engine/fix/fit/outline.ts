@@ -46,7 +46,8 @@ export function namesOf({ field }: Place): string[] {
 
 /** Names a place across changes to the rest of the CRD: `v1 spec.containers.items`. */
 export function labelOfPlace(place: Place): string {
-  const steps = (at: Place): Path => (at.parent ? [...steps(at.parent), ...(isField(at) ? at.path.slice(1) : at.path)] : []);
+  const steps = (at: Place): Path =>
+    at.parent ? [...steps(at.parent), ...(isField(at) ? at.path.slice(1) : at.path)] : [];
   return `${place.version.name} ${formatPath(steps(place))}`.trim();
 }
 
@@ -69,10 +70,26 @@ export function outlineOf(crd: Mapping): Place[] {
     const borrowed = parent ? borrowedBelow(parent, path, schema) : 'none';
     const depth = parent ? (parent.field?.depth ?? 0) + 1 : 0;
     const { body, pointer } = splitPointer(descriptionOf(schema));
-    const place = { index: places.length, schema, version, parent, path, field: parent?.field, depth, body, pointer, borrowed, type: named ? knownTypeOf(schema) : undefined, children: [] as Place['children'] };
+    const place = {
+      index: places.length,
+      schema,
+      version,
+      parent,
+      path,
+      field: parent?.field,
+      depth,
+      body,
+      pointer,
+      borrowed,
+      type: named ? knownTypeOf(schema) : undefined,
+      children: [] as Place['children'],
+    };
     if (named) place.field = place;
     places.push(place);
-    for (const inner of subschemasOf(schema)) place.children.push(descriptionBytes(inner.schema) > 0 ? visit(inner.schema, version, inner.path, place) : undefined);
+    for (const inner of subschemasOf(schema))
+      place.children.push(
+        descriptionBytes(inner.schema) > 0 ? visit(inner.schema, version, inner.path, place) : undefined,
+      );
     return place;
   };
   const versions = new Map<Mapping, Version>();

@@ -13,19 +13,31 @@ export interface Repeat {
 }
 
 /** Resources whose plain names `kubectl explain` takes for the built-in ones. */
-const BUILT_IN = /^(?:cronjobs|jobs|deployments|statefulsets|daemonsets|replicasets|services|serviceaccounts|ingresses|networkpolicies|pods|nodes|events|secrets|configmaps|roles|endpoints|leases|namespaces)$/;
+const BUILT_IN =
+  /^(?:cronjobs|jobs|deployments|statefulsets|daemonsets|replicasets|services|serviceaccounts|ingresses|networkpolicies|pods|nodes|events|secrets|configmaps|roles|endpoints|leases|namespaces)$/;
 
 function pointerTo(crd: Mapping, target: Place): string {
   const plural = getString(crd, 'spec', 'names', 'plural') ?? '';
   const isAmbiguous = target.version.rank > 0 || BUILT_IN.test(plural);
-  const flag = isAmbiguous && target.version.name ? ` --api-version=${getString(crd, 'spec', 'group')}/${target.version.name}` : '';
+  const flag =
+    isAmbiguous && target.version.name
+      ? ` --api-version=${getString(crd, 'spec', 'group')}/${target.version.name}`
+      : '';
   return explainPointer([plural, ...namesOf(target)].join('.') + flag);
 }
 
 /** Best first: the preferred version, under `spec`, shallow. */
 function byPreference(places: Iterable<Place>): Place[] {
   const ranked = [...places].map((place) => ({ place, outside: Number(namesOf(place)[0] !== 'spec') }));
-  return ranked.sort((a, b) => a.place.version.rank - b.place.version.rank || a.outside - b.outside || a.place.depth - b.place.depth || a.place.index - b.place.index).map(({ place }) => place);
+  return ranked
+    .sort(
+      (a, b) =>
+        a.place.version.rank - b.place.version.rank ||
+        a.outside - b.outside ||
+        a.place.depth - b.place.depth ||
+        a.place.index - b.place.index,
+    )
+    .map(({ place }) => place);
 }
 
 /** For each place but the best of those with the same key, that best one. */
@@ -50,9 +62,14 @@ function lengthOf(places: readonly Place[]): number {
  * Whatever a pointer leads to has its text in place, so that nobody has to follow a second one.
  */
 export function repeatsAmong(crd: Mapping, own: readonly Place[]): Map<Place, Repeat> {
-  const pages = groupBy(own.filter(({ parent }) => parent), (place) => holderOf(place)!);
+  const pages = groupBy(
+    own.filter(({ parent }) => parent),
+    (place) => holderOf(place)!,
+  );
   const repeats = new Map<Place, Repeat>();
-  const copies = originals(pages.keys(), (holder) => JSON.stringify(pages.get(holder)!.map(({ path, body }) => [path, body])));
+  const copies = originals(pages.keys(), (holder) =>
+    JSON.stringify(pages.get(holder)!.map(({ path, body }) => [path, body])),
+  );
   const keptWhole = new Set<Place>();
   for (const [holder, original] of copies) {
     const pointer = pointerTo(crd, original);
@@ -61,9 +78,13 @@ export function repeatsAmong(crd: Mapping, own: readonly Place[]): Map<Place, Re
     for (const place of pages.get(holder)!) repeats.set(place, { signpost: holder, pointer });
   }
   const signposts = new Set([...repeats.values()].map(({ signpost }) => signpost));
-  for (const [place, original] of originals(own.filter((place) => place.field && !repeats.has(place)), ({ body }) => body)) {
+  for (const [place, original] of originals(
+    own.filter((place) => place.field && !repeats.has(place)),
+    ({ body }) => body,
+  )) {
     const pointer = pointerTo(crd, original);
-    const isFree = !keptWhole.has(holderOf(place)!) && !signposts.has(place) && !keptWhole.has(place) && !signposts.has(original);
+    const isFree =
+      !keptWhole.has(holderOf(place)!) && !signposts.has(place) && !keptWhole.has(place) && !signposts.has(original);
     if (isFree && place.body.length > 2 * pointer.length) repeats.set(place, { signpost: place, pointer });
   }
   return repeats;

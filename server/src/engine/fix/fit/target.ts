@@ -31,7 +31,9 @@ export interface Aim extends MeasureOptions {
 /** The limit that an object can be made to meet last: the smallest that applies. */
 function tightestLimit(object: Mapping, aim: Aim): { name: LimitName; bytes: number } {
   const { modes } = measure(object, aim);
-  const uses = aim.apply.flatMap((mode) => modes[mode].uses.filter(({ name }) => name !== 'annotations' || mode === 'client-side'));
+  const uses = aim.apply.flatMap((mode) =>
+    modes[mode].uses.filter(({ name }) => name !== 'annotations' || mode === 'client-side'),
+  );
   return uses.reduce((tightest, next) => (next.bytes < tightest.bytes ? next : tightest));
 }
 
@@ -43,13 +45,29 @@ export function aimedBytes(object: Mapping, aim: Aim): number {
 
 export function targetOf(object: Mapping, aim: Aim): Target {
   const { apply, budget, copyExcess = 0 } = aim;
-  const overLimits = (candidate: Mapping): number => copyExcess + Math.max(...apply.flatMap((mode) => measure(candidate, aim).modes[mode].uses.map(({ bytes, used }) => used - bytes)));
-  const workingModes = (candidate: Mapping): ApplyMode[] => APPLY_MODES.filter((mode) => !apply.includes(mode) && measure(candidate, aim).modes[mode].outcome === 'ok');
+  const overLimits = (candidate: Mapping): number =>
+    copyExcess +
+    Math.max(
+      ...apply.flatMap((mode) => measure(candidate, aim).modes[mode].uses.map(({ bytes, used }) => used - bytes)),
+    );
+  const workingModes = (candidate: Mapping): ApplyMode[] =>
+    APPLY_MODES.filter((mode) => !apply.includes(mode) && measure(candidate, aim).modes[mode].outcome === 'ok');
   const limitName = `the ${LIMIT_NAMES[tightestLimit(object, aim).name]}`;
-  if (budget === undefined) return { name: limitName, excess: (candidate) => overLimits(candidate) + HEADROOM, hardExcess: overLimits, workingModes };
-  const overBudget = (candidate: Mapping): number => copyExcess + Math.max(...apply.map((mode) => budgetedUse(measure(candidate, aim), mode).used)) - budget;
+  if (budget === undefined)
+    return {
+      name: limitName,
+      excess: (candidate) => overLimits(candidate) + HEADROOM,
+      hardExcess: overLimits,
+      workingModes,
+    };
+  const overBudget = (candidate: Mapping): number =>
+    copyExcess + Math.max(...apply.map((mode) => budgetedUse(measure(candidate, aim), mode).used)) - budget;
   const name = budget > tightestLimit(object, aim).bytes ? limitName : `the budget of ${formatBytes(budget)}`;
-  return { name, excess: (candidate) => Math.max(overLimits(candidate), overBudget(candidate)), workingModes: name === limitName ? workingModes : undefined };
+  return {
+    name,
+    excess: (candidate) => Math.max(overLimits(candidate), overBudget(candidate)),
+    workingModes: name === limitName ? workingModes : undefined,
+  };
 }
 
 /** For a limit that is not the object's own, such as that of a Helm release. */

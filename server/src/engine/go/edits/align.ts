@@ -31,7 +31,14 @@ function aligned(text: string, rows: readonly Row[], isTouched: (run: readonly R
     if (previous && /^\r?\n$/.test(text.slice(previous.end, lineStart(text, row.start)))) runs.at(-1)!.push(row);
     else runs.push([row]);
   }
-  return applyEdits(text, runs.filter(isTouched).flatMap((run) => run.map((row, index): TextEdit => ({ start: row.start, end: row.end, text: padded(run, index) }))));
+  return applyEdits(
+    text,
+    runs
+      .filter(isTouched)
+      .flatMap((run) =>
+        run.map((row, index): TextEdit => ({ start: row.start, end: row.end, text: padded(run, index) })),
+      ),
+  );
 }
 
 /** Nothing for code that shares its line with other code, or takes several. */
@@ -43,7 +50,11 @@ function rowOf(text: string, code: Span, cellsWith: (comment: string[]) => strin
 }
 
 function fieldRow(text: string, field: FieldDeclaration): Row[] {
-  const [names, type, tag] = [text.slice(field.start, field.type.start).trim(), text.slice(field.type.start, field.type.end), text.slice(field.type.end, field.end).trim()];
+  const [names, type, tag] = [
+    text.slice(field.start, field.type.start).trim(),
+    text.slice(field.type.start, field.type.end),
+    text.slice(field.type.end, field.end).trim(),
+  ];
   return rowOf(text, field, (comment) => {
     if (tag) return names ? [names, type, '', tag, ...comment] : [type, tag, ...comment];
     return names ? [names, type, ...comment] : [type, ...comment.flatMap((each) => ['', each])];
@@ -62,6 +73,8 @@ export function alignFields(text: string, typeName: string, index: number): stri
 
 /** Realigns the text of an import declaration. */
 export function alignImports(text: string): string {
-  const rows = readDeclarations(text).imports.flatMap((spec) => rowOf(text, spec, (comment) => [text.slice(spec.start, spec.end), ...comment]));
+  const rows = readDeclarations(text).imports.flatMap((spec) =>
+    rowOf(text, spec, (comment) => [text.slice(spec.start, spec.end), ...comment]),
+  );
   return aligned(text, rows, () => true);
 }

@@ -21,18 +21,29 @@ function textOf({ file, base }: NamedType): string {
 /** Whether a marker can go on a line of its own above the field, and mean only that field. */
 export function isEditable({ owner, declaration }: Field): boolean {
   const { type } = owner.declaration;
-  const standsAlone = type.kind === 'struct' && type.fields.filter(({ start }) => start === declaration.start).length === 1;
-  return !owner.file.problem && standsAlone && [declaration, ...declaration.markers].every(({ start }) => indentAt(textOf(owner), start) !== undefined);
+  const standsAlone =
+    type.kind === 'struct' && type.fields.filter(({ start }) => start === declaration.start).length === 1;
+  return (
+    !owner.file.problem &&
+    standsAlone &&
+    [declaration, ...declaration.markers].every(({ start }) => indentAt(textOf(owner), start) !== undefined)
+  );
 }
 
-export function editField({ owner, declaration }: Field, { addedMarkers = [], removedMarkers = [], typeEdit }: FieldChange): TextEdit {
+export function editField(
+  { owner, declaration }: Field,
+  { addedMarkers = [], removedMarkers = [], typeEdit }: FieldChange,
+): TextEdit {
   const text = textOf(owner);
   const at = lineStart(text, declaration.start);
-  const added = addedMarkers.map((marker) => `${indentAt(text, declaration.start)}// +${marker}${lineBreakOf(owner.file.text)}`).join('');
+  const added = addedMarkers
+    .map((marker) => `${indentAt(text, declaration.start)}// +${marker}${lineBreakOf(owner.file.text)}`)
+    .join('');
   const removals = removedMarkers.map((marker) => ({ ...wholeLines(text, marker), text: '' }));
   const edited = applyEdits(text, [...removals, { start: at, end: at, text: added }, ...(typeEdit ? [typeEdit] : [])]);
   // Where a whole block of markers went, two blank lines meet.
-  const tidied = removals.length > 0 ? edited.replace(/(\n\r?\n)(\r?\n)+/g, '$1').replace(/(struct \{\r?\n)\r?\n/, '$1') : edited;
+  const tidied =
+    removals.length > 0 ? edited.replace(/(\n\r?\n)(\r?\n)+/g, '$1').replace(/(struct \{\r?\n)\r?\n/, '$1') : edited;
   const index = owner.declaration.type.kind === 'struct' ? owner.declaration.type.fields.indexOf(declaration) : 0;
   const edit = editBetween(text, alignFields(tidied, owner.declaration.name, index));
   return { ...edit, start: owner.base + edit.start, end: owner.base + edit.end };
@@ -42,5 +53,9 @@ export function editField({ owner, declaration }: Field, { addedMarkers = [], re
 export function addTypeMarker(type: NamedType, after: MarkerComment, marker: string): TextEdit {
   const text = textOf(type);
   const at = type.base + wholeLines(text, after).end;
-  return { start: at, end: at, text: `${indentAt(text, after.start) ?? ''}// +${marker}${lineBreakOf(type.file.text)}` };
+  return {
+    start: at,
+    end: at,
+    text: `${indentAt(text, after.start) ?? ''}// +${marker}${lineBreakOf(type.file.text)}`,
+  };
 }

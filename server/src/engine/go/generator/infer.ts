@@ -8,7 +8,12 @@ import { truncate } from '../schema/truncate';
 const MAX_SLACK = 200;
 
 /** Visits each distinct part of `written` with the model's part in the same place. */
-function visitPairs(written: Value, model: Value | undefined, visit: (written: Value, model: Value | undefined) => void, seen = new Set<Value>()): void {
+function visitPairs(
+  written: Value,
+  model: Value | undefined,
+  visit: (written: Value, model: Value | undefined) => void,
+  seen = new Set<Value>(),
+): void {
   if (!isCollection(written) || seen.has(written)) return;
   seen.add(written);
   visit(written, model);

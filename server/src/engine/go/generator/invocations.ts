@@ -61,8 +61,13 @@ function invocationOf({ words, folder }: Command, file: string): Invocation | un
   const crd = start < 0 ? undefined : words.slice(start).find((word) => /^\+?crd(:|$)/.test(word));
   if (!crd) return undefined;
   const valuesOf = (pattern: RegExp): string[] => words.flatMap((word) => pattern.exec(word)?.[1] ?? []);
-  const patterns = valuesOf(/^paths=(.*)/).flatMap((list) => list.replace(/^\{(.*)\}$/, '$1').split(/[,;]/)).map((each) => each.trim().replaceAll('"', ''));
-  const output = valuesOf(/^\+?output:crd:(?:dir|artifacts:config)=([^,]*)/)[0] ?? valuesOf(/^\+?output:(?:dir|artifacts:config)=([^,]*)/)[0] ?? 'config/crd';
+  const patterns = valuesOf(/^paths=(.*)/)
+    .flatMap((list) => list.replace(/^\{(.*)\}$/, '$1').split(/[,;]/))
+    .map((each) => each.trim().replaceAll('"', ''));
+  const output =
+    valuesOf(/^\+?output:crd:(?:dir|artifacts:config)=([^,]*)/)[0] ??
+    valuesOf(/^\+?output:(?:dir|artifacts:config)=([^,]*)/)[0] ??
+    'config/crd';
   return {
     file,
     options: optionsOf(crd.replace(/^\+/, '')),
@@ -72,24 +77,48 @@ function invocationOf({ words, folder }: Command, file: string): Invocation | un
 }
 
 function versionIn(commands: readonly Command[], variables: ReadonlyMap<string, string>): string | undefined {
-  const pinned = commands.flatMap(({ words }) => words).flatMap((word) => /controller-gen[@,](v\d+\.\d+\.\d+[\w.+-]*)/.exec(word)?.[1] ?? []);
-  const named = [...variables].flatMap(([name, value]) => (/CONTROLLER_?(GEN|TOOLS)\w*_VER/i.test(name) && /^v?\d+\.\d+\.\d+\S*$/.test(value) ? [value] : []));
+  const pinned = commands
+    .flatMap(({ words }) => words)
+    .flatMap((word) => /controller-gen[@,](v\d+\.\d+\.\d+[\w.+-]*)/.exec(word)?.[1] ?? []);
+  const named = [...variables].flatMap(([name, value]) =>
+    /CONTROLLER_?(GEN|TOOLS)\w*_VER/i.test(name) && /^v?\d+\.\d+\.\d+\S*$/.test(value) ? [value] : [],
+  );
   return pinned[0] ?? named[0];
 }
 
 export function generateDirectives(goText: string): string[] {
-  return goText.includes('//go:generate') ? [...goText.matchAll(/^\/\/go:generate\s+(.*)/gm)].map(([, line]) => line!) : [];
+  return goText.includes('//go:generate')
+    ? [...goText.matchAll(/^\/\/go:generate\s+(.*)/gm)].map(([, line]) => line!)
+    : [];
 }
 
 export function readBuildFiles(folder: string, environment: GoEnvironment): BuildFiles {
   const isWanted = (line: string): boolean => GENERATOR.test(line) || KUBEFIT.test(line);
-  const filesIn = (each: string, ending: string): string[] => environment.list(each)?.files.filter((name) => name.endsWith(ending)).map((name) => join(each, name)) ?? [];
-  const makefile = MAKEFILES.filter((name) => environment.list(folder)?.files.includes(name)).map((name) => join(folder, name))[0];
-  const made = makefile ? [readScript(makefile, folder, environment, (line) => isWanted(line) || line.includes('.sh'))] : [];
-  const called = made.flatMap(({ commands }) => commands.flatMap((command) => command.words.filter((word) => word.endsWith('.sh')).map((word) => resolve(command.folder, word.replace(/^[@-]+/, '')))));
-  const shellScripts = [...new Set([...called, ...SCRIPT_FOLDERS.flatMap((name) => filesIn(join(folder, name), '.sh'))])].filter((file) => isWanted(environment.read(file) ?? ''));
+  const filesIn = (each: string, ending: string): string[] =>
+    environment
+      .list(each)
+      ?.files.filter((name) => name.endsWith(ending))
+      .map((name) => join(each, name)) ?? [];
+  const makefile = MAKEFILES.filter((name) => environment.list(folder)?.files.includes(name)).map((name) =>
+    join(folder, name),
+  )[0];
+  const made = makefile
+    ? [readScript(makefile, folder, environment, (line) => isWanted(line) || line.includes('.sh'))]
+    : [];
+  const called = made.flatMap(({ commands }) =>
+    commands.flatMap((command) =>
+      command.words
+        .filter((word) => word.endsWith('.sh'))
+        .map((word) => resolve(command.folder, word.replace(/^[@-]+/, ''))),
+    ),
+  );
+  const shellScripts = [
+    ...new Set([...called, ...SCRIPT_FOLDERS.flatMap((name) => filesIn(join(folder, name), '.sh'))]),
+  ].filter((file) => isWanted(environment.read(file) ?? ''));
   const generateScript = (file: string): Script[] => {
-    const commands = generateDirectives(environment.read(file) ?? '').filter(isWanted).flatMap((line) => commandsOf(line, folder));
+    const commands = generateDirectives(environment.read(file) ?? '')
+      .filter(isWanted)
+      .flatMap((line) => commandsOf(line, folder));
     return commands.length > 0 ? [{ commands, files: [file], variables: new Map() }] : [];
   };
   const scripts = [
@@ -97,11 +126,17 @@ export function readBuildFiles(folder: string, environment: GoEnvironment): Buil
     ...filesIn(folder, '.go').flatMap(generateScript),
     ...shellScripts.map((file) => readScript(file, folder, environment, isWanted)),
   ];
-  const runsFix = ({ words }: Command): boolean => words.some((word, index) => word === 'fix' && words.slice(0, index).some((each) => KUBEFIT.test(each))) && words.includes('--write');
+  const runsFix = ({ words }: Command): boolean =>
+    words.some((word, index) => word === 'fix' && words.slice(0, index).some((each) => KUBEFIT.test(each))) &&
+    words.includes('--write');
   return {
-    invocations: scripts.flatMap(({ commands, files }) => commands.flatMap((command) => invocationOf(command, files[0]!) ?? [])),
+    invocations: scripts.flatMap(({ commands, files }) =>
+      commands.flatMap((command) => invocationOf(command, files[0]!) ?? []),
+    ),
     version: scripts.map(({ commands, variables }) => versionIn(commands, variables)).find(Boolean),
-    mentionsGenerator: scripts.some(({ commands }) => commands.some(({ words }) => words.some((word) => GENERATOR.test(word)))),
+    mentionsGenerator: scripts.some(({ commands }) =>
+      commands.some(({ words }) => words.some((word) => GENERATOR.test(word))),
+    ),
     makefile,
     fixStepIn: scripts.find(({ commands }) => commands.some(runsFix))?.files[0],
     files: scripts.flatMap(({ files }) => files),

@@ -2,7 +2,15 @@ import { basename, dirname, join } from 'node:path';
 import { get } from '../../model/access';
 import { foldersUpFrom, type GoEnvironment } from '../environment';
 import { readModFile } from '../modules/modfile';
-import { MAKEFILES, covers, generateDirectives, readBuildFiles, type BuildFiles, type Invocation, type Scope } from './invocations';
+import {
+  MAKEFILES,
+  covers,
+  generateDirectives,
+  readBuildFiles,
+  type BuildFiles,
+  type Invocation,
+  type Scope,
+} from './invocations';
 
 /** How the CRDs of a package are generated, as far as its project says. */
 export interface Recipe {
@@ -48,21 +56,29 @@ export class Layout {
   constructor(private readonly environment: GoEnvironment) {}
 
   moduleFolderOf(folder: string): string | undefined {
-    return remembered(this.modules, folder, () => foldersUpFrom(folder).find((each) => this.environment.list(each)?.files.includes('go.mod')));
+    return remembered(this.modules, folder, () =>
+      foldersUpFrom(folder).find((each) => this.environment.list(each)?.files.includes('go.mod')),
+    );
   }
 
   /** From `folder` up to the top of its repository, else of its outermost module. A home folder under git is no project. */
   projectFolders(folder: string): string[] {
     const all = foldersUpFrom(folder);
-    const has = (each: string, name: string): boolean => Object.values(this.environment.list(each) ?? {}).some((names: string[]) => names.includes(name));
+    const has = (each: string, name: string): boolean =>
+      Object.values(this.environment.list(each) ?? {}).some((names: string[]) => names.includes(name));
     const repository = all.findIndex((each) => has(each, '.git') && each !== this.environment.setting('HOME'));
-    return all.slice(0, 1 + (repository >= 0 ? repository : all.findLastIndex((each) => has(each, 'go.mod') || has(each, 'go.work'))));
+    return all.slice(
+      0,
+      1 + (repository >= 0 ? repository : all.findLastIndex((each) => has(each, 'go.mod') || has(each, 'go.work'))),
+    );
   }
 
   recipeFor(folder: string): Recipe {
     return remembered(this.recipes, folder, () => {
       const folders = this.projectFolders(folder);
-      const found = folders.map((each) => remembered(this.buildFiles, each, () => readBuildFiles(each, this.environment)));
+      const found = folders.map((each) =>
+        remembered(this.buildFiles, each, () => readBuildFiles(each, this.environment)),
+      );
       const generating = found.find(({ invocations }) => invocations.some(({ scopes }) => covers(scopes, folder)));
       const invocation = generating?.invocations.find(({ scopes }) => covers(scopes, folder));
       const mentionsGenerator = found.some((each) => each.mentionsGenerator);
@@ -81,7 +97,11 @@ export class Layout {
 
   /** The folders in which some file may have a `+groupName` marker. */
   apiFolders(scopes: readonly Scope[]): string[] {
-    return [...new Set(scopes.flatMap(({ folder, isRecursive }) => (isRecursive ? this.contentsOf(folder).apiFolders : [folder])))];
+    return [
+      ...new Set(
+        scopes.flatMap(({ folder, isRecursive }) => (isRecursive ? this.contentsOf(folder).apiFolders : [folder])),
+      ),
+    ];
   }
 
   /** Where the generator's file of this name is, if it has been written. */
@@ -89,7 +109,8 @@ export class Layout {
     const folder = invocation?.outputFolder;
     if (folder && this.environment.list(folder)?.files.includes(name)) return join(folder, name);
     const copies = folder ? [] : this.contentsOf(top).manifests.filter((file) => basename(file) === name);
-    const isWholeCrd = (file: string): boolean => get(this.environment.readObject(file), 'spec', 'versions', 0, 'schema') !== undefined;
+    const isWholeCrd = (file: string): boolean =>
+      get(this.environment.readObject(file), 'spec', 'versions', 0, 'schema') !== undefined;
     return [...copies.filter((file) => /config.crd/.test(file)), ...copies].find(isWholeCrd);
   }
 
@@ -114,8 +135,12 @@ export class Layout {
   }
 
   private requiredVersion(folders: readonly string[]): string | undefined {
-    const modFiles = folders.flatMap((folder) => TOOL_MODULES.flatMap((tools) => this.environment.read(join(folder, tools, 'go.mod')) ?? []));
-    return modFiles.flatMap((text) => readModFile(text).requirements).find(([module]) => module === 'sigs.k8s.io/controller-tools')?.[1];
+    const modFiles = folders.flatMap((folder) =>
+      TOOL_MODULES.flatMap((tools) => this.environment.read(join(folder, tools, 'go.mod')) ?? []),
+    );
+    return modFiles
+      .flatMap((text) => readModFile(text).requirements)
+      .find(([module]) => module === 'sigs.k8s.io/controller-tools')?.[1];
   }
 
   private traitsOf(file: string): string {
@@ -131,9 +156,12 @@ export class Layout {
       const folders = [top];
       for (const folder of folders) {
         const { files = [], folders: inner = [] } = this.environment.list(folder) ?? {};
-        if (files.some((name) => name.endsWith('.go') && this.traitsOf(join(folder, name)).startsWith('group'))) contents.apiFolders.push(folder);
+        if (files.some((name) => name.endsWith('.go') && this.traitsOf(join(folder, name)).startsWith('group')))
+          contents.apiFolders.push(folder);
         contents.manifests.push(...files.filter((name) => GENERATED_NAME.test(name)).map((name) => join(folder, name)));
-        for (const name of inner) if (!SKIPPED_FOLDER.test(name) && join(folder, name) !== this.environment.setting('GOMODCACHE')) folders.push(join(folder, name));
+        for (const name of inner)
+          if (!SKIPPED_FOLDER.test(name) && join(folder, name) !== this.environment.setting('GOMODCACHE'))
+            folders.push(join(folder, name));
       }
       for (const file of contents.manifests) this.manifests.add(file);
       return contents;

@@ -31,7 +31,9 @@ const PARAMETERS: Parameters = {
 
 /** Reads `maxDescLen=0,…`, with or without `crd:` before it. Throws an `ArgumentError`. */
 export function parseCrdOptions(text: string): CrdOptions {
-  const named = new ArgumentReader(text.trim().replace(/^crd(:|$)/, ''), releaseNamed(DEFAULT_RELEASE)).named(PARAMETERS);
+  const named = new ArgumentReader(text.trim().replace(/^crd(:|$)/, ''), releaseNamed(DEFAULT_RELEASE)).named(
+    PARAMETERS,
+  );
   const flag = (name: string): boolean | undefined => child(named, name) && child(named, name) === TRUE;
   return {
     maxDescLen: getNumber(named, 'maxDescLen'),

@@ -1,10 +1,13 @@
 // controller-gen names a CRD by the English of the gobuffalo/flect library. These are that library's results, quirks included.
 
 const pairs = (text: string): [string, string][] =>
-  text.trim().split(/\s+/).map((entry) => {
-    const [stem, singular = '', plural = ''] = entry.split(/[:/]/) as [string, string?, string?];
-    return [stem + singular, stem + plural];
-  });
+  text
+    .trim()
+    .split(/\s+/)
+    .map((entry) => {
+      const [stem, singular = '', plural = ''] = entry.split(/[:/]/) as [string, string?, string?];
+      return [stem + singular, stem + plural];
+    });
 
 /** `stem:singular/plural`. They hold for a kind's last word, and for the ending of one. A later entry wins. */
 const IRREGULAR = `

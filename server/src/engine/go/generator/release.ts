@@ -10,7 +10,19 @@ export interface Release {
 }
 
 export const DEFAULT_RELEASE = 'v0.21.0';
-export const TESTED_RELEASES: readonly string[] = ['v0.16.5', 'v0.17.0', 'v0.17.2', 'v0.17.3', 'v0.18.0', 'v0.19.0', 'v0.20.0', 'v0.20.1', 'v0.21.0', 'v0.22.0', 'v0.23.0'];
+export const TESTED_RELEASES: readonly string[] = [
+  'v0.16.5',
+  'v0.17.0',
+  'v0.17.2',
+  'v0.17.3',
+  'v0.18.0',
+  'v0.19.0',
+  'v0.20.0',
+  'v0.20.1',
+  'v0.21.0',
+  'v0.22.0',
+  'v0.23.0',
+];
 
 /** The first release with each behaviour. The marker catalog says when each marker came. */
 const FIRST_WITH = {

@@ -4,7 +4,8 @@ import type { Release } from '../generator/release';
 import { unquote } from '../syntax/literals';
 
 /** `any` takes its type from how it is written. */
-export type ArgumentType = 'string' | 'integer' | 'number' | 'boolean' | 'any' | 'map' | { readonly listOf: ArgumentType };
+export type ArgumentType =
+  'string' | 'integer' | 'number' | 'boolean' | 'any' | 'map' | { readonly listOf: ArgumentType };
 
 /** Named arguments. A name that ends in `?` may be left out. */
 export type Parameters = Readonly<Record<string, ArgumentType>>;
@@ -40,7 +41,9 @@ export class ArgumentReader {
     while (this.peek() !== '') {
       if (found.size > 0) this.expect(',');
       const name = this.take(WORD) ?? this.fail('an argument name');
-      const type = [name, `${name}?`].map((key) => (Object.hasOwn(parameters, key) ? parameters[key] : undefined)).find(Boolean);
+      const type = [name, `${name}?`]
+        .map((key) => (Object.hasOwn(parameters, key) ? parameters[key] : undefined))
+        .find(Boolean);
       if (!type) throw new ArgumentError(`it has no argument "${name}"`);
       this.expect('=');
       found.set(name, this.value(type, false));
@@ -90,7 +93,12 @@ export class ArgumentReader {
   private value(type: ArgumentType, isItem: boolean): Value {
     switch (type) {
       case 'any':
-        return this.value(isItem || !this.lookahead().semicolonFollows() ? this.lookahead().guess() : { listOf: this.lookahead().guess() }, isItem);
+        return this.value(
+          isItem || !this.lookahead().semicolonFollows()
+            ? this.lookahead().guess()
+            : { listOf: this.lookahead().guess() },
+          isItem,
+        );
       case 'string':
         return stringValue(this.string(false));
       case 'boolean':
@@ -107,7 +115,8 @@ export class ArgumentReader {
 
   private number(type: 'integer' | 'number'): Value {
     const text = (this.take(NUMBER) ?? this.fail('a number')).replace(/\s/g, '');
-    if (!Number.isFinite(Number(text)) || (type === 'integer' && /[.e]/i.test(text))) throw new ArgumentError(`${text} is not a valid ${type}`);
+    if (!Number.isFinite(Number(text)) || (type === 'integer' && /[.e]/i.test(text)))
+      throw new ArgumentError(`${text} is not a valid ${type}`);
     return numberValue(type === 'integer' ? BigInt(text) : Number(text));
   }
 
@@ -115,7 +124,8 @@ export class ArgumentReader {
     const quoted = this.take(QUOTED);
     if (quoted !== undefined) {
       const value = unquote(quoted);
-      if (value === undefined) throw new ArgumentError(`${quoted.slice(0, 40)} is not a valid Go string; a pattern goes in backticks`);
+      if (value === undefined)
+        throw new ArgumentError(`${quoted.slice(0, 40)} is not a valid Go string; a pattern goes in backticks`);
       return value;
     }
     const stops = ['', ',', ';', '}', ...(isKey || !this.release.has('colonsInBareStrings') ? [':'] : [])];
@@ -177,7 +187,11 @@ export class ArgumentReader {
     if (this.take(/(true|false)\b/y)) return 'boolean';
     const number = this.take(NUMBER);
     if (number === undefined) return 'string';
-    if (this.release.has('numbersMustEnd') && (!['', ',', ';', '}'].includes(this.peek()) || /^-?0\d*[89]\d*$/.test(number))) return 'string';
+    if (
+      this.release.has('numbersMustEnd') &&
+      (!['', ',', ';', '}'].includes(this.peek()) || /^-?0\d*[89]\d*$/.test(number))
+    )
+      return 'string';
     return /[.e]/i.test(number) ? 'number' : 'integer';
   }
 }

@@ -40,7 +40,16 @@ const VALIDATIONS: Readonly<Record<string, Signature>> = {
   XPreserveUnknownFields: 'flag',
   XEmbeddedResource: 'flag',
   XIntOrString: 'flag',
-  XValidation: { named: { rule: 'string', 'message?': 'string', 'messageExpression?': 'string', 'reason?': 'string', 'fieldPath?': 'string', 'optionalOldSelf?': 'boolean' } },
+  XValidation: {
+    named: {
+      rule: 'string',
+      'message?': 'string',
+      'messageExpression?': 'string',
+      'reason?': 'string',
+      'fieldPath?': 'string',
+      'optionalOldSelf?': 'boolean',
+    },
+  },
 };
 
 type Row = readonly [name: string, meaning: string, signature: Signature, since?: number];
@@ -90,11 +99,40 @@ const ON_TYPES: readonly Row[] = [
   ['kubebuilder:validation:AtMostOneOf', 'AtMostOneOf', STRINGS, 1900],
   ['kubebuilder:validation:ExactlyOneOf', 'ExactlyOneOf', STRINGS, 1900],
   ['kubebuilder:validation:AtLeastOneOf', 'AtLeastOneOf', STRINGS, 2000],
-  ['kubebuilder:resource', 'resource', { named: { 'path?': 'string', 'singular?': 'string', 'scope?': 'string', 'shortName?': STRINGS, 'categories?': STRINGS } }],
+  [
+    'kubebuilder:resource',
+    'resource',
+    {
+      named: {
+        'path?': 'string',
+        'singular?': 'string',
+        'scope?': 'string',
+        'shortName?': STRINGS,
+        'categories?': STRINGS,
+      },
+    },
+  ],
   ['kubebuilder:metadata', 'metadata', { named: { 'annotations?': STRINGS, 'labels?': STRINGS } }],
   ['kubebuilder:subresource:status', 'status', 'flag'],
-  ['kubebuilder:subresource:scale', 'scale', { named: { specpath: 'string', statuspath: 'string', 'selectorpath?': 'string' } }],
-  ['kubebuilder:printcolumn', 'printcolumn', { named: { name: 'string', type: 'string', JSONPath: 'string', 'description?': 'string', 'format?': 'string', 'priority?': 'integer' } }],
+  [
+    'kubebuilder:subresource:scale',
+    'scale',
+    { named: { specpath: 'string', statuspath: 'string', 'selectorpath?': 'string' } },
+  ],
+  [
+    'kubebuilder:printcolumn',
+    'printcolumn',
+    {
+      named: {
+        name: 'string',
+        type: 'string',
+        JSONPath: 'string',
+        'description?': 'string',
+        'format?': 'string',
+        'priority?': 'integer',
+      },
+    },
+  ],
   ['kubebuilder:selectablefield', 'selectablefield', { named: { JSONPath: 'string' } }],
   ['kubebuilder:storageversion', 'storageversion', 'flag'],
   ['kubebuilder:skipversion', 'skipversion', 'flag'],
@@ -111,7 +149,8 @@ function buildCatalog(): Map<string, Definition> {
       for (const target of targets) definitions.set(`${target} ${name}`, { meaning, signature, since, onItems });
     }
   };
-  const validations = (prefix: string): Row[] => Object.entries(VALIDATIONS).map(([name, signature]) => [prefix + name, name, signature]);
+  const validations = (prefix: string): Row[] =>
+    Object.entries(VALIDATIONS).map(([name, signature]) => [prefix + name, name, signature]);
   add(['package'], ON_PACKAGES);
   add(['field'], ON_FIELDS);
   add(['type'], ON_TYPES);

@@ -29,7 +29,12 @@ function readJson(text: string): Value {
   }
 }
 
-function readValue({ signature, meaning }: Definition, firstName: string | undefined, text: string, release: Release): Value {
+function readValue(
+  { signature, meaning }: Definition,
+  firstName: string | undefined,
+  text: string,
+  release: Release,
+): Value {
   if (signature === 'json') return readJson(text);
   if (signature === 'flag') {
     if (text.trim() !== '') throw new ArgumentError('it takes no value');
@@ -47,11 +52,19 @@ function readMarker(comment: MarkerComment, target: Target, release: Release): M
   const head = equals < 0 ? comment.text : comment.text.slice(0, equals);
   // In `name:first=…`, the last part of the head may be the first argument's name.
   const colon = equals < 0 ? -1 : head.lastIndexOf(':');
-  const definition = definitionOf(head, target, release.order) ?? (colon < 0 ? undefined : definitionOf(head.slice(0, colon), target, release.order));
+  const definition =
+    definitionOf(head, target, release.order) ??
+    (colon < 0 ? undefined : definitionOf(head.slice(0, colon), target, release.order));
   if (!definition) return undefined;
   const written = equals < 0 ? '' : comment.text.slice(equals + 1);
-  const takesRemark = head.startsWith('k8s:') && (definition.signature === 'integer' || definition.signature === 'number');
-  const value = readValue(definition, colon < 0 ? undefined : head.slice(colon + 1), takesRemark ? written.split('#')[0]! : written, release);
+  const takesRemark =
+    head.startsWith('k8s:') && (definition.signature === 'integer' || definition.signature === 'number');
+  const value = readValue(
+    definition,
+    colon < 0 ? undefined : head.slice(colon + 1),
+    takesRemark ? written.split('#')[0]! : written,
+    release,
+  );
   return { meaning: definition.meaning, onItems: definition.onItems === true, value, comment };
 }
 

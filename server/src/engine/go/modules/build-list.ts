@@ -39,7 +39,9 @@ export class BuildList {
     this.mains = (this.work ? used : [folder]).flatMap((each) => this.modFileAt(join(each, 'go.mod')) ?? []);
     for (const main of this.mains) this.require(main);
     const vendor = join(this.work?.folder ?? folder, 'vendor');
-    const isVendored = environment.list(vendor)?.files.includes('modules.txt') && !/-mod=(mod|readonly)/.test(environment.setting('GOFLAGS') ?? '');
+    const isVendored =
+      environment.list(vendor)?.files.includes('modules.txt') &&
+      !/-mod=(mod|readonly)/.test(environment.setting('GOFLAGS') ?? '');
     this.vendor = isVendored ? vendor : undefined;
   }
 
@@ -69,13 +71,17 @@ export class BuildList {
   /** The modules that may provide an import, the longest path first. */
   private modulesFor(importPath: string): string[] {
     const steps = importPath.split('/');
-    return steps.map((_, index) => steps.slice(0, steps.length - index).join('/')).filter((module) => this.isMain(module) || this.versions.has(module));
+    return steps
+      .map((_, index) => steps.slice(0, steps.length - index).join('/'))
+      .filter((module) => this.isMain(module) || this.versions.has(module));
   }
 
   private findWork(): PlacedModFile | undefined {
     const named = this.environment.setting('GOWORK');
     if (named && named !== 'auto') return named === 'off' ? undefined : this.modFileAt(named);
-    return foldersUpFrom(this.folder).map((each) => this.modFileAt(join(each, 'go.work'))).find(Boolean);
+    return foldersUpFrom(this.folder)
+      .map((each) => this.modFileAt(join(each, 'go.work')))
+      .find(Boolean);
   }
 
   private modFileAt(file: string): PlacedModFile | undefined {
@@ -85,7 +91,9 @@ export class BuildList {
 
   /** Returns the modules whose version this raised. */
   private require({ requirements }: ModFile): string[] {
-    const raised = requirements.filter(([module, version]) => !this.versions.has(module) || isNewer(version, this.versions.get(module)!));
+    const raised = requirements.filter(
+      ([module, version]) => !this.versions.has(module) || isNewer(version, this.versions.get(module)!),
+    );
     for (const [module, version] of raised) this.versions.set(module, version);
     return raised.map(([module]) => module);
   }
@@ -97,14 +105,19 @@ export class BuildList {
     const pending = [...listed];
     for (const module of pending) {
       const modFile = this.modFileAt(this.sourceOf(module).modFile);
-      if (modFile) pending.push(...this.require({ ...modFile, requirements: modFile.requirements.filter(([name]) => !listed.has(name)) }));
+      if (modFile)
+        pending.push(
+          ...this.require({ ...modFile, requirements: modFile.requirements.filter(([name]) => !listed.has(name)) }),
+        );
     }
   }
 
   private replacementOf(module: string): { target: string; newVersion?: string; base: string } | undefined {
     for (const { replacements, folder } of [...(this.work ? [this.work] : []), ...this.mains]) {
       const own = replacements.filter((each) => each.module === module);
-      const replacement = own.find((each) => each.version === this.versions.get(module)) ?? own.find((each) => each.version === undefined);
+      const replacement =
+        own.find((each) => each.version === this.versions.get(module)) ??
+        own.find((each) => each.version === undefined);
       if (replacement) return { ...replacement, base: folder };
     }
     return undefined;
@@ -112,12 +125,18 @@ export class BuildList {
 
   private sourceOf(module: string): ModuleSource {
     const replacement = this.replacementOf(module);
-    const local = this.mains.find((main) => main.module === module)?.folder ?? (replacement && !replacement.newVersion ? resolve(replacement.base, replacement.target) : undefined);
+    const local =
+      this.mains.find((main) => main.module === module)?.folder ??
+      (replacement && !replacement.newVersion ? resolve(replacement.base, replacement.target) : undefined);
     if (local) return { folder: local, modFile: join(local, 'go.mod'), isFetched: false };
     const cache = this.environment.setting('GOMODCACHE') ?? '';
     const path = escapeCase(replacement?.target ?? module);
     const version = escapeCase(this.versionOf(module) ?? '');
-    return { folder: join(cache, `${path}@${version}`), modFile: join(cache, 'cache', 'download', path, '@v', `${version}.mod`), isFetched: true };
+    return {
+      folder: join(cache, `${path}@${version}`),
+      modFile: join(cache, 'cache', 'download', path, '@v', `${version}.mod`),
+      isFetched: true,
+    };
   }
 
   private hasPackage(folder: string): boolean {
@@ -127,25 +146,36 @@ export class BuildList {
   private search(importPath: string): Whereabouts | undefined {
     let absent: Whereabouts | undefined;
     for (const module of this.modulesFor(importPath)) {
-      const source = this.vendor && !this.isMain(module) ? { folder: join(this.vendor, module), isFetched: true } : this.sourceOf(module);
+      const source =
+        this.vendor && !this.isMain(module)
+          ? { folder: join(this.vendor, module), isFetched: true }
+          : this.sourceOf(module);
       const folder = join(source.folder, importPath.slice(module.length));
       if (this.hasPackage(folder)) return { folder, isFetched: source.isFetched };
-      const remedy = this.vendor ? 'is not vendored (run `go mod vendor`)' : `is not downloaded (run \`go mod download ${module}\`)`;
-      if (source.isFetched && (this.vendor || !this.environment.list(source.folder))) absent ??= { advice: `${module} ${remedy}`, expectedIn: folder };
+      const remedy = this.vendor
+        ? 'is not vendored (run `go mod vendor`)'
+        : `is not downloaded (run \`go mod download ${module}\`)`;
+      if (source.isFetched && (this.vendor || !this.environment.list(source.folder)))
+        absent ??= { advice: `${module} ${remedy}`, expectedIn: folder };
     }
     return absent ?? (/^[^/]*\./.test(importPath) ? undefined : this.standard(importPath));
   }
 
   private standard(importPath: string): Whereabouts | undefined {
     const root = this.environment.setting('GOROOT');
-    if (!root) return { advice: `the source of Go's "${importPath}" was not found (put \`go\` on the PATH, or set GOROOT)` };
+    if (!root)
+      return { advice: `the source of Go's "${importPath}" was not found (put \`go\` on the PATH, or set GOROOT)` };
     const folder = join(root, 'src', importPath);
     return this.hasPackage(folder) ? { folder, isFetched: true } : undefined;
   }
 
   private unprovided(importPath: string): Whereabouts {
     const main = this.mains.find(({ module }) => importPath.startsWith(`${module}/`));
-    if (main) return { advice: `this module has no package ${importPath}`, expectedIn: join(main.folder, importPath.slice(main.module.length)) };
+    if (main)
+      return {
+        advice: `this module has no package ${importPath}`,
+        expectedIn: join(main.folder, importPath.slice(main.module.length)),
+      };
     return { advice: `no module in go.mod provides ${importPath} (run \`go get ${importPath}\`)` };
   }
 }

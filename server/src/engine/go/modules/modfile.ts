@@ -22,7 +22,9 @@ function directives(text: string): string[][] {
   const found: string[][] = [];
   let verb: string[] = [];
   for (const line of text.split('\n')) {
-    const words = (line.match(/\/\/.*|"(?:[^"\\]|\\.)*"|`[^`]*`|[()]|(?:(?!\/\/)[^\s()])+/g) ?? []).filter((word) => !word.startsWith('//'));
+    const words = (line.match(/\/\/.*|"(?:[^"\\]|\\.)*"|`[^`]*`|[()]|(?:(?!\/\/)[^\s()])+/g) ?? []).filter(
+      (word) => !word.startsWith('//'),
+    );
     if (words.at(-1) === '(') verb = words.slice(0, 1);
     else if (words.at(-1) === ')') verb = [];
     else if (words.length > 0) found.push([...verb, ...words.map((word) => unquote(word) ?? word)]);
@@ -32,14 +34,17 @@ function directives(text: string): string[][] {
 
 export function readModFile(text: string): ModFile {
   const all = directives(text);
-  const withVerb = (verb: string): string[][] => all.filter((words) => words[0] === verb && words.length > 1).map((words) => words.slice(1));
+  const withVerb = (verb: string): string[][] =>
+    all.filter((words) => words[0] === verb && words.length > 1).map((words) => words.slice(1));
   return {
     module: withVerb('module')[0]?.[0] ?? '',
     requirements: withVerb('require').map(([module, version]) => [module!, version ?? '']),
     replacements: withVerb('replace').flatMap((words) => {
       const arrow = words.indexOf('=>');
       const [target, newVersion] = words.slice(arrow + 1);
-      return arrow > 0 && target ? [{ module: words[0]!, version: arrow > 1 ? words[1] : undefined, target, newVersion }] : [];
+      return arrow > 0 && target
+        ? [{ module: words[0]!, version: arrow > 1 ? words[1] : undefined, target, newVersion }]
+        : [];
     }),
     uses: withVerb('use').map(([folder]) => folder!),
   };
@@ -47,6 +52,10 @@ export function readModFile(text: string): ModFile {
 
 /** Semantic order, in which a pre-release or pseudo-version comes before its release. */
 export function isNewer(version: string, than: string): boolean {
-  const sortable = (text: string): string => text.split('+')[0]!.replace(/^v[\d.]+$/, '$&~').replace(/\d+/g, (digits) => digits.padStart(16, '0'));
+  const sortable = (text: string): string =>
+    text
+      .split('+')[0]!
+      .replace(/^v[\d.]+$/, '$&~')
+      .replace(/\d+/g, (digits) => digits.padStart(16, '0'));
   return sortable(version) > sortable(than);
 }

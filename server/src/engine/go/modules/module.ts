@@ -26,7 +26,8 @@ export class Module {
 
   packageAt(folder: string, isFetched = false, importPath?: string): Package {
     let found = this.packages.get(folder);
-    if (!found) this.packages.set(folder, (found = new Package(folder, this.sources.inFolder(folder, isFetched), isFetched)));
+    if (!found)
+      this.packages.set(folder, (found = new Package(folder, this.sources.inFolder(folder, isFetched), isFetched)));
     found.importPath ??= importPath;
     return found;
   }
@@ -68,7 +69,12 @@ export class Module {
   /** Nobody watches the module cache, so a missing package is looked for again. */
   takeInDownloads(): void {
     for (const [importPath, place] of this.whereabouts) {
-      if ('folder' in place || !place.expectedIn || !this.sources.environment.list(place.expectedIn)?.files.some((name) => name.endsWith('.go'))) continue;
+      if (
+        'folder' in place ||
+        !place.expectedIn ||
+        !this.sources.environment.list(place.expectedIn)?.files.some((name) => name.endsWith('.go'))
+      )
+        continue;
       this.whereabouts.delete(importPath);
       this.drop(place.expectedIn);
     }

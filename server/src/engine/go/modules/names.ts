@@ -9,12 +9,16 @@ export interface Builtin {
 /** What a type's name refers to. `importPath` is there for a type of another package. */
 export type Referent = ({ readonly type: NamedType } | Builtin | Unresolved) & { readonly importPath?: string };
 
-const BUILTIN = /^(bool|string|byte|rune|u?int(8|16|32|64)?|uintptr|float(32|64)|complex(64|128)|any|error|comparable)$/;
+const BUILTIN =
+  /^(bool|string|byte|rune|u?int(8|16|32|64)?|uintptr|float(32|64)|complex(64|128)|any|error|comparable)$/;
 const MAX_CHAIN = 64;
 
 /** Whether the path suggests this package name: `gopkg.in/inf.v0`, `example.com/go-thing/v2`. */
 function suggests(importPath: string, name: string): boolean {
-  return importPath.split('/').slice(-2).some((step) => step.split(/[.-]/).includes(name));
+  return importPath
+    .split('/')
+    .slice(-2)
+    .some((step) => step.split(/[.-]/).includes(name));
 }
 
 /** Answers what Go's type checker would about the names in type declarations. */
@@ -42,11 +46,16 @@ export class Names {
   aliased(referent: Referent): Referent | undefined {
     if (!('type' in referent)) return undefined;
     const { isAlias, type } = referent.type.declaration;
-    return isAlias && type.kind === 'name' ? { importPath: referent.importPath, ...this.resolve(type, referent.type) } : undefined;
+    return isAlias && type.kind === 'name'
+      ? { importPath: referent.importPath, ...this.resolve(type, referent.type) }
+      : undefined;
   }
 
   /** The builtin or type literal at the end of a chain of names, with the declaration that it is written in. */
-  underlying(expression: TypeExpression, scope: NamedType): { expression: TypeExpression; scope: NamedType; builtin?: string } {
+  underlying(
+    expression: TypeExpression,
+    scope: NamedType,
+  ): { expression: TypeExpression; scope: NamedType; builtin?: string } {
     let current = { expression, scope };
     for (let step = 0; step < MAX_CHAIN && current.expression.kind === 'name'; step++) {
       const referent = this.resolve(current.expression, current.scope);
@@ -60,11 +69,16 @@ export class Names {
   hasMethod(type: NamedType, method: string): boolean {
     const seen = new Set<NamedType>();
     for (let level: Referent[] = [{ type }]; level.length > 0; ) {
-      const types = level.map((each) => this.unalias(each)).flatMap((each) => ('type' in each && !seen.has(each.type) ? [each.type] : []));
+      const types = level
+        .map((each) => this.unalias(each))
+        .flatMap((each) => ('type' in each && !seen.has(each.type) ? [each.type] : []));
       const shapes = types.map((each) => this.underlying(each.declaration.type, each));
       const owners = types.filter((each, index) => {
         const { expression } = shapes[index]!;
-        return each.package.declaresMethod(each.declaration.name, method) || (expression.kind === 'interface' && expression.marshalers.includes(method));
+        return (
+          each.package.declaresMethod(each.declaration.name, method) ||
+          (expression.kind === 'interface' && expression.marshalers.includes(method))
+        );
       });
       if (owners.length > 0) return owners.length === 1;
       for (const each of types) seen.add(each);
@@ -78,8 +92,13 @@ export class Names {
     const local = scope.package.type(name.name);
     if (local) return { type: local };
     if (BUILTIN.test(name.name)) return { builtin: name.name };
-    const dotted = importsOf(scope.file).filter((each) => each.name === '.').map((each) => this.member(each, name.name, scope));
-    return dotted.find((each) => 'type' in each) ?? dotted[0] ?? { advice: `package ${scope.package.name} has no type ${name.name}` };
+    const dotted = importsOf(scope.file)
+      .filter((each) => each.name === '.')
+      .map((each) => this.member(each, name.name, scope));
+    return (
+      dotted.find((each) => 'type' in each) ??
+      dotted[0] ?? { advice: `package ${scope.package.name} has no type ${name.name}` }
+    );
   }
 
   private embeddedIn(expression: TypeExpression, scope: NamedType): Referent[] {

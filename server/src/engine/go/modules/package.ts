@@ -34,8 +34,14 @@ export function importsOf(file: SourceFile): Import[] {
 
 /** All of a file that the meaning of a type can depend on, but for the declarations of types. */
 function surfaceOf({ syntax }: SourceFile): unknown[] {
-  const blocks = syntax.blocks.flatMap(({ block }): unknown[] => (block.keyword === 'type' ? typeNamesIn(block) : [block]));
-  return [syntax.packageName, ...syntax.looseMarkers.filter(({ text }) => isPackageMarker(text)).map(({ text }) => text), ...blocks];
+  const blocks = syntax.blocks.flatMap(({ block }): unknown[] =>
+    block.keyword === 'type' ? typeNamesIn(block) : [block],
+  );
+  return [
+    syntax.packageName,
+    ...syntax.looseMarkers.filter(({ text }) => isPackageMarker(text)).map(({ text }) => text),
+    ...blocks,
+  ];
 }
 
 function hasSameSurface(a: SourceFile, b: SourceFile | undefined): boolean {
@@ -68,7 +74,8 @@ export class Package {
 
   /** Takes newer versions of its files, and returns the types that they change. Undefined where more has changed. */
   update(files: readonly SourceFile[]): string[] | undefined {
-    if (files.length !== this.files.length || !files.every((file, index) => hasSameSurface(file, this.files[index]))) return undefined;
+    if (files.length !== this.files.length || !files.every((file, index) => hasSameSurface(file, this.files[index])))
+      return undefined;
     const before = new Map(this.places);
     this.files = files;
     this.index(files);
@@ -99,12 +106,16 @@ export class Package {
   }
 
   declaresMethod(typeName: string, method: string): boolean {
-    this.marshalers ??= new Set(this.declarations('func').map(({ marshaler }) => `${marshaler?.receiver}.${marshaler?.method}`));
+    this.marshalers ??= new Set(
+      this.declarations('func').map(({ marshaler }) => `${marshaler?.receiver}.${marshaler?.method}`),
+    );
     return this.marshalers.has(`${typeName}.${method}`);
   }
 
   constantsOf(typeName: string): string[] {
-    return this.declarations('const').flatMap(({ constants }) => constants.filter(({ type }) => type === typeName).map(({ value }) => value));
+    return this.declarations('const').flatMap(({ constants }) =>
+      constants.filter(({ type }) => type === typeName).map(({ value }) => value),
+    );
   }
 
   markers(release: Release): Marker[] {
@@ -114,7 +125,8 @@ export class Package {
   private index(files: readonly SourceFile[]): void {
     for (const file of files) {
       for (const { start, block } of file.syntax.blocks) {
-        if (block.keyword === 'type') for (const name of typeNamesIn(block)) this.places.set(name, { start, block, file });
+        if (block.keyword === 'type')
+          for (const name of typeNamesIn(block)) this.places.set(name, { start, block, file });
       }
     }
   }

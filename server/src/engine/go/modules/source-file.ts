@@ -36,12 +36,17 @@ export class SourceFile {
     const edit = this.isStale ? editBetween(this.syntax.text, this.text) : undefined;
     const move = (offset: number): number => {
       if (!edit || offset <= edit.start) return offset;
-      return offset < edit.end ? Math.min(offset, edit.start + edit.text.length) : offset + edit.text.length - (edit.end - edit.start);
+      return offset < edit.end
+        ? Math.min(offset, edit.start + edit.text.length)
+        : offset + edit.text.length - (edit.end - edit.start);
     };
     return { file: this.path, range: this.buffer.rangeOf({ start: move(span.start), end: move(span.end) }) };
   }
 
   locateProblem({ offset }: SyntaxProblem): Location {
-    return { file: this.path, range: this.buffer.rangeOf({ start: offset, end: Math.min(offset + 1, this.text.length) }) };
+    return {
+      file: this.path,
+      range: this.buffer.rangeOf({ start: offset, end: Math.min(offset + 1, this.text.length) }),
+    };
   }
 }

@@ -13,7 +13,8 @@ export class Sources {
 
   /** The files that the generator sees in a folder. */
   inFolder(folder: string, isFetched: boolean): SourceFile[] {
-    const names = this.environment.list(folder)?.files.filter((name) => isPackageFile(name, this.environment.platform)) ?? [];
+    const names =
+      this.environment.list(folder)?.files.filter((name) => isPackageFile(name, this.environment.platform)) ?? [];
     return names.flatMap((name) => this.file(join(folder, name), isFetched) ?? []);
   }
 
@@ -26,7 +27,9 @@ export class Sources {
   private file(path: string, isFetched: boolean): SourceFile | undefined {
     if (!this.files.has(path)) {
       const text = this.environment.read(path);
-      const isSeen = text !== undefined && isBuilt(text.slice(0, Math.max(0, text.search(/^package\b/m))), this.environment.platform);
+      const isSeen =
+        text !== undefined &&
+        isBuilt(text.slice(0, Math.max(0, text.search(/^package\b/m))), this.environment.platform);
       this.files.set(path, isSeen ? new SourceFile(path, text, isFetched, this.outdated.get(path)) : undefined);
       this.outdated.delete(path);
     }

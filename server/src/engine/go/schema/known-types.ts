@@ -10,7 +10,10 @@ type Keywords = Readonly<Record<string, Plain>>;
 
 const TIMESTAMP: Keywords = { type: 'string', format: 'date-time' };
 const ANY_JSON: Keywords = { 'x-kubernetes-preserve-unknown-fields': true };
-const INT_OR_STRING: Keywords = { 'x-kubernetes-int-or-string': true, anyOf: [{ type: 'integer' }, { type: 'string' }] };
+const INT_OR_STRING: Keywords = {
+  'x-kubernetes-int-or-string': true,
+  anyOf: [{ type: 'integer' }, { type: 'string' }],
+};
 const DECIMAL = String.raw`(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))`;
 
 /** Types whose JSON has nothing to do with their Go fields. */
@@ -24,17 +27,30 @@ const KNOWN: Readonly<Record<string, Keywords>> = {
   [`${EXTENSIONS_PACKAGE}.JSON`]: ANY_JSON,
   [`${EXTENSIONS_PACKAGE}beta1.JSON`]: ANY_JSON,
   'k8s.io/apimachinery/pkg/util/intstr.IntOrString': INT_OR_STRING,
-  'k8s.io/apimachinery/pkg/api/resource.Quantity': { ...INT_OR_STRING, pattern: `^${DECIMAL}(([KMGTPE]i)|[numkMGTPE]|([eE]${DECIMAL}))?$` },
+  'k8s.io/apimachinery/pkg/api/resource.Quantity': {
+    ...INT_OR_STRING,
+    pattern: `^${DECIMAL}(([KMGTPE]i)|[numkMGTPE]|([eE]${DECIMAL}))?$`,
+  },
 };
 
 export function plainNode(keywords: Keywords): SchemaNode {
-  return schemaNode(Object.fromEntries(Object.entries(keywords).map(([keyword, plain]) => [keyword, fromPlain(plain)])));
+  return schemaNode(
+    Object.fromEntries(Object.entries(keywords).map(([keyword, plain]) => [keyword, fromPlain(plain)])),
+  );
 }
 
 function embeddedMetadata(): Map<string, SchemaNode> {
   const text = plainNode({ type: 'string' });
   const textMap = { ...plainNode({ type: 'object' }), values: text };
-  return new Map(Object.entries({ name: text, namespace: text, labels: textMap, annotations: textMap, finalizers: { ...plainNode({ type: 'array' }), items: text } }));
+  return new Map(
+    Object.entries({
+      name: text,
+      namespace: text,
+      labels: textMap,
+      annotations: textMap,
+      finalizers: { ...plainNode({ type: 'array' }), items: text },
+    }),
+  );
 }
 
 export function knownSchema(importPath: string, name: string, options: CrdOptions): SchemaNode | undefined {

@@ -6,13 +6,23 @@ import type { Release } from '../generator/release';
 import { DOCUMENTATION, schemaNode, type SchemaNode } from './node';
 
 /** Held by value in the generator, which so notices that two are equal. Other equal keywords still conflict. */
-const COMPARED = new Set(['format', 'pattern', 'nullable', 'uniqueItems', 'exclusiveMaximum', 'exclusiveMinimum', 'x-kubernetes-embedded-resource', 'x-kubernetes-int-or-string']);
+const COMPARED = new Set([
+  'format',
+  'pattern',
+  'nullable',
+  'uniqueItems',
+  'exclusiveMaximum',
+  'exclusiveMinimum',
+  'x-kubernetes-embedded-resource',
+  'x-kubernetes-int-or-string',
+]);
 
 /** These do not conflict with themselves, as where a struct and one that it inlines have one property of one type. */
 const SHARED = ['default', 'x-kubernetes-list-type'];
 
 const authorOf = (node: SchemaNode, keyword: string): SchemaNode => node.authors?.get(keyword) ?? node;
-const authorsOf = (node: SchemaNode): Map<string, SchemaNode> => new Map(SHARED.map((keyword) => [keyword, authorOf(node, keyword)]));
+const authorsOf = (node: SchemaNode): Map<string, SchemaNode> =>
+  new Map(SHARED.map((keyword) => [keyword, authorOf(node, keyword)]));
 
 export function sortedSet(names: readonly Value[]): Value {
   const text = (name: Value): string => (name.kind === 'string' ? name.value : toJson(name));
@@ -62,7 +72,10 @@ class Merger {
   add(into: SchemaNode, part: SchemaNode): void {
     if (++this.steps > MAX_STEPS) throw new TooTangled();
     for (const inner of part.parts) this.add(into, inner);
-    const [earlier, later] = [into, part].map((node) => ({ ...schemaNode(), authors: authorsOf(node) })) as [SchemaNode, SchemaNode];
+    const [earlier, later] = [into, part].map((node) => ({ ...schemaNode(), authors: authorsOf(node) })) as [
+      SchemaNode,
+      SchemaNode,
+    ];
     for (const [keyword, value] of part.keywords) {
       if (DOCUMENTATION.includes(keyword)) continue;
       const present = into.keywords.get(keyword);
@@ -83,10 +96,14 @@ class Merger {
     else into.items ??= part.items;
     if (earlier.keywords.size > 0 || earlier.items) into.parts.push(earlier, later);
     if (part.values) into.values = this.combined(into.values, part.values);
-    if (part.properties) into.properties = into.properties ? this.union(into.properties, part.properties) : part.properties;
+    if (part.properties)
+      into.properties = into.properties ? this.union(into.properties, part.properties) : part.properties;
   }
 
-  private union(earlier: ReadonlyMap<string, SchemaNode>, later: ReadonlyMap<string, SchemaNode>): Map<string, SchemaNode> {
+  private union(
+    earlier: ReadonlyMap<string, SchemaNode>,
+    later: ReadonlyMap<string, SchemaNode>,
+  ): Map<string, SchemaNode> {
     const properties = new Map(earlier);
     for (const [name, node] of later) properties.set(name, this.combined(earlier.get(name), node));
     return properties;

@@ -38,7 +38,11 @@ export function schemaNode(keywords: Readonly<Record<string, Value | undefined>>
 const MAY_BE_ZERO = new Set(['default', 'example']);
 
 export function isZero(value: Value): boolean {
-  return value.kind === 'null' || ((value.kind === 'string' || value.kind === 'boolean') && !value.value) || (value.kind === 'sequence' && value.values.length === 0);
+  return (
+    value.kind === 'null' ||
+    ((value.kind === 'string' || value.kind === 'boolean') && !value.value) ||
+    (value.kind === 'sequence' && value.values.length === 0)
+  );
 }
 
 export function setKeyword(node: SchemaNode, keyword: string, value: Value | undefined): void {
@@ -62,7 +66,11 @@ export const DOCUMENTATION: readonly string[] = ['description', 'title', 'exampl
 
 /** The schema of a use of a named type, from that of the type and what the use adds. */
 export function useOf(target: SchemaNode, own: SchemaNode): SchemaNode {
-  const use = schemaNode(Object.fromEntries(DOCUMENTATION.map((keyword) => [keyword, own.keywords.get(keyword) ?? target.keywords.get(keyword)])));
+  const use = schemaNode(
+    Object.fromEntries(
+      DOCUMENTATION.map((keyword) => [keyword, own.keywords.get(keyword) ?? target.keywords.get(keyword)]),
+    ),
+  );
   use.parts = [target, own];
   return use;
 }

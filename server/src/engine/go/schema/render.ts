@@ -28,8 +28,9 @@ export class Renderer {
     ]);
   });
 
-  private readonly renderProperties = memoize((properties: ReadonlyMap<string, SchemaNode>): Mapping =>
-    mapping([...properties].map(([name, property]) => [name, this.render(property)])),
+  private readonly renderProperties = memoize(
+    (properties: ReadonlyMap<string, SchemaNode>): Mapping =>
+      mapping([...properties].map(([name, property]) => [name, this.render(property)])),
   );
 
   private readonly shortened = memoize((description: StringValue): Value | undefined => {

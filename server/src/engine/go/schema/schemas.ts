@@ -32,7 +32,10 @@ const MAX_NESTING = 100;
 const MAX_HEIGHT = 2 * MAX_NESTING;
 
 const heightOf = memoize(({ properties, items, values, parts }: SchemaNode): number =>
-  [...(properties?.values() ?? []), ...parts, items, values].reduce((most: number, inner) => Math.max(most, inner ? 1 + heightOf(inner) : 0), 0),
+  [...(properties?.values() ?? []), ...parts, items, values].reduce(
+    (most: number, inner) => Math.max(most, inner ? 1 + heightOf(inner) : 0),
+    0,
+  ),
 );
 
 /** The schemas of one module's types under one set of options. Each lasts until its module renews the type. */
@@ -40,7 +43,9 @@ export class Schemas {
   readonly names: Names;
   readonly renderer: Renderer;
   private readonly built = new WeakMap<NamedType, TypeSchema>();
-  private readonly defaultsToOptional = memoize((inPackage: Package): boolean => findMarker(inPackage.markers(this.release), 'Optional') !== undefined);
+  private readonly defaultsToOptional = memoize(
+    (inPackage: Package): boolean => findMarker(inPackage.markers(this.release), 'Optional') !== undefined,
+  );
 
   constructor(
     readonly module: Module,
@@ -71,7 +76,8 @@ export class Schemas {
     const ownTypes = new Set(type.package.isFetched ? [] : [type]);
     const cutAt = new Set<NamedType>();
     let isTangled = false;
-    const report = (kind: Finding['kind'], span: Span, message: string): void => void findings.add(findingIn(type, span, kind, message));
+    const report = (kind: Finding['kind'], span: Span, message: string): void =>
+      void findings.add(findingIn(type, span, kind, message));
     const tooDeep = (usedAt: Span): SchemaNode => {
       isTangled = true;
       report('unresolved', usedAt, `types are nested more than ${MAX_NESTING} deep`);
@@ -89,16 +95,29 @@ export class Schemas {
       isTangled ||= inner.isTangled;
       // What is wrong in a dependency is shown on the field that brings it in.
       const isBorder = used.package.isFetched && !type.package.isFetched;
-      for (const finding of inner.findings) findings.add(isBorder ? findingIn(type, usedAt, finding.kind, finding.message) : finding);
+      for (const finding of inner.findings)
+        findings.add(isBorder ? findingIn(type, usedAt, finding.kind, finding.message) : finding);
       for (const own of inner.ownTypes) ownTypes.add(own);
       for (const outer of inner.cutAt) {
-        if (!descent.open.has(outer)) report('doubt', usedAt, `${used.declaration.name} and ${outer.declaration.name} hold each other, and controller-gen cuts that cycle at a different place from run to run`);
+        if (!descent.open.has(outer))
+          report(
+            'doubt',
+            usedAt,
+            `${used.declaration.name} and ${outer.declaration.name} hold each other, and controller-gen cuts that cycle at a different place from run to run`,
+          );
         else if (outer !== type) cutAt.add(outer);
       }
       return inner.node;
     };
     const { names, release, options } = this;
-    const node = new TypeBuilder(type, { names, release, options, defaultsToOptional: this.defaultsToOptional(type.package), schemaOf, report }).build();
+    const node = new TypeBuilder(type, {
+      names,
+      release,
+      options,
+      defaultsToOptional: this.defaultsToOptional(type.package),
+      schemaOf,
+      report,
+    }).build();
     node.type = type;
     return { node, findings, ownTypes, cutAt, isTangled };
   }

@@ -60,9 +60,13 @@ export class TypeBuilder {
   /** A type that writes its own JSON has only what its markers say, if they give it a type. */
   private marshaled(markers: readonly Marker[]): SchemaNode | undefined {
     const { names, release } = this.around;
-    const isTyped = markers.some(({ meaning, onItems }) => !onItems && (meaning === 'Type' || meaning === 'constantsEnum'));
+    const isTyped = markers.some(
+      ({ meaning, onItems }) => !onItems && (meaning === 'Type' || meaning === 'constantsEnum'),
+    );
     const writesJson = names.hasMethod(this.type, 'MarshalJSON') || (isTyped && this.embedsUnloadedType());
-    const isMarshaled = writesJson ? isTyped : release.has('textMarshalersAreStrings') && names.hasMethod(this.type, 'MarshalText');
+    const isMarshaled = writesJson
+      ? isTyped
+      : release.has('textMarshalersAreStrings') && names.hasMethod(this.type, 'MarshalText');
     if (!isMarshaled) return undefined;
     const own = plainNode(writesJson ? {} : { type: 'string' });
     this.mark({ own }, markers);
@@ -72,7 +76,13 @@ export class TypeBuilder {
   /** The generator loads no package for a field without a json tag, and credits such an embedded type with every method. */
   private embedsUnloadedType(): boolean {
     const { expression } = this.around.names.underlying(this.type.declaration.type, this.type);
-    return expression.kind === 'struct' && expression.fields.some(({ name, jsonTag, type }) => name === '' && jsonTag === undefined && type.kind === 'name' && type.qualifier !== undefined);
+    return (
+      expression.kind === 'struct' &&
+      expression.fields.some(
+        ({ name, jsonTag, type }) =>
+          name === '' && jsonTag === undefined && type.kind === 'name' && type.qualifier !== undefined,
+      )
+    );
   }
 
   private markersOf(declared: Declared, target: Target): readonly Marker[] {
@@ -87,7 +97,8 @@ export class TypeBuilder {
       release: this.around.release,
       isReference: draft.target !== undefined,
       constants: () => this.type.package.constantsOf(this.type.declaration.name),
-      refuse: (marker, reason) => this.around.report('refused', marker.comment, `this marker does not apply: ${reason}`),
+      refuse: (marker, reason) =>
+        this.around.report('refused', marker.comment, `this marker does not apply: ${reason}`),
     });
   }
 
@@ -95,7 +106,8 @@ export class TypeBuilder {
     if (description !== '') setKeyword(draft.own, 'description', stringValue(description));
     this.mark(draft, markers);
     const [marked, named] = [typeOf(draft.own), draft.target ? mergedTypeOf(draft.target) : ''];
-    if (marked && named && marked !== named) this.refuse(type, `this is marked as type ${marked}, and has type ${named}`);
+    if (marked && named && marked !== named)
+      this.refuse(type, `this is marked as type ${marked}, and has type ${named}`);
     return finish(draft);
   }
 
@@ -112,7 +124,8 @@ export class TypeBuilder {
         return this.draft(expression.element);
       case 'slice':
       case 'array':
-        if (expression.kind === 'slice' && this.isByte(expression.element)) return { own: plainNode({ type: 'string', format: 'byte' }) };
+        if (expression.kind === 'slice' && this.isByte(expression.element))
+          return { own: plainNode({ type: 'string', format: 'byte' }) };
         return { own: plainNode({ type: 'array' }), items: this.draft(expression.element) };
       case 'map':
         if (!this.isKey(expression.key)) return this.refuse(expression.key, "a map's keys must be strings");
@@ -136,14 +149,16 @@ export class TypeBuilder {
     const { names, release } = this.around;
     const { builtin, expression } = names.underlying(key, this.type);
     if (builtin === 'string' || (builtin === undefined && expression.kind === 'name')) return true;
-    const referent = key.kind === 'name' && release.has('textMarshalersAsKeys') ? names.resolve(key, this.type) : undefined;
+    const referent =
+      key.kind === 'name' && release.has('textMarshalersAsKeys') ? names.resolve(key, this.type) : undefined;
     return referent !== undefined && 'type' in referent && names.hasMethod(referent.type, 'MarshalText');
   }
 
   private builtin(name: string, span: Span): Draft {
     const own = builtinSchema(name);
     if (!own) return this.refuse(span, `${name} has no schema`);
-    if (typeOf(own) === 'number' && this.around.options.allowDangerousTypes === false) this.refuse(span, 'a float needs the option allowDangerousTypes=true');
+    if (typeOf(own) === 'number' && this.around.options.allowDangerousTypes === false)
+      this.refuse(span, 'a float needs the option allowDangerousTypes=true');
     return { own };
   }
 
@@ -153,10 +168,19 @@ export class TypeBuilder {
     if ('builtin' in written) return this.builtin(written.builtin, name);
     const isLocal = name.qualifier === undefined;
     // An alias that is named without a package is looked through, and so loses its own comments, unless it is of a builtin.
-    const behind = !release.has('seesAliases') || (isLocal && !release.has('followsOneAlias')) ? names.unalias(written) : isLocal ? names.aliased(written) : undefined;
-    if (behind && 'builtin' in behind) return { ...this.builtin(behind.builtin, name), target: this.target(written, name) };
+    const behind =
+      !release.has('seesAliases') || (isLocal && !release.has('followsOneAlias'))
+        ? names.unalias(written)
+        : isLocal
+          ? names.aliased(written)
+          : undefined;
+    if (behind && 'builtin' in behind)
+      return { ...this.builtin(behind.builtin, name), target: this.target(written, name) };
     const referent = behind ?? written;
-    const target = this.target(referent, behind && 'type' in behind ? { ...name, name: behind.type.declaration.name } : name);
+    const target = this.target(
+      referent,
+      behind && 'type' in behind ? { ...name, name: behind.type.declaration.name } : name,
+    );
     return { own: 'type' in referent ? this.visiblePart(referent.type, target, isLocal) : schemaNode(), target };
   }
 
@@ -175,7 +199,8 @@ export class TypeBuilder {
     if (!release.has('namedScalarsShowTheirType')) return schemaNode();
     const { expression, builtin } = names.underlying(type.declaration.type, type);
     const showsMore = release.has('namedCollectionsShowTheirType');
-    if (showsMore && (expression.kind === 'slice' || expression.kind === 'map')) return plainNode({ type: expression.kind === 'map' ? 'object' : 'array' });
+    if (showsMore && (expression.kind === 'slice' || expression.kind === 'map'))
+      return plainNode({ type: expression.kind === 'map' ? 'object' : 'array' });
     if (!builtin || !isLocal || (type.declaration.isAlias && !showsMore)) return schemaNode();
     const { keywords } = target.keywords.has('type') ? target : (target.parts[1] ?? target);
     return schemaNode({ type: keywords.get('type'), format: keywords.get('format') });
@@ -185,7 +210,9 @@ export class TypeBuilder {
     if (findMarker(markers, 'Optional')) return false;
     if (findMarker(markers, 'Required')) return true;
     if (findMarker(markers, 'optional')) return false;
-    return findMarker(markers, 'required', 'k8sRequired') !== undefined || (isImplied && !this.around.defaultsToOptional);
+    return (
+      findMarker(markers, 'required', 'k8sRequired') !== undefined || (isImplied && !this.around.defaultsToOptional)
+    );
   }
 
   private isWritten(field: FieldDeclaration): boolean {
@@ -197,21 +224,30 @@ export class TypeBuilder {
   private struct(fields: readonly FieldDeclaration[], typeMarkers: readonly Marker[]): SchemaNode {
     const properties = new Map<string, SchemaNode>();
     const struct: SchemaNode = { ...plainNode({ type: 'object' }), properties };
-    const alternatives = typeMarkers.filter(({ meaning }) => ONE_OF.includes(meaning)).flatMap(({ value }) => getItems(value).map((name) => getString(name)));
+    const alternatives = typeMarkers
+      .filter(({ meaning }) => ONE_OF.includes(meaning))
+      .flatMap(({ value }) => getItems(value).map((name) => getString(name)));
     const required: string[] = [];
     for (const field of fields.filter((each) => this.isWritten(each))) {
       const [name, ...flags] = field.jsonTag!.split(',') as [string, ...string[]];
       const markers = this.markersOf(field, 'field');
       const isInline = name === '' || flags.includes('inline');
-      const isOmitted = flags.includes('omitempty') || (flags.includes('omitzero') && this.around.release.has('omitzeroIsOptional'));
+      const isOmitted =
+        flags.includes('omitempty') || (flags.includes('omitzero') && this.around.release.has('omitzeroIsOptional'));
       const isRequired = this.isRequired(markers, !isInline && !isOmitted);
       if (isRequired) required.push(name);
-      if (isRequired && alternatives.includes(name)) this.refuse(field.nameSpan, 'a field that is one of several alternatives cannot be required');
-      const node = this.described(findMarker(markers, 'Schemaless') ? { own: schemaNode() } : this.draft(field.type), field, markers);
+      if (isRequired && alternatives.includes(name))
+        this.refuse(field.nameSpan, 'a field that is one of several alternatives cannot be required');
+      const node = this.described(
+        findMarker(markers, 'Schemaless') ? { own: schemaNode() } : this.draft(field.type),
+        field,
+        markers,
+      );
       node.field = { owner: this.type, declaration: field };
       if (isInline) struct.parts.push(node);
       else properties.set(name, node);
-      if (!isInline && !isRequired && findMarker(markers, 'immutable')) addRule(struct, `!has(oldSelf.${name}) || has(self.${name})`, `field ${name} is immutable once set`);
+      if (!isInline && !isRequired && findMarker(markers, 'immutable'))
+        addRule(struct, `!has(oldSelf.${name}) || has(self.${name})`, `field ${name} is immutable once set`);
     }
     setKeyword(struct, 'required', sortedSet(required.map(stringValue)));
     return struct;

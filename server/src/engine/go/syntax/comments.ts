@@ -49,7 +49,9 @@ const DIRECTIVE = /^\/\/(line |extern |export |[a-z0-9]+:[a-z0-9])/;
 function docLines(comments: readonly string[]): string[] {
   const lines = comments
     .filter((comment) => !DIRECTIVE.test(comment))
-    .flatMap((comment) => (comment.startsWith('//') ? comment.replace(/^\/\/ ?/, '') : comment.slice(2, -2)).split('\n'))
+    .flatMap((comment) =>
+      (comment.startsWith('//') ? comment.replace(/^\/\/ ?/, '') : comment.slice(2, -2)).split('\n'),
+    )
     .map((line) => line.replace(/(?<![ \t])[ \t]+$/, ''))
     .filter((line, index, all) => line !== '' || (index > 0 && all[index - 1] !== ''));
   return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
@@ -57,7 +59,9 @@ function docLines(comments: readonly string[]): string[] {
 
 /** The description that a doc comment becomes. */
 export function descriptionOf(text: string, doc: readonly Span[]): string {
-  const comments = doc.map(({ start, end }) => text.slice(start, end).replaceAll('\r', '')).filter((comment) => !MARKER.test(comment));
+  const comments = doc
+    .map(({ start, end }) => text.slice(start, end).replaceAll('\r', ''))
+    .filter((comment) => !MARKER.test(comment));
   const hasBlock = comments.some((comment) => comment.startsWith('/*'));
   const kept: string[] = [];
   let fenced = false;

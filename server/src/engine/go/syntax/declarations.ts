@@ -59,7 +59,10 @@ export interface Declarations {
 export function innermostName(type: TypeExpression): { name?: TypeName; steps: string[] } {
   if (!('element' in type)) return { name: type.kind === 'name' ? type : undefined, steps: [] };
   const { name, steps } = innermostName(type.element);
-  return { name, steps: type.kind === 'pointer' ? steps : [type.kind === 'map' ? 'additionalProperties' : 'items', ...steps] };
+  return {
+    name,
+    steps: type.kind === 'pointer' ? steps : [type.kind === 'map' ? 'additionalProperties' : 'items', ...steps],
+  };
 }
 
 const MAX_TYPE_DEPTH = 64;
@@ -105,7 +108,8 @@ class SectionReader {
 
   private lead(node: SyntaxNode): Lead {
     const from = node.prevSibling?.to;
-    const before = (offset: number): number => lastIndexWhere(this.comments.length, (index) => this.comments[index]!.start < offset) + 1;
+    const before = (offset: number): number =>
+      lastIndexWhere(this.comments.length, (index) => this.comments[index]!.start < offset) + 1;
     // A node's range may take in blanked comments that follow its last token.
     const tokenEnd = from === undefined ? undefined : this.code.slice(0, from).trimEnd().length;
     return readLead(this.text, this.comments.slice(before(tokenEnd ?? 0), before(node.from)), tokenEnd, node.from);
@@ -115,7 +119,13 @@ class SectionReader {
     const { doc, nearest } = this.lead(node);
     const markers = markersIn(this.text, [...nearest, ...doc]);
     const leadStart = Math.min(markers[0]?.start ?? node.from, doc[0]?.start ?? node.from);
-    return { description: descriptionOf(this.text, doc), markers, leadStart, start: node.from, end: node.from + this.source(node).trimEnd().length };
+    return {
+      description: descriptionOf(this.text, doc),
+      markers,
+      leadStart,
+      start: node.from,
+      end: node.from + this.source(node).trimEnd().length,
+    };
   }
 
   private typeDeclaration(spec: SyntaxNode): TypeDeclaration | undefined {
@@ -123,12 +133,19 @@ class SectionReader {
     if (!name) return undefined;
     const type = this.type(spec.getChild('TypeParams') ?? spec.lastChild!, 0);
     const commented = this.commented(spec.parent!.name === 'SpecList' ? spec : spec.parent!);
-    return { ...commented, name: this.source(name), nameSpan: spanOf(name), type, isAlias: spec.getChild('=') !== null };
+    return {
+      ...commented,
+      name: this.source(name),
+      nameSpan: spanOf(name),
+      type,
+      isAlias: spec.getChild('=') !== null,
+    };
   }
 
   private type(node: SyntaxNode, depth: number): TypeExpression {
     const span = spanOf(node);
-    const inner = (child: SyntaxNode | null): TypeExpression => (child ? this.type(child, depth + 1) : { ...span, kind: 'unsupported' });
+    const inner = (child: SyntaxNode | null): TypeExpression =>
+      child ? this.type(child, depth + 1) : { ...span, kind: 'unsupported' };
     switch (depth > MAX_TYPE_DEPTH ? '' : node.name) {
       case 'TypeName':
         return { ...span, kind: 'name', name: this.source(node) };
@@ -143,9 +160,17 @@ class SectionReader {
       case 'MapType':
         return { ...span, kind: 'map', key: inner(node.getChild('Type')), element: inner(node.lastChild) };
       case 'StructType':
-        return { ...span, kind: 'struct', fields: node.lastChild!.getChildren('FieldDecl').flatMap((field) => this.fields(field, inner)) };
+        return {
+          ...span,
+          kind: 'struct',
+          fields: node.lastChild!.getChildren('FieldDecl').flatMap((field) => this.fields(field, inner)),
+        };
       case 'InterfaceType':
-        return { ...span, kind: 'interface', marshalers: node.lastChild!.getChildren('MethodElem').flatMap((method) => this.marshalMethod(method) ?? []) };
+        return {
+          ...span,
+          kind: 'interface',
+          marshalers: node.lastChild!.getChildren('MethodElem').flatMap((method) => this.marshalMethod(method) ?? []),
+        };
       default:
         return { ...span, kind: 'unsupported' };
     }
@@ -154,7 +179,10 @@ class SectionReader {
   private fields(node: SyntaxNode, typeOf: (node: SyntaxNode | null) => TypeExpression): FieldDeclaration[] {
     const tag = node.getChild('String');
     const written = typeOf(tag ? tag.prevSibling : node.lastChild);
-    const type: TypeExpression = node.firstChild?.name === '*' ? { kind: 'pointer', element: written, start: node.from, end: written.end } : written;
+    const type: TypeExpression =
+      node.firstChild?.name === '*'
+        ? { kind: 'pointer', element: written, start: node.from, end: written.end }
+        : written;
     const shared = { ...this.commented(node), type, jsonTag: tagValue(unquote(this.source(tag)) ?? '', 'json') };
     const names = node.getChildren('FieldName');
     if (names.length === 0) return [{ ...shared, name: '', nameSpan: { start: type.start, end: type.end } }];
@@ -163,18 +191,27 @@ class SectionReader {
 
   private import(spec: SyntaxNode): Import {
     const name = spec.firstChild?.name === 'String' ? undefined : this.source(spec.firstChild);
-    return { start: spec.from, end: spec.lastChild?.to ?? spec.to, name, path: unquote(this.source(spec.getChild('String'))) ?? '' };
+    return {
+      start: spec.from,
+      end: spec.lastChild?.to ?? spec.to,
+      name,
+      path: unquote(this.source(spec.getChild('String'))) ?? '',
+    };
   }
 
   private constants(spec: SyntaxNode): { type: string; value: string }[] {
     const type = this.source(spec.getChild('TypeName'));
-    return type ? spec.getChildren('String').map((literal) => ({ type, value: unquote(this.source(literal)) ?? '' })) : [];
+    return type
+      ? spec.getChildren('String').map((literal) => ({ type, value: unquote(this.source(literal)) ?? '' }))
+      : [];
   }
 
   /** The method's name, if it has the signature of `MarshalJSON` and `MarshalText`. */
   private marshalMethod(method: SyntaxNode): string | undefined {
     const name = method.getChild('FieldName');
-    const [takes, gives] = method.getChildren('Parameters', 'FieldName').map((list) => list.getChildren('Parameter').map((each) => this.source(each.lastChild)));
+    const [takes, gives] = method
+      .getChildren('Parameters', 'FieldName')
+      .map((list) => list.getChildren('Parameter').map((each) => this.source(each.lastChild)));
     return takes?.length === 0 && /^\[\](byte|uint8),error$/.test(gives?.join() ?? '') ? this.source(name) : undefined;
   }
 

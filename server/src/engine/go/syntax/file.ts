@@ -56,7 +56,11 @@ function looseMarkersOf(text: string, { start, code }: Section, keyword: string 
   const comments = findComments(above);
   const { earlier, nearest } = readLead(above, comments, undefined, above.length);
   const loose = keyword === undefined || keyword === 'package' ? comments : [...earlier, ...nearest];
-  return markersIn(above, loose).map((marker) => ({ text: detach(marker.text), start: start + marker.start, end: start + marker.end }));
+  return markersIn(above, loose).map((marker) => ({
+    text: detach(marker.text),
+    start: start + marker.start,
+    end: start + marker.end,
+  }));
 }
 
 /** Declarations whose text is as in `previous` are not parsed again. */
@@ -66,20 +70,44 @@ export function readGoFile(text: string, previous?: GoSyntax): GoSyntax {
   const blocks: PlacedBlock[] = [];
   const looseMarkers: MarkerComment[] = [];
   let clause: { name: string; end: number } | undefined;
-  let problem = unbalancedAt === undefined ? undefined : { offset: unbalancedAt, message: `this ${text[unbalancedAt] === '/' ? 'comment' : text[unbalancedAt]} has no partner` };
+  let problem =
+    unbalancedAt === undefined
+      ? undefined
+      : {
+          offset: unbalancedAt,
+          message: `this ${text[unbalancedAt] === '/' ? 'comment' : text[unbalancedAt]} has no partner`,
+        };
   for (const section of sections) {
     const [, keyword, name] = matchAt(HEAD, text, section.code) ?? [];
     for (const marker of looseMarkersOf(text, section, keyword)) looseMarkers.push(marker);
     if (keyword === 'package' && name) clause ??= { name: detach(name), end: section.end };
-    else if (!keyword && section.code < text.length) problem ??= { offset: section.code, message: 'a declaration was expected here' };
+    else if (!keyword && section.code < text.length)
+      problem ??= { offset: section.code, message: 'a declaration was expected here' };
     if (!keyword || keyword === 'package' || keyword === 'var') continue;
-    const source = keyword === 'func' ? matchAt(MARSHALER_SIGNATURE, text, section.code)?.[0] : text.slice(section.start, section.end);
-    if (source) blocks.push({ start: section.start, block: known.get(source) ?? new Block(keyword, detach(source), keyword === 'type' && name ? detach(name) : undefined) });
+    const source =
+      keyword === 'func'
+        ? matchAt(MARSHALER_SIGNATURE, text, section.code)?.[0]
+        : text.slice(section.start, section.end);
+    if (source)
+      blocks.push({
+        start: section.start,
+        block:
+          known.get(source) ??
+          new Block(keyword, detach(source), keyword === 'type' && name ? detach(name) : undefined),
+      });
   }
   if (!clause) problem ??= { offset: 0, message: 'the package clause is missing' };
   // Generated files of megabytes declare nothing that a schema needs.
-  const isNeeded = problem !== undefined || looseMarkers.length > 0 || blocks.some(({ block }) => block.keyword === 'type');
-  return { text: isNeeded ? text : '', packageName: clause?.name ?? '', headerEnd: clause?.end ?? 0, blocks, looseMarkers, problem };
+  const isNeeded =
+    problem !== undefined || looseMarkers.length > 0 || blocks.some(({ block }) => block.keyword === 'type');
+  return {
+    text: isNeeded ? text : '',
+    packageName: clause?.name ?? '',
+    headerEnd: clause?.end ?? 0,
+    blocks,
+    looseMarkers,
+    problem,
+  };
 }
 
 /** Parses every type and import of the file. */
@@ -87,7 +115,8 @@ export function firstProblem(syntax: GoSyntax): SyntaxProblem | undefined {
   if (syntax.problem) return syntax.problem;
   for (const { start, block } of syntax.blocks) {
     const errorAt = block.keyword === 'type' || block.keyword === 'import' ? block.declarations.errorAt : undefined;
-    if (errorAt !== undefined) return { offset: start + errorAt, message: `this ${block.keyword} declaration is incomplete` };
+    if (errorAt !== undefined)
+      return { offset: start + errorAt, message: `this ${block.keyword} declaration is incomplete` };
   }
   return undefined;
 }

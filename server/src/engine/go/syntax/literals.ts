@@ -1,8 +1,22 @@
-const SIMPLE_ESCAPES: Readonly<Record<string, string>> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v', '\\': '\\', '"': '"' };
-const ESCAPE = /((?:\\x[\da-fA-F]{2}|\\[0-3][0-7]{2})+)|\\u([\da-fA-F]{4})|\\U(000[\da-fA-F]{5}|0010[\da-fA-F]{4})|\\([^]?)/g;
+const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
+  a: '\x07',
+  b: '\b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+  '\\': '\\',
+  '"': '"',
+};
+const ESCAPE =
+  /((?:\\x[\da-fA-F]{2}|\\[0-3][0-7]{2})+)|\\u([\da-fA-F]{4})|\\U(000[\da-fA-F]{5}|0010[\da-fA-F]{4})|\\([^]?)/g;
 
 function decodeBytes(escapes: string): string {
-  const bytes = escapes.split('\\').slice(1).map((digits) => (digits[0] === 'x' ? parseInt(digits.slice(1), 16) : parseInt(digits, 8)));
+  const bytes = escapes
+    .split('\\')
+    .slice(1)
+    .map((digits) => (digits[0] === 'x' ? parseInt(digits.slice(1), 16) : parseInt(digits, 8)));
   return new TextDecoder().decode(Uint8Array.from(bytes));
 }
 

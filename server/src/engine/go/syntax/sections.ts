@@ -70,7 +70,8 @@ export function splitSections(text: string): Sections {
   for (let at = 0; at < text.length; ) {
     const character = text.charCodeAt(at);
     if (character <= 32 || character === BYTE_ORDER_MARK) {
-      if (character === NEWLINE && code >= 0 && open.length === 0 && endsStatement(last)) close(text[at - 1] === '\r' ? at - 1 : at);
+      if (character === NEWLINE && code >= 0 && open.length === 0 && endsStatement(last))
+        close(text[at - 1] === '\r' ? at - 1 : at);
       at++;
       continue;
     }
@@ -105,5 +106,11 @@ export function findComments(text: string): Span[] {
 
 /** The same text at the same offsets, with white space for its comments. */
 export function blankComments(text: string, comments: readonly Span[] = findComments(text)): string {
-  return applyEdits(text, comments.map((span) => ({ ...span, text: (text.slice(span.start, span.end).includes('\n') ? '\n' : '').padEnd(span.end - span.start) })));
+  return applyEdits(
+    text,
+    comments.map((span) => ({
+      ...span,
+      text: (text.slice(span.start, span.end).includes('\n') ? '\n' : '').padEnd(span.end - span.start),
+    })),
+  );
 }

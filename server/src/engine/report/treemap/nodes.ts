@@ -26,13 +26,19 @@ export function treemapData({ value: object, origin, stale, caveat }: SourceObje
     title: shortened([getString(object, 'kind'), getString(object, 'metadata', 'name')].filter(Boolean).join('/')),
     caveat: stale ? 'Stale: the text does not parse now, so these are the last good figures.' : caveat,
     nodes,
-    duplicates: groups.map(({ value, count }, rank) => ({ label: rank < LEGEND_DUPLICATES ? nameOfDuplicate(object, origin, value) : undefined, count, bytes: value.bytes })),
+    duplicates: groups.map(({ value, count }, rank) => ({
+      label: rank < LEGEND_DUPLICATES ? nameOfDuplicate(object, origin, value) : undefined,
+      count,
+      bytes: value.bytes,
+    })),
   };
 }
 
 /** By its known type, else after the copy that is written first. */
 function nameOfDuplicate(object: Mapping, origin: Origin, value: Value): string {
-  const copies = duplicatesOf(object).pathsOf(value, MAX_COPIES_COMPARED).map((path) => ({ path, line: origin.locate(path)[0]?.range.start.line ?? 0 }));
+  const copies = duplicatesOf(object)
+    .pathsOf(value, MAX_COPIES_COMPARED)
+    .map((path) => ({ path, line: origin.locate(path)[0]?.range.start.line ?? 0 }));
   const field = fieldAt(object, copies.sort((a, b) => a.line - b.line)[0]!.path);
   return shortened(typeNameOf(field) ?? field.names.findLast((step) => typeof step === 'string') ?? 'schema');
 }
@@ -43,7 +49,12 @@ function shortened(label: string): string {
 
 class NodeList {
   private readonly nodes: TreemapNode[] = [];
-  private readonly indexes: Record<Role, Map<Value, number>> = { data: new Map(), secret: new Map(), schema: new Map(), description: new Map() };
+  private readonly indexes: Record<Role, Map<Value, number>> = {
+    data: new Map(),
+    secret: new Map(),
+    schema: new Map(),
+    description: new Map(),
+  };
   private readonly duplicateIndexes: Map<Value | undefined, number>;
   private room = DATA_BUDGET;
 
@@ -56,18 +67,25 @@ class NodeList {
 
   /** Undefined where the fields of at least `minBytes` exceed the budget. */
   build(object: Mapping): TreemapNode[] | undefined {
-    const root: TreemapNode = { bytes: object.bytes, descriptionBytes: schemasOf(object).reduce((sum, { schema }) => sum + descriptionBytes(schema), 0) };
+    const root: TreemapNode = {
+      bytes: object.bytes,
+      descriptionBytes: schemasOf(object).reduce((sum, { schema }) => sum + descriptionBytes(schema), 0),
+    };
     this.nodes.push(root);
     root.fields = this.fieldsOf(topParts(object));
     return this.room < 0 ? undefined : this.nodes;
   }
 
   private fieldsOf(parts: Part[]): TreemapField[] | undefined {
-    const heavy = parts.filter((part) => bytesWithKey(part) >= this.minBytes).sort((a, b) => bytesWithKey(b) - bytesWithKey(a));
+    const heavy = parts
+      .filter((part) => bytesWithKey(part) >= this.minBytes)
+      .sort((a, b) => bytesWithKey(b) - bytesWithKey(a));
     const fields = heavy.slice(0, MAX_FIELDS_PER_NODE).map((part) => {
       const label = shortened(part.label);
       // A key that was cut short is not found, and its parent is revealed in its place.
-      const steps = part.steps.map((step) => (typeof step === 'string' && step.length > 4 * MAX_LABEL_LENGTH ? shortened(step) : step));
+      const steps = part.steps.map((step) =>
+        typeof step === 'string' && step.length > 4 * MAX_LABEL_LENGTH ? shortened(step) : step,
+      );
       this.room -= FIELD_OVERHEAD + JSON.stringify([label, steps]).length;
       return { label, steps, bytes: bytesWithKey(part), node: this.indexOf(part) };
     });
@@ -87,11 +105,17 @@ class NodeList {
   private nodeOf({ value, role }: Part): TreemapNode {
     const { bytes } = value;
     if (role !== 'schema' || value.kind !== 'mapping') {
-      return { bytes, descriptionBytes: role === 'description' ? bytes : 0, duplicate: this.duplicateIndexes.get(value) };
+      return {
+        bytes,
+        descriptionBytes: role === 'description' ? bytes : 0,
+        duplicate: this.duplicateIndexes.get(value),
+      };
     }
     // Uses of one type differ in their own description or list wrapper, and are equal from `properties` down.
     const element = elementOf(value).schema;
-    const duplicate = [child(element, 'properties'), element, value].map((inner) => this.duplicateIndexes.get(inner)).find((index) => index !== undefined);
+    const duplicate = [child(element, 'properties'), element, value]
+      .map((inner) => this.duplicateIndexes.get(inner))
+      .find((index) => index !== undefined);
     return { bytes, descriptionBytes: descriptionBytes(value), duplicate, typeName: knownTypeOf(value)?.name };
   }
 }

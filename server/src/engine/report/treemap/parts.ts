@@ -27,14 +27,16 @@ export function topParts(object: Mapping): Part[] {
     childrenOf(holder).flatMap(([step, value]): Part[] => {
       const steps = [...path, step];
       const pointer = toPointer(steps);
-      if (versionAt.has(pointer)) return [{ label: `${versionAt.get(pointer) ?? 'shared'} schema`, steps, value, role: 'schema' }];
+      if (versionAt.has(pointer))
+        return [{ label: `${versionAt.get(pointer) ?? 'shared'} schema`, steps, value, role: 'schema' }];
       return wrappers.has(pointer) ? divide(value, steps) : [{ label: formatPath(steps), steps, value, role }];
     });
   return divide(object, []);
 }
 
 export function partsOf({ value, role }: Part): Part[] {
-  if (role !== 'schema' || value.kind !== 'mapping') return childrenOf(value).map(([step, inner]) => dataPart(step, inner, role));
+  if (role !== 'schema' || value.kind !== 'mapping')
+    return childrenOf(value).map(([step, inner]) => dataPart(step, inner, role));
   const parts = schemaParts(value, []);
   return value.bytes >= SMALLEST_DIVIDED_SCHEMA || parts.some((part) => part.role === 'schema') ? parts : [];
 }
@@ -53,7 +55,17 @@ function schemaParts(schema: Mapping, path: Path): Part[] {
     return [{ label: own[0] === 'properties' ? String(own[1]) : formatPath(own), steps, value, role: 'schema' }];
   });
   const keywords = getEntries(schema).filter(([keyword]) => !holders.has(keyword));
-  return [...fields, ...keywords.map(([label, value]): Part => ({ label, steps: [...path, label], value, role: label === 'description' ? label : 'data' }))];
+  return [
+    ...fields,
+    ...keywords.map(
+      ([label, value]): Part => ({
+        label,
+        steps: [...path, label],
+        value,
+        role: label === 'description' ? label : 'data',
+      }),
+    ),
+  ];
 }
 
 function childrenOf(value: Value): [PathStep, Value][] {

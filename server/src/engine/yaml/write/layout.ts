@@ -14,11 +14,20 @@ export interface Layout {
   readonly leadingKeys: readonly string[];
 }
 
-export const DEFAULT_LAYOUT: Layout = { lineBreak: '\n', step: 2, dashStep: 2, isJson: false, leadingKeys: ['apiVersion', 'kind', 'metadata'] };
+export const DEFAULT_LAYOUT: Layout = {
+  lineBreak: '\n',
+  step: 2,
+  dashStep: 2,
+  isJson: false,
+  leadingKeys: ['apiVersion', 'kind', 'metadata'],
+};
 
 function firstStep(node: SyntaxNode, style: SyntaxNode['style']): number | undefined {
   for (const entry of node.entries) {
-    const found = node.style === 'block-mapping' && entry.node.style === style ? entry.node.indent - node.indent : firstStep(entry.node, style);
+    const found =
+      node.style === 'block-mapping' && entry.node.style === style
+        ? entry.node.indent - node.indent
+        : firstStep(entry.node, style);
     if (found !== undefined) return found;
   }
   return undefined;
@@ -31,6 +40,13 @@ export function lineBreakOf(text: string): string {
 /** `text` is that of the document. */
 export function layoutOf(text: string, { root, rootStart, isJson }: Tree): Layout {
   const step = firstStep(root, 'block-mapping') ?? DEFAULT_LAYOUT.step;
-  const looksLikeJson = isJson || (root.style === 'flow-mapping' && text[rootStart + (root.entries[0]?.start ?? 0)] === '"');
-  return { ...DEFAULT_LAYOUT, lineBreak: lineBreakOf(text), step, dashStep: firstStep(root, 'block-sequence') ?? step, isJson: looksLikeJson };
+  const looksLikeJson =
+    isJson || (root.style === 'flow-mapping' && text[rootStart + (root.entries[0]?.start ?? 0)] === '"');
+  return {
+    ...DEFAULT_LAYOUT,
+    lineBreak: lineBreakOf(text),
+    step,
+    dashStep: firstStep(root, 'block-sequence') ?? step,
+    isJson: looksLikeJson,
+  };
 }

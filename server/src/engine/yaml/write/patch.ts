@@ -17,15 +17,20 @@ interface Expansion {
 }
 
 /** Pairs old items with new ones: for each old index its new value, or none where it goes. */
-function align(before: readonly Value[], after: readonly Value[]): { paired: (Value | undefined)[]; added: Addition[] } {
+function align(
+  before: readonly Value[],
+  after: readonly Value[],
+): { paired: (Value | undefined)[]; added: Addition[] } {
   const [wasThere, staysThere] = [new Set(before), new Set(after)];
   const paired: (Value | undefined)[] = [];
   const added: Addition[] = [];
   for (let next = 0; paired.length < before.length || next < after.length; ) {
     const [old, wanted] = [before[paired.length], after[next]];
     const surplus = before.length - paired.length - (after.length - next);
-    if (old !== wanted && surplus > 0 && (!wanted || wasThere.has(wanted) || !staysThere.has(old!))) paired.push(undefined);
-    else if (old !== wanted && surplus < 0 && (!old || staysThere.has(old))) added.push({ before: paired.length, value: after[next++]! });
+    if (old !== wanted && surplus > 0 && (!wanted || wasThere.has(wanted) || !staysThere.has(old!)))
+      paired.push(undefined);
+    else if (old !== wanted && surplus < 0 && (!old || staysThere.has(old)))
+      added.push({ before: paired.length, value: after[next++]! });
     else paired.push(after[next++]);
   }
   return { paired, added };
@@ -33,7 +38,9 @@ function align(before: readonly Value[], after: readonly Value[]): { paired: (Va
 
 /** New keys go in order where the old ones are in order, else last. */
 function placeKeys(entries: readonly SyntaxEntry[], wanted: Mapping, keys: readonly string[]): Addition[] {
-  const isSorted = entries.length > 1 && entries.every((entry, index) => !entry.merges && (index === 0 || entries[index - 1]!.key! < entry.key!));
+  const isSorted =
+    entries.length > 1 &&
+    entries.every((entry, index) => !entry.merges && (index === 0 || entries[index - 1]!.key! < entry.key!));
   let before = isSorted ? 0 : entries.length;
   return keys.map((key) => {
     while (before < entries.length && entries[before]!.key! < key) before++;
@@ -65,7 +72,8 @@ class Patcher {
     const anchor = node.properties?.anchor;
     if (anchor !== undefined) this.bound.delete(anchor);
     if (node.alias) this.patchAlias(site, node.alias.name, wanted);
-    else if (!this.patchEntries(site, wanted) && (node.value !== wanted || node.entries.length > 0)) this.edits.push(replaceNode(this.text, site, wanted, this.inlines ? undefined : anchor, this.options));
+    else if (!this.patchEntries(site, wanted) && (node.value !== wanted || node.entries.length > 0))
+      this.edits.push(replaceNode(this.text, site, wanted, this.inlines ? undefined : anchor, this.options));
     else if (anchor !== undefined && this.inlines) this.edits.push(removeAnchor(this.text, site, anchor));
     if (anchor !== undefined && !this.inlines) this.bind(anchor, wanted);
   }
@@ -91,22 +99,30 @@ class Patcher {
     }
     // The anchors in use now, for when this is printed again with one of its own.
     const used = new Map<Value, string | undefined>();
-    const anchorOf = (value: Value): string | undefined => (used.has(value) ? used : used.set(value, this.anchorOf(value))).get(value);
-    const print = (anchor?: string): TextEdit => replaceNode(this.text, site, wanted, anchor, { ...this.options, anchorOf });
+    const anchorOf = (value: Value): string | undefined =>
+      (used.has(value) ? used : used.set(value, this.anchorOf(value))).get(value);
+    const print = (anchor?: string): TextEdit =>
+      replaceNode(this.text, site, wanted, anchor, { ...this.options, anchorOf });
     const index = this.edits.push(print()) - 1;
-    if (!this.inlines && hasEntries(wanted) && anchorOf(wanted) === undefined) this.expansions.set(wanted, { name, anchorIt: (anchor) => (this.edits[index] = print(anchor)) });
+    if (!this.inlines && hasEntries(wanted) && anchorOf(wanted) === undefined)
+      this.expansions.set(wanted, { name, anchorIt: (anchor) => (this.edits[index] = print(anchor)) });
   }
 
   /** False, with nothing done, where the node has to be written anew. */
   private patchEntries(site: Site, wanted: Value): boolean {
     const { node } = site;
     if (node.entries.length === 0 || !hasEntries(wanted) || wanted.kind !== node.value.kind) return false;
-    if (node.style === 'flow-pair' && (wanted.kind !== 'mapping' || wanted.keys.length > 1 || wanted.keys[0] !== node.entries[0]!.key)) return false;
+    if (
+      node.style === 'flow-pair' &&
+      (wanted.kind !== 'mapping' || wanted.keys.length > 1 || wanted.keys[0] !== node.entries[0]!.key)
+    )
+      return false;
     const splice = wanted.kind === 'mapping' ? this.patchMapping(site, wanted) : this.patchSequence(site, wanted);
     if (splice.removed.size + splice.added.length === 0) return true;
     const isBlock = node.style.startsWith('block');
     if (!isBlock && splice.removed.size === node.entries.length) return false;
-    for (const edit of (isBlock ? spliceBlock : spliceFlow)(this.text, site, splice, this.options)) this.edits.push(edit);
+    for (const edit of (isBlock ? spliceBlock : spliceFlow)(this.text, site, splice, this.options))
+      this.edits.push(edit);
     return true;
   }
 
@@ -116,7 +132,10 @@ class Patcher {
 
   private patchSequence(site: Site, wanted: Sequence): Splice {
     const { entries } = site.node;
-    const { paired, added } = align(entries.map((entry) => entry.node.value), wanted.values);
+    const { paired, added } = align(
+      entries.map((entry) => entry.node.value),
+      wanted.values,
+    );
     const removed = new Set<number>();
     paired.forEach((value, index) => (value ? this.patchEntry(site, entries[index]!, value) : removed.add(index)));
     return { removed, added };
@@ -139,14 +158,25 @@ class Patcher {
         written.set(entry.key!, next);
       }
     });
-    return { removed, added: placeKeys(entries, wanted, wanted.keys.filter((key, index) => written.get(key) !== wanted.values[index])) };
+    return {
+      removed,
+      added: placeKeys(
+        entries,
+        wanted,
+        wanted.keys.filter((key, index) => written.get(key) !== wanted.values[index]),
+      ),
+    };
   }
 
   /** A merge stays unless it now brings in a key that must go, or overrides one with the wrong value. */
   private keepMerge(parent: Site, entry: SyntaxEntry, wanted: Mapping, written: Map<string, Value>): boolean {
     const site = { ...placeEntry(parent, entry), parent };
-    const sources: Site[] = entry.node.value.kind === 'sequence' ? entry.node.entries.map((item) => ({ ...placeEntry(site, item), parent: site })) : [site];
-    const meaningOf = (node: SyntaxNode): Value | undefined => (node.alias ? this.bound.get(node.alias.name) : node.value);
+    const sources: Site[] =
+      entry.node.value.kind === 'sequence'
+        ? entry.node.entries.map((item) => ({ ...placeEntry(site, item), parent: site }))
+        : [site];
+    const meaningOf = (node: SyntaxNode): Value | undefined =>
+      node.alias ? this.bound.get(node.alias.name) : node.value;
     const merged = new Map<string, Value>();
     for (const { node } of sources.toReversed()) {
       const source = meaningOf(node);

@@ -40,22 +40,34 @@ function modelsOf(model: SyntaxNode | undefined): Map<string | number, SyntaxNod
 export function printFlow(value: Value, spacing: FlowSpacing, options: PrintOptions, model?: SyntaxNode): string {
   const anchor = options.anchorOf?.(value);
   if (anchor !== undefined) return `*${anchor}`;
-  if (value.kind === 'string') return options.isJson ? doubleQuoted(value.value) : inlineString(value.value, true, model?.style);
+  if (value.kind === 'string')
+    return options.isJson ? doubleQuoted(value.value) : inlineString(value.value, true, model?.style);
   if (!isCollection(value)) return wordOf(value);
   const { margin, step, space } = spacing;
   const inner = margin === undefined ? spacing : { ...spacing, margin: margin + step };
   const models = modelsOf(model);
   const entries =
     value.kind === 'mapping'
-      ? orderedKeys(value, options, model).map((key) => printFlowEntry(key, child(value, key)!, inner, options, models.get(key)))
+      ? orderedKeys(value, options, model).map((key) =>
+          printFlowEntry(key, child(value, key)!, inner, options, models.get(key)),
+        )
       : value.values.map((item, index) => printFlow(item, inner, options, models.get(index)));
   const newLine = options.lineBreak + inner.margin;
-  const body = margin === undefined || entries.length === 0 ? entries.join(',' + space) : newLine + entries.join(',' + newLine) + options.lineBreak + margin;
+  const body =
+    margin === undefined || entries.length === 0
+      ? entries.join(',' + space)
+      : newLine + entries.join(',' + newLine) + options.lineBreak + margin;
   return value.kind === 'mapping' ? `{${body}}` : `[${body}]`;
 }
 
 /** `key` is absent in a sequence. */
-export function printFlowEntry(key: string | undefined, value: Value, spacing: FlowSpacing, options: PrintOptions, model?: SyntaxNode): string {
+export function printFlowEntry(
+  key: string | undefined,
+  value: Value,
+  spacing: FlowSpacing,
+  options: PrintOptions,
+  model?: SyntaxNode,
+): string {
   const text = printFlow(value, spacing, options, model);
   if (key === undefined) return text;
   if (options.isJson) return `${doubleQuoted(key)}:${spacing.space}${text}`;
@@ -64,7 +76,12 @@ export function printFlowEntry(key: string | undefined, value: Value, spacing: F
 }
 
 /** `column` is that of the lines of a `|` scalar. */
-export function printString(text: string, column: number, options: PrintOptions, preferred: SyntaxNode['style'] = 'plain'): string {
+export function printString(
+  text: string,
+  column: number,
+  options: PrintOptions,
+  preferred: SyntaxNode['style'] = 'plain',
+): string {
   const wasBlock = isBlockScalar(preferred);
   const wantsBlock = wasBlock || (text.includes('\n') && preferred !== 'double-quoted');
   const block = wantsBlock && options.blockScalars ? blockScalar(text, wasBlock ? preferred : 'literal') : undefined;
@@ -77,7 +94,9 @@ function printBlock(value: Collection, column: number, options: PrintOptions, mo
   const models = modelsOf(model);
   const entries =
     value.kind === 'mapping'
-      ? orderedKeys(value, options, model).map((key) => printBlockEntry(key, child(value, key)!, column, options, models.get(key)))
+      ? orderedKeys(value, options, model).map((key) =>
+          printBlockEntry(key, child(value, key)!, column, options, models.get(key)),
+        )
       : value.values.map((item, index) => printBlockEntry(undefined, item, column, options, models.get(index)));
   return entries.join(options.lineBreak + ' '.repeat(column));
 }
@@ -90,26 +109,46 @@ export interface BlockSlot {
 }
 
 /** What follows the colon or dash. */
-export function printAfterHead(value: Value, { column, afterDash, anchor }: BlockSlot, options: PrintOptions, model?: SyntaxNode): string {
+export function printAfterHead(
+  value: Value,
+  { column, afterDash, anchor }: BlockSlot,
+  options: PrintOptions,
+  model?: SyntaxNode,
+): string {
   const alias = anchor === undefined ? options.anchorOf?.(value) : undefined;
   if (alias !== undefined) return ` *${alias}`;
   const lead = anchor === undefined ? '' : ` &${anchor}`;
   const inner = column + (afterDash ? 2 : value.kind === 'sequence' ? options.dashStep : options.step);
   if (value.kind === 'string') return `${lead} ${printString(value.value, inner, options, model?.style)}`;
-  if (!hasEntries(value)) return `${lead} ${printFlow(value, { step: '', space: ' ' }, { ...options, anchorOf: undefined })}`;
-  return (afterDash && lead === '' ? ' ' : lead + options.lineBreak + ' '.repeat(inner)) + printBlock(value, inner, options, model);
+  if (!hasEntries(value))
+    return `${lead} ${printFlow(value, { step: '', space: ' ' }, { ...options, anchorOf: undefined })}`;
+  return (
+    (afterDash && lead === '' ? ' ' : lead + options.lineBreak + ' '.repeat(inner)) +
+    printBlock(value, inner, options, model)
+  );
 }
 
 /** `key` is absent in a sequence. */
-export function printBlockEntry(key: string | undefined, value: Value, column: number, options: PrintOptions, model?: SyntaxNode): string {
+export function printBlockEntry(
+  key: string | undefined,
+  value: Value,
+  column: number,
+  options: PrintOptions,
+  model?: SyntaxNode,
+): string {
   const rest = printAfterHead(value, { column, afterDash: key === undefined }, options, model);
   if (key === undefined) return '-' + rest;
   const written = inlineString(key, false);
-  return written.length > MAX_IMPLICIT_KEY ? `? ${written}${options.lineBreak}${' '.repeat(column)}:${rest}` : `${written}:${rest}`;
+  return written.length > MAX_IMPLICIT_KEY
+    ? `? ${written}${options.lineBreak}${' '.repeat(column)}:${rest}`
+    : `${written}:${rest}`;
 }
 
 /** A whole YAML document in block style, with its final line break. */
 export function printYaml(value: Value, layout: Partial<Layout> = {}): string {
   const options = { ...DEFAULT_LAYOUT, ...layout, blockScalars: true };
-  return (hasEntries(value) ? printBlock(value, 0, options) : printFlow(value, { step: '', space: ' ' }, options)) + options.lineBreak;
+  return (
+    (hasEntries(value) ? printBlock(value, 0, options) : printFlow(value, { step: '', space: ' ' }, options)) +
+    options.lineBreak
+  );
 }

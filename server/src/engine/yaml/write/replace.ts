@@ -35,24 +35,48 @@ function replaceString(text: string, site: Site, before: string, after: string, 
 }
 
 /** `anchor` is written in front of the value; a tag is dropped. */
-export function replaceNode(text: string, site: Site, value: Value, anchor: string | undefined, layout: PrintOptions): TextEdit {
+export function replaceNode(
+  text: string,
+  site: Site,
+  value: Value,
+  anchor: string | undefined,
+  layout: PrintOptions,
+): TextEdit {
   const { node, start, parent } = site;
   const end = start + node.length;
-  const options = { ...layout, blockScalars: !isInFlow(site) && blockScalarMayEndAt(text, end, parent?.node.indent ?? -1) };
+  const options = {
+    ...layout,
+    blockScalars: !isInFlow(site) && blockScalarMayEndAt(text, end, parent?.node.indent ?? -1),
+  };
   if (node.value.kind === 'string' && value.kind === 'string' && !node.alias && !node.properties?.tag) {
     return { start, end, text: replaceString(text, site, node.value.value, value.value, options) };
   }
   const from = start - (node.properties?.lead ?? 0);
   const model = node.alias?.target;
-  if (!parent && !options.isJson) return { start: from, end, text: printYaml(value, options).slice(0, -options.lineBreak.length) };
+  if (!parent && !options.isJson)
+    return { start: from, end, text: printYaml(value, options).slice(0, -options.lineBreak.length) };
   if (!parent || isInFlow(site)) {
     const spacing = parent ? spacingOf(text, parent, options.isJson) : { margin: '', step: '  ', space: ' ' };
-    const printed = printFlow(value, spacing, anchor === undefined ? options : { ...options, anchorOf: undefined }, model);
+    const printed = printFlow(
+      value,
+      spacing,
+      anchor === undefined ? options : { ...options, anchorOf: undefined },
+      model,
+    );
     const colon = site.entry?.key !== undefined && site.entry.headLength === site.entry.keyLength ? ':' : '';
-    return { start: from, end, text: colon + (from === end ? ' ' : '') + (anchor === undefined ? '' : `&${anchor} `) + printed };
+    return {
+      start: from,
+      end,
+      text: colon + (from === end ? ' ' : '') + (anchor === undefined ? '' : `&${anchor} `) + printed,
+    };
   }
   const head = headEnd(site);
-  const printed = printAfterHead(value, { column: parent.node.indent, afterDash: parent.node.style === 'block-sequence', anchor }, options, model);
+  const printed = printAfterHead(
+    value,
+    { column: parent.node.indent, afterDash: parent.node.style === 'block-sequence', anchor },
+    options,
+    model,
+  );
   const comments = text.slice(head, isBlockScalar(node.style) ? lineEndAt(text, start) : start).match(/#.*/g) ?? [];
   return { start: head, end, text: withComments(printed, comments, parent.node.indent, options.lineBreak) };
 }
@@ -62,7 +86,8 @@ function withComments(printed: string, comments: readonly string[], column: numb
   if (comments.length === 0) return printed;
   const lines = printed.split(lineBreak);
   const startsBlock = /^(?: &\S+)?$/.test(lines[0]!);
-  if (comments.length === 1 && (startsBlock || lines.length === 1)) return [`${lines[0]} ${comments[0]}`, ...lines.slice(1)].join(lineBreak);
+  if (comments.length === 1 && (startsBlock || lines.length === 1))
+    return [`${lines[0]} ${comments[0]}`, ...lines.slice(1)].join(lineBreak);
   const newLine = lineBreak + ' '.repeat(column + 2);
   return ` ${comments.join(newLine)}${lines[0] === '' ? printed : newLine + printed.slice(1)}`;
 }
@@ -72,7 +97,8 @@ export function removeAnchor(text: string, { node, start, parent }: Site, anchor
   const from = text.indexOf(`&${anchor}`, start - node.properties!.lead);
   const end = from + 1 + anchor.length;
   const next = skipSpace(text, end);
-  const joinsDash = parent?.node.style === 'block-sequence' && next === start && node.indent === from - lineStartAt(text, from);
+  const joinsDash =
+    parent?.node.style === 'block-sequence' && next === start && node.indent === from - lineStartAt(text, from);
   if (joinsDash || (node.length > 0 && next < lineEndAt(text, end))) return { start: from, end: next, text: '' };
   return { start: text[from - 1] === ' ' ? from - 1 : from, end, text: '' };
 }

@@ -37,7 +37,12 @@ function readBack(text: string, isJson: boolean): Value | undefined {
  * Runs `change` on a document's text, and checks that kubectl will read `expected` from the outcome.
  * `change` counts offsets from the start of the document, the result from that of the file.
  */
-export function editDocument(file: YamlFile, document: YamlDocument, expected: Value, change: (text: string, tree: Tree) => TextEdit[]): TextEdit[] {
+export function editDocument(
+  file: YamlFile,
+  document: YamlDocument,
+  expected: Value,
+  change: (text: string, tree: Tree) => TextEdit[],
+): TextEdit[] {
   const { tree, refusal, start, end } = document;
   if (!tree || refusal) throw new RewriteError(`The text does not parse. ${refusal?.message ?? ''}`.trim());
   const text = file.text.slice(start, end);
@@ -52,7 +57,9 @@ export function editDocument(file: YamlFile, document: YamlDocument, expected: V
     if (!(error instanceof Refusal)) throw error;
     throw new RewriteError(`kubectl would not read the changed text, so it was left as it is. ${error.message}`);
   }
-  throw new RewriteError('The way this document is written leaves no safe edit: kubectl would read something other than what was meant. It was left as it is.');
+  throw new RewriteError(
+    'The way this document is written leaves no safe edit: kubectl would read something other than what was meant. It was left as it is.',
+  );
 }
 
 /**
@@ -60,7 +67,9 @@ export function editDocument(file: YamlFile, document: YamlDocument, expected: V
  * its aliases are to differ, the aliases are written out. Throws a `RewriteError`.
  */
 export function rewrite(file: YamlFile, document: YamlDocument, root: Value, layout: Partial<Layout> = {}): TextEdit[] {
-  return editDocument(file, document, root, (text, tree) => (tree.root.value === root ? [] : patchTree(text, tree, root, { ...layoutOf(text, tree), ...layout })));
+  return editDocument(file, document, root, (text, tree) =>
+    tree.root.value === root ? [] : patchTree(text, tree, root, { ...layoutOf(text, tree), ...layout }),
+  );
 }
 
 /** `rewrite` for a settings file: it changes the first document that is not empty, or adds one after any comments. */
@@ -76,6 +85,7 @@ export function rewriteText(text: string, root: Value, layout: Partial<Layout> =
 /** Writes out every alias and merge of a document, and removes its anchors. Throws a `RewriteError`. */
 export function inlineAliases(file: YamlFile, document: YamlDocument): TextEdit[] {
   const root = document.tree?.root.value ?? NULL;
-  if (root.bytes > MAX_INLINED_BYTES) throw new RewriteError(`Written out, this document would be more than ${formatSize(MAX_INLINED_BYTES)}.`);
+  if (root.bytes > MAX_INLINED_BYTES)
+    throw new RewriteError(`Written out, this document would be more than ${formatSize(MAX_INLINED_BYTES)}.`);
   return editDocument(file, document, root, (text, tree) => patchTree(text, tree, root, layoutOf(text, tree), true));
 }

@@ -11,7 +11,10 @@ const NOT_PLAIN = /^[\s\-?:,[\]{}#&*!|>'"%@`]|^\.\.\.|[\s:]$|: | #|[\t\n]/;
 const AMBIGUOUS = /^(?:\d{4}-\d\d?-\d\d?|[-+]?\d[\d_]*:\d|<<$|=$)/;
 
 export function doubleQuoted(text: string): string {
-  return JSON.stringify(text).replace(NEEDS_ESCAPE, (character) => '\\u' + character.charCodeAt(0).toString(16).padStart(4, '0'));
+  return JSON.stringify(text).replace(
+    NEEDS_ESCAPE,
+    (character) => '\\u' + character.charCodeAt(0).toString(16).padStart(4, '0'),
+  );
 }
 
 function isPrintable(text: string): boolean {
@@ -19,7 +22,13 @@ function isPrintable(text: string): boolean {
 }
 
 export function canBePlain(text: string, inFlow: boolean): boolean {
-  return !NOT_PLAIN.test(text) && isPrintable(text) && !AMBIGUOUS.test(text) && !(inFlow && /[,?:[\]{}]/.test(text)) && resolvePlain(text) === text;
+  return (
+    !NOT_PLAIN.test(text) &&
+    isPrintable(text) &&
+    !AMBIGUOUS.test(text) &&
+    !(inFlow && /[,?:[\]{}]/.test(text)) &&
+    resolvePlain(text) === text
+  );
 }
 
 /** On one line, in the `preferred` style where that can hold it. */
@@ -35,7 +44,10 @@ export function wordOf(value: Value): string {
 }
 
 /** The header and the unindented lines of a `|` or `>` scalar. Undefined where the text would need more than the plainest header. */
-export function blockScalar(text: string, style: 'literal' | 'folded'): { header: string; lines: string[] } | undefined {
+export function blockScalar(
+  text: string,
+  style: 'literal' | 'folded',
+): { header: string; lines: string[] } | undefined {
   if (!isPrintable(text) || /^\s|^$|\n\n$|\n[ \t]+\n?$/.test(text)) return undefined;
   const lines = text.replace(/\n$/, '').split('\n');
   return { header: (style === 'folded' && lines.length === 1 ? '>' : '|') + (text.endsWith('\n') ? '' : '-'), lines };

@@ -34,7 +34,9 @@ interface Original {
 function visitsOf(node: SyntaxNode, known: Map<SyntaxNode, number>): number {
   if (node.alias) return 1 + visitsOf(node.alias.target, known);
   if (node.entries.length === 0) return 1;
-  const visits = known.get(node) ?? node.entries.reduce((sum, entry) => sum + (entry.key === undefined ? 0 : 1) + visitsOf(entry.node, known), 1);
+  const visits =
+    known.get(node) ??
+    node.entries.reduce((sum, entry) => sum + (entry.key === undefined ? 0 : 1) + visitsOf(entry.node, known), 1);
   known.set(node, visits);
   return visits;
 }
@@ -63,12 +65,19 @@ class Sharer {
   }
 
   private aliasedIn(node: SyntaxNode): number {
-    return node.alias ? visitsOf(node.alias.target, this.knownVisits) : node.entries.reduce((sum, entry) => sum + this.aliasedIn(entry.node), 0);
+    return node.alias
+      ? visitsOf(node.alias.target, this.knownVisits)
+      : node.entries.reduce((sum, entry) => sum + this.aliasedIn(entry.node), 0);
   }
 
   visit(site: Site): void {
     const { node } = site;
-    const isCandidate = !node.alias && !site.entry?.merges && node.style !== 'flow-pair' && this.sharing.isWorthIt(node.value) && !this.touchesKeptText(site);
+    const isCandidate =
+      !node.alias &&
+      !site.entry?.merges &&
+      node.style !== 'flow-pair' &&
+      this.sharing.isWorthIt(node.value) &&
+      !this.touchesKeptText(site);
     const original = isCandidate ? this.originals.get(node.value) : undefined;
     if (original && !this.isPinned(site) && this.mayAlias(original.visits)) return this.alias(site, original);
     const before = this.counter.visits;
@@ -81,12 +90,16 @@ class Sharer {
     });
     const name = node.properties?.anchor;
     // An anchor whose name is given twice may mean something else by the time it is needed.
-    if (isCandidate && !original && (name === undefined || this.names.get(name) === 1)) this.originals.set(node.value, { site, path: [...this.path], visits: this.counter.visits - before, name });
+    if (isCandidate && !original && (name === undefined || this.names.get(name) === 1))
+      this.originals.set(node.value, { site, path: [...this.path], visits: this.counter.visits - before, name });
   }
 
   /** kubectl checks the share of aliased nodes all the way through, against a bound that falls as the document grows. */
   private mayAlias(visits: number): boolean {
-    return aliasingAllowed(this.counter.visits + 1 + visits, this.counter.aliased + visits) && aliasingAllowed(this.allVisits + 1, this.allAliased + visits);
+    return (
+      aliasingAllowed(this.counter.visits + 1 + visits, this.counter.aliased + visits) &&
+      aliasingAllowed(this.allVisits + 1, this.allAliased + visits)
+    );
   }
 
   private touchesKeptText({ start, node }: Site): boolean {
@@ -95,7 +108,9 @@ class Sharer {
 
   /** Whether there is a comment or an anchor in it, which an alias in its place would lose. */
   private isPinned(site: Site): boolean {
-    return site.node.properties?.anchor !== undefined || this.hasComment(headEnd(site), site.start) || this.holdsPin(site);
+    return (
+      site.node.properties?.anchor !== undefined || this.hasComment(headEnd(site), site.start) || this.holdsPin(site)
+    );
   }
 
   /** Only of the node's own text, since copies of a block may be one node. */
@@ -110,7 +125,11 @@ class Sharer {
       end = inner.start + inner.node.length;
       return this.hasComment(gapStart, start + entry.start) || this.isPinned(inner);
     });
-    const textEnd = isBlockScalar(node.style) ? lineEndAt(this.text, start) : node.entries.length > 0 ? start + node.length : end;
+    const textEnd = isBlockScalar(node.style)
+      ? lineEndAt(this.text, start)
+      : node.entries.length > 0
+        ? start + node.length
+        : end;
     const holdsPin = holdsAny || this.hasComment(end, textEnd);
     this.pinned.set(node, holdsPin);
     return holdsPin;
@@ -131,7 +150,9 @@ class Sharer {
 
   private anchor({ site, path }: Original): string {
     const { node, start } = site;
-    const wanted = this.sharing.namesFor(node.value, path).map((name) => name.replace(/[^\w-]+/g, '-').slice(0, 60) || 'shared');
+    const wanted = this.sharing
+      .namesFor(node.value, path)
+      .map((name) => name.replace(/[^\w-]+/g, '-').slice(0, 60) || 'shared');
     let name = wanted.find((candidate) => !this.names.has(candidate));
     for (let number = this.names.get(wanted[0]!)! + 1; name === undefined; number++) {
       if (!this.names.has(`${wanted[0]}-${number}`)) name = `${wanted[0]}-${number}`;
@@ -156,7 +177,10 @@ export function canHoldAnchors({ tree }: YamlDocument): boolean {
 
 /** kubectl reads the same from the result, and stays within its limit on aliasing. Throws a `RewriteError`. */
 export function shareRepeats(file: YamlFile, document: YamlDocument, sharing: Sharing): TextEdit[] {
-  const keepOut = sharing.keepOut?.map(({ start, end }) => ({ start: start - document.start, end: end - document.start }));
+  const keepOut = sharing.keepOut?.map(({ start, end }) => ({
+    start: start - document.start,
+    end: end - document.start,
+  }));
   return editDocument(file, document, document.tree?.root.value ?? NULL, (text, tree) => {
     const sharer = new Sharer(text, tree.root, { ...sharing, keepOut });
     if (canHoldAnchors(document)) sharer.visit(rootOf(tree));

@@ -47,7 +47,12 @@ const EMPTY_LINES = /(?:\r?\n *(?=\r?\n)|\r?\n +$)*/y;
 function lastLineEnd(text: string, node: SyntaxNode, end: number, indent: number): number {
   let lineEnd = lineEndAt(text, end);
   if (keptEmptyLines(node)) lineEnd += matchAt(EMPTY_LINES, text, lineEnd).length;
-  for (let next = skipSpace(text, lineEnd); text[next] === '#' && next - lineStartAt(text, next) > indent; next = skipSpace(text, lineEnd)) lineEnd = lineEndAt(text, next);
+  for (
+    let next = skipSpace(text, lineEnd);
+    text[next] === '#' && next - lineStartAt(text, next) > indent;
+    next = skipSpace(text, lineEnd)
+  )
+    lineEnd = lineEndAt(text, next);
   return lineEnd;
 }
 
@@ -60,13 +65,19 @@ export function spliceBlock(text: string, placed: Placed, splice: Splice, option
   const { indent, entries } = placed.node;
   const newLine = options.lineBreak + ' '.repeat(indent);
   const endOf = (index: number): number => lastLineEnd(text, entries[index]!.node, spanOf(placed, index).end, indent);
-  const print = ({ key, value }: Addition, blockScalars: boolean): string => printBlockEntry(key, value, indent, { ...options, blockScalars });
+  const print = ({ key, value }: Addition, blockScalars: boolean): string =>
+    printBlockEntry(key, value, indent, { ...options, blockScalars });
   const first = firstKept(placed, splice);
   const edits: TextEdit[] = [];
   for (const index of splice.removed) {
     const { start } = spanOf(placed, index);
     const end = endOf(index);
-    if (first < 0 && index === entries.length - 1) edits.push({ start, end, text: splice.added.map((added) => print(added, blockScalarMayEndAt(text, end, indent))).join(newLine) });
+    if (first < 0 && index === entries.length - 1)
+      edits.push({
+        start,
+        end,
+        text: splice.added.map((added) => print(added, blockScalarMayEndAt(text, end, indent))).join(newLine),
+      });
     // The first entry may share its line with a dash, so what follows moves up into its place.
     else if (first < 0 || index < first) edits.push({ start, end: skipSpace(text, end), text: '' });
     else edits.push({ start: previousLineEnd(text, start), end, text: '' });
@@ -74,12 +85,21 @@ export function spliceBlock(text: string, placed: Placed, splice: Splice, option
   let followsKeeper = false;
   entries.forEach(({ node }, index) => {
     if (!splice.removed.has(index)) followsKeeper = takesEmptyLines(text, node, spanOf(placed, index).end);
-    else if (followsKeeper) edits.push({ start: endOf(index), end: endOf(index) + matchAt(EMPTY_LINES, text, endOf(index)).length, text: '' });
+    else if (followsKeeper)
+      edits.push({
+        start: endOf(index),
+        end: endOf(index) + matchAt(EMPTY_LINES, text, endOf(index)).length,
+        text: '',
+      });
   });
   for (const added of first < 0 ? [] : splice.added) {
     const leads = added.before <= first;
     const at = leads ? spanOf(placed, first).start : endOf(added.before - 1);
-    edits.push({ start: at, end: at, text: leads ? print(added, true) + newLine : newLine + print(added, blockScalarMayEndAt(text, at, indent)) });
+    edits.push({
+      start: at,
+      end: at,
+      text: leads ? print(added, true) + newLine : newLine + print(added, blockScalarMayEndAt(text, at, indent)),
+    });
   }
   return edits;
 }
@@ -90,7 +110,9 @@ export function spacingOf(text: string, placed: Placed, isJson: boolean): FlowSp
   const { start } = spanOf(placed, 0);
   const opening = text.slice(placed.start, start);
   if (!opening.includes('\n')) {
-    const isTight = isJson && (entry.key === undefined ? text[spanOf(placed, 0).end + 1] !== ' ' : entry.valueOffset === entry.headLength);
+    const isTight =
+      isJson &&
+      (entry.key === undefined ? text[spanOf(placed, 0).end + 1] !== ' ' : entry.valueOffset === entry.headLength);
     return { step: '', space: isTight ? '' : ' ' };
   }
   const margin = matchAt(/[ \t]*/y, text, lineStartAt(text, start));
@@ -102,15 +124,22 @@ export function spliceFlow(text: string, placed: Placed, splice: Splice, options
   const spacing = spacingOf(text, placed, options.isJson);
   const separator = ',' + (spacing.margin === undefined ? spacing.space : options.lineBreak + spacing.margin);
   const last = placed.node.entries.findLastIndex((_, index) => !splice.removed.has(index));
-  const endsInComment = !options.isJson && text.slice(spanOf(placed, last).end, placed.start + placed.node.length).includes(' #');
+  const endsInComment =
+    !options.isJson && text.slice(spanOf(placed, last).end, placed.start + placed.node.length).includes(' #');
   const edits: TextEdit[] = [];
   for (const index of splice.removed) {
     const { start, end } = spanOf(placed, index);
-    const gap = index < last ? { start: end, end: spanOf(placed, index + 1).start } : { start: spanOf(placed, index - 1).end, end: start };
+    const gap =
+      index < last
+        ? { start: end, end: spanOf(placed, index + 1).start }
+        : { start: spanOf(placed, index - 1).end, end: start };
     // Beside a comment only the entry and its comma go. That is YAML, which allows a comma after the last entry.
     if (text.slice(gap.start, gap.end).includes('#') || (index > last && endsInComment)) {
       const comma = matchAt(/(?:\s|#.*(?=[\r\n]))*,/y, text, end);
-      edits.push({ start, end, text: '' }, ...(comma ? [{ start: end + comma.length - 1, end: end + comma.length, text: '' }] : []));
+      edits.push(
+        { start, end, text: '' },
+        ...(comma ? [{ start: end + comma.length - 1, end: end + comma.length, text: '' }] : []),
+      );
     } else {
       edits.push({ start: Math.min(start, gap.start), end: Math.max(end, gap.end), text: '' });
     }

@@ -16,7 +16,11 @@ const LIGHTNESSES = [0.68, 0.86, 0.5];
 
 export const tileOf = new WeakMap<Element, Tile>();
 
-export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className = '', ...content: (Node | string)[]): HTMLElementTagNameMap[Tag] {
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className = '',
+  ...content: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   made.className = className;
   made.append(...content);
@@ -34,7 +38,9 @@ export function drawMap(map: HTMLElement, zoomed: Tile, data: TreemapData): void
 }
 
 function drawChildren(parent: Tile, area: Box, data: TreemapData): HTMLElement[] {
-  return layOut(parent, data, area.width, area.height).map(([tile, box]) => drawTile(tile, { ...box, x: area.x + box.x, y: area.y + box.y }, data));
+  return layOut(parent, data, area.width, area.height).map(([tile, box]) =>
+    drawTile(tile, { ...box, x: area.x + box.x, y: area.y + box.y }, data),
+  );
 }
 
 function drawTile(tile: Tile, { x, y, width, height }: Box, data: TreemapData): HTMLElement {
@@ -59,7 +65,13 @@ function drawTile(tile: Tile, { x, y, width, height }: Box, data: TreemapData): 
 
 function labelOf({ label, node }: Tile, { duplicates }: TreemapData): HTMLElement {
   const copies = node.duplicate === undefined ? '' : `×${duplicates[node.duplicate]!.count}`;
-  return element('span', 'label', element('b', '', label), ' ', [formatSize(node.bytes), copies, node.typeName].filter(Boolean).join(' '));
+  return element(
+    'span',
+    'label',
+    element('b', '', label),
+    ' ',
+    [formatSize(node.bytes), copies, node.typeName].filter(Boolean).join(' '),
+  );
 }
 
 function paint(target: HTMLElement, duplicate: number | undefined): HTMLElement {
@@ -79,7 +91,8 @@ export function drawLegend(legend: HTMLElement, { nodes, duplicates, caveat }: T
     );
   }
   for (const [index, { label, count, bytes: each }] of duplicates.entries()) {
-    if (label !== undefined) legend.append(entry(paint(element('span', 'swatch'), index), `${label} ${count} × ${formatSize(each)}`));
+    if (label !== undefined)
+      legend.append(entry(paint(element('span', 'swatch'), index), `${label} ${count} × ${formatSize(each)}`));
   }
   if (caveat) legend.append(element('li', 'caveat', caveat));
 }
@@ -96,7 +109,8 @@ function figuresOf({ node }: Tile, { nodes, duplicates }: TreemapData): string {
     node.typeName,
     formatBytes(node.bytes),
     node !== nodes[0] && `${share} of the object`,
-    node.descriptionBytes > 0 && `${formatPercent(Math.min(node.descriptionBytes, node.bytes), node.bytes)} descriptions`,
+    node.descriptionBytes > 0 &&
+      `${formatPercent(Math.min(node.descriptionBytes, node.bytes), node.bytes)} descriptions`,
     node.duplicate !== undefined && `${duplicates[node.duplicate]!.count} copies`,
   ];
   return figures.filter(Boolean).join(' · ');

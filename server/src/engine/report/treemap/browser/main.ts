@@ -10,7 +10,9 @@ interface Zoom {
 }
 
 /** Only inside VS Code. Its state outlives the page, which is replaced when the object is edited. */
-declare const acquireVsCodeApi: (() => { postMessage(message: { path: Path }): void; getState(): Zoom | undefined; setState(zoom: Zoom): void }) | undefined;
+declare const acquireVsCodeApi:
+  | (() => { postMessage(message: { path: Path }): void; getState(): Zoom | undefined; setState(zoom: Zoom): void })
+  | undefined;
 
 const editor = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
 const byId = (id: string): HTMLElement => document.getElementById(id)!;
@@ -73,7 +75,8 @@ function choose(tile: Tile): void {
 /** Describes a tile, and outlines its copies. */
 function point(tile: Tile): void {
   drawDetails(byId('details'), tile, data);
-  for (const copy of map.querySelectorAll<HTMLElement>('[data-duplicate]')) copy.classList.toggle('copy', copy.dataset.duplicate === String(tile.duplicate));
+  for (const copy of map.querySelectorAll<HTMLElement>('[data-duplicate]'))
+    copy.classList.toggle('copy', copy.dataset.duplicate === String(tile.duplicate));
 }
 
 function tileAt({ target }: Event): Tile | undefined {
@@ -107,4 +110,5 @@ map.addEventListener('click', (event) => {
   const tile = tileAt(event);
   if (tile) choose(tile);
 });
-for (const type of ['mouseover', 'focusin', 'mouseleave']) map.addEventListener(type, (event) => point(tileAt(event) ?? zoomed));
+for (const type of ['mouseover', 'focusin', 'mouseleave'])
+  map.addEventListener(type, (event) => point(tileAt(event) ?? zoomed));

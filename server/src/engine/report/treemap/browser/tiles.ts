@@ -33,7 +33,14 @@ export function rootTile({ title, nodes }: TreemapData): Tile {
 export function childrenOf(parent: Tile, { nodes }: TreemapData): Tile[] {
   return (parent.node.fields ?? []).map(({ label, steps, bytes, node: index }) => {
     const node = nodes[index]!;
-    return { label, node, bytes, path: [...parent.path, ...steps], parent, duplicate: node.duplicate ?? parent.duplicate };
+    return {
+      label,
+      node,
+      bytes,
+      path: [...parent.path, ...steps],
+      parent,
+      duplicate: node.duplicate ?? parent.duplicate,
+    };
   });
 }
 
@@ -47,13 +54,26 @@ export function layOut(parent: Tile, data: TreemapData, width: number, height: n
   const smallestBytes = (SMALLEST_AREA * parent.node.bytes) / (width * height);
   const visible = childrenOf(parent, data).filter(({ bytes }) => bytes >= smallestBytes);
   const tiles = [...visible, remainderOf(parent, visible)].filter(({ bytes }) => bytes >= smallestBytes);
-  const root = hierarchy(parent, (tile) => (tile === parent ? tiles : undefined)).sum((tile) => (tile === parent ? 0 : tile.bytes));
+  const root = hierarchy(parent, (tile) => (tile === parent ? tiles : undefined)).sum((tile) =>
+    tile === parent ? 0 : tile.bytes,
+  );
   const placed = treemap<Tile>().size([width, height]).round(true)(root).children ?? [];
   return placed.map(({ data: tile, x0, y0, x1, y1 }) => [tile, { x: x0, y: y0, width: x1 - x0, height: y1 - y0 }]);
 }
 
 function remainderOf(parent: Tile, visible: Tile[]): Tile {
   const bytes = visible.reduce((left, tile) => left - tile.bytes, parent.node.bytes);
-  const descriptionBytes = visible.reduce((left, tile) => left - tile.node.descriptionBytes, parent.node.descriptionBytes);
-  return { label: 'the rest', node: { bytes, descriptionBytes }, bytes, path: parent.path, parent, duplicate: parent.duplicate, isRemainder: true };
+  const descriptionBytes = visible.reduce(
+    (left, tile) => left - tile.node.descriptionBytes,
+    parent.node.descriptionBytes,
+  );
+  return {
+    label: 'the rest',
+    node: { bytes, descriptionBytes },
+    bytes,
+    path: parent.path,
+    parent,
+    duplicate: parent.duplicate,
+    isRemainder: true,
+  };
 }
