@@ -3,7 +3,14 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { application, clusterSecret, documents, serverOf, times, typicalResources } from '../test/argocd/fleets';
+import {
+  application,
+  clusterSecret,
+  documents,
+  serverOf,
+  times,
+  typicalResources,
+} from '../test/deployers/argocd/fleets';
 import { LspClient, uriOf } from '../test/support/lsp-client';
 
 const KUBEFIT = resolve('dist/kubefit.js');

@@ -2,12 +2,12 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { table } from '../server/src/cli/terminal';
-import { fit, needsAndCanFit } from '../server/src/engine/fix/fit/fit';
-import { targetOf } from '../server/src/engine/fix/fit/target';
-import { DEFAULT_RELEASE, releaseNamed } from '../server/src/engine/go/generator/release';
-import { truncate } from '../server/src/engine/go/schema/truncate';
-import { fromPlain } from '../server/src/engine/model/plain';
-import { bare, churn, corpusCrds, coverage, simpleRules, textsIn, withField } from '../test/fix/coverage';
+import { fit, needsAndCanFit } from '../server/src/fixes/fit/fit';
+import { targetOf } from '../server/src/fixes/fit/target';
+import { DEFAULT_RELEASE, releaseNamed } from '../server/src/sources/go/model/generator/release';
+import { truncate } from '../server/src/sources/go/model/schema/truncate';
+import { fromPlain } from '../server/src/core/model/plain';
+import { bare, churn, corpusCrds, coverage, simpleRules, textsIn, withField } from '../test/fixes/coverage';
 
 const CORPUS = process.env.KUBEFIT_BENCH_CRDS ?? join('..', 'shared', 'corpus');
 const RUNS = 7;

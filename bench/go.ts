@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { TextBuffer } from '../server/src/engine/text/buffer';
-import { TEMPLATE, TYPES_FILE, ferryTypes, operatorFiles } from '../test/go/operator';
-import { controllerGen } from '../test/go/toolchain';
+import { TextBuffer } from '../server/src/core/text/buffer';
+import { TEMPLATE, TYPES_FILE, ferryTypes, operatorFiles } from '../test/sources/go/operator';
+import { controllerGen } from '../test/sources/go/toolchain';
 import { LspClient, uriOf } from '../test/support/lsp-client';
 
 const KEYSTROKES = 200;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { readConfig } from '../server/src/engine/config/read';
+import { readConfig } from '../server/src/settings/read';
 import { projectPath } from './support/tools';
 
 const filesIn = (folder: string, ending: string) =>

@@ -1,4 +1,4 @@
-import { formatCount, formatPercent } from '../../server/src/engine/text/format';
+import { formatCount, formatPercent } from '../../server/src/core/text/format';
 import type { Certainty, LimitUse, Meter } from '../../server/src/protocol';
 
 export const LEVEL_ICONS: Record<Meter['level'], string> = { ok: 'pass', warning: 'warning', error: 'error' };

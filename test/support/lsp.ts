@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { TextBuffer } from '../../server/src/engine/text/buffer';
-import { applyEdits } from '../../server/src/engine/text/edit';
+import { TextBuffer } from '../../server/src/core/text/buffer';
+import { applyEdits } from '../../server/src/core/text/edit';
 import { LspClient, uriOf, type ClientOptions } from './lsp-client';
 import { projectPath } from './tools';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { TYPES_FILE, ferryTypes, operatorFiles } from '../go/operator';
-import { downloadKubernetes } from '../go/toolchain';
+import { TYPES_FILE, ferryTypes, operatorFiles } from '../sources/go/operator';
+import { downloadKubernetes } from '../sources/go/toolchain';
 import { eventually, useEditor } from '../support/editor';
 import { describeWith } from '../support/tools';
 

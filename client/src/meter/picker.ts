@@ -1,5 +1,5 @@
 import { QuickPickItemKind, ThemeIcon, window, type QuickPickItem } from 'vscode';
-import { formatSize } from '../../../server/src/engine/text/format';
+import { formatSize } from '../../../server/src/core/text/format';
 import type { OutlineObject, Place } from '../../../server/src/protocol';
 import { LEVEL_ICONS, objectLabel, usageLabel, withoutIcons } from '../labels';
 import { reveal } from '../reveal';

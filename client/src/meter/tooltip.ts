@@ -1,11 +1,5 @@
 import { MarkdownString } from 'vscode';
-import {
-  formatBytes,
-  formatCount,
-  formatList,
-  formatPercent,
-  formatSize,
-} from '../../../server/src/engine/text/format';
+import { formatBytes, formatCount, formatList, formatPercent, formatSize } from '../../../server/src/core/text/format';
 import type { ApplyMode, ModeSizes, ReleaseSizes } from '../../../server/src/protocol';
 import { Commands } from '../commands';
 import { bytesLabel, limitName, objectLabel } from '../labels';

@@ -1,5 +1,5 @@
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from 'vscode';
-import { formatPercent } from '../../../server/src/engine/text/format';
+import { formatPercent } from '../../../server/src/core/text/format';
 import type { LimitUse, Meter, Place, ReleaseSizes, WorkspaceResult } from '../../../server/src/protocol';
 import { Commands } from '../commands';
 import { CERTAINTY_SIGNS, LEVEL_ICONS, kindLabel, limitName, objectLabel, usageLabel } from '../labels';

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { formatList } from '../engine/text/format';
+import { formatList } from '../core/text/format';
 import { InputError } from '../host/errors';
 import { table } from './terminal';
 

@@ -1,7 +1,7 @@
 /** An object's figures as cells of a table. */
-import type { Certainty } from '../engine/model/source';
-import type { Meter } from '../engine/rules/subject';
-import { formatCount } from '../engine/text/format';
+import type { Certainty } from '../core/model/source';
+import type { Meter } from '../rules/subject';
+import { formatCount } from '../core/text/format';
 import type { Style } from './terminal';
 
 const MARKS: Readonly<Record<Certainty, string>> = { exact: '', estimate: '~', 'at-least': '≥' };

@@ -1,7 +1,7 @@
 /** Findings as every command prints them. */
-import type { Finding, Severity } from '../engine/rules/finding';
-import { escapeTerminal } from '../engine/text/escape';
-import type { Location } from '../engine/text/location';
+import type { Finding, Severity } from '../rules/finding';
+import { escapeTerminal } from '../core/text/escape';
+import type { Location } from '../core/text/location';
 import { displayLocation, displayPath, paint, paragraph, table, type Style } from './terminal';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = {

@@ -1,15 +1,15 @@
 /** From the flags and paths that all commands take to a project and its analysis. */
 import { resolve } from 'node:path';
-import { matchesObject } from '../engine/config/settings';
-import { APPLY_MODES } from '../engine/measure/limits';
-import { MAX_FILE_BYTES } from '../engine/model/capacity';
-import type { Analysis } from '../engine/rules/analysis';
-import { decodeText } from '../engine/text/decode';
-import { formatSize } from '../engine/text/format';
-import { analysePaths } from '../host/analyse';
+import { matchesObject } from '../settings/settings';
+import { APPLY_MODES } from '../core/measure/limits';
+import { MAX_FILE_BYTES } from '../core/model/capacity';
+import type { Analysis } from '../rules/analysis';
+import { decodeText } from '../core/text/decode';
+import { formatSize } from '../core/text/format';
+import { analysePaths } from '../workspace/analyse';
 import { InputError } from '../host/errors';
-import { PLUGINS } from '../host/plugins';
-import { Project, type ProjectOptions } from '../host/project';
+import { PLUGINS } from '../workspace/plugins';
+import { Project, type ProjectOptions } from '../workspace/project';
 import { Task } from '../host/task';
 import type { Call, Flags } from './command';
 

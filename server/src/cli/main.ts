@@ -1,6 +1,6 @@
 import { version } from '../../../package.json';
-import { ConfigError } from '../engine/config/read';
-import { escapeTerminal } from '../engine/text/escape';
+import { ConfigError } from '../settings/read';
+import { escapeTerminal } from '../core/text/escape';
 import { InputError } from '../host/errors';
 import { tuneV8 } from '../host/v8-settings';
 import { Call, EXIT, helpOf, type Command, type ExitStatus } from './command';

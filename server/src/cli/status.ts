@@ -1,4 +1,4 @@
-import { allFindings, type Analysis } from '../engine/rules/analysis';
+import { allFindings, type Analysis } from '../rules/analysis';
 import { EXIT, type ExitStatus } from './command';
 
 export function exitStatusOf(analysis: Analysis): ExitStatus {

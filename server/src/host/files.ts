@@ -1,10 +1,10 @@
 import { readFileSync, statSync, type Stats } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import { MAX_FILE_BYTES } from '../engine/model/capacity';
-import { TextBuffer } from '../engine/text/buffer';
-import { decodeText } from '../engine/text/decode';
-import { formatSize } from '../engine/text/format';
-import { YamlFile } from '../engine/yaml/file';
+import { MAX_FILE_BYTES } from '../core/model/capacity';
+import { TextBuffer } from '../core/text/buffer';
+import { decodeText } from '../core/text/decode';
+import { formatSize } from '../core/text/format';
+import { YamlFile } from '../core/yaml/file';
 import { InputError } from './errors';
 import { OpenFile } from './open-file';
 

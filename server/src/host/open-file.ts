@@ -1,6 +1,6 @@
-import { TextBuffer } from '../engine/text/buffer';
-import { combine, type Change, type TextEdit } from '../engine/text/edit';
-import { YamlFile } from '../engine/yaml/file';
+import { TextBuffer } from '../core/text/buffer';
+import { combine, type Change, type TextEdit } from '../core/text/edit';
+import { YamlFile } from '../core/yaml/file';
 import { Task } from './task';
 
 let revisions = 0;

@@ -4,8 +4,8 @@ import { accessSync, constants } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
-import { MAX_FILE_BYTES } from '../engine/model/capacity';
-import { formatSize } from '../engine/text/format';
+import { MAX_FILE_BYTES } from '../core/model/capacity';
+import { formatSize } from '../core/text/format';
 import { reasonOf } from './errors';
 import { statOf } from './files';
 

@@ -2,8 +2,8 @@
 import { readFileSync, readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import type { SourceProblem } from '../engine/model/source';
-import { startOfFile } from '../engine/text/location';
+import type { SourceProblem } from '../core/model/source';
+import { startOfFile } from '../core/text/location';
 import { reasonOf } from './errors';
 import { foldersInRepository, relativePosix, statOf } from './files';
 import type { Task } from './task';

@@ -13,11 +13,11 @@ import {
   type TextDocumentEdit,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import { TextBuffer } from '../engine/text/buffer';
+import { TextBuffer } from '../core/text/buffer';
 import { reasonOf } from '../host/errors';
-import type { Project } from '../host/project';
+import type { Project } from '../workspace/project';
 import type { Documents } from './documents';
-import type { Action, FileChange } from './feature';
+import type { Action, FileChange } from '../workspace/editor/feature';
 
 /** For clients that cannot resolve an action's edit. */
 export const APPLY_ACTION_COMMAND = 'kubefit.applyAction';

@@ -1,7 +1,7 @@
 import type { Connection, Diagnostic, DiagnosticSeverity, Location as ProtocolLocation } from 'vscode-languageserver';
-import { allFindings, type Analysis } from '../engine/rules/analysis';
-import type { Finding, Severity } from '../engine/rules/finding';
-import type { Location } from '../engine/text/location';
+import { allFindings, type Analysis } from '../rules/analysis';
+import type { Finding, Severity } from '../rules/finding';
+import type { Location } from '../core/text/location';
 import type { Documents } from './documents';
 
 const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = { error: 1, warning: 2, info: 3, hint: 4 };

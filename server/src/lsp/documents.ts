@@ -3,14 +3,14 @@ import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { CONFIG_FILE } from '../engine/config/read';
-import { editBetween } from '../engine/text/edit';
-import { analyseOpenFile } from '../host/analyse';
+import { CONFIG_FILE } from '../settings/read';
+import { editBetween } from '../core/text/edit';
+import { analyseOpenFile } from '../workspace/analyse';
 import { isManifestPath } from '../host/files';
 import type { OpenFile } from '../host/open-file';
-import type { Project } from '../host/project';
+import type { Project } from '../workspace/project';
 import { Cancelled, Task } from '../host/task';
-import type { Snapshot } from './feature';
+import type { Snapshot } from '../workspace/editor/feature';
 
 /** Other documents wait this long after a keystroke, so that typing goes first. */
 const FOLLOW_UP_DELAY_MS = 150;

@@ -3,8 +3,8 @@ import type { Connection, InlayHint } from 'vscode-languageserver';
 import { APPLY_ACTION_COMMAND, type Actions } from './actions';
 import { placeOf } from './diagnostics';
 import type { Documents } from './documents';
-import type { Feature, Snapshot } from './feature';
-import { FEATURES } from './features/all';
+import type { Feature, Snapshot } from '../workspace/editor/feature';
+import { FEATURES } from '../workspace/editor/all';
 
 export function answerRequests(connection: Connection, documents: Documents, actions: Actions): void {
   /** One failing feature does not silence the others. */

@@ -9,8 +9,8 @@ import {
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
-import { PLUGINS } from '../host/plugins';
-import { Project } from '../host/project';
+import { PLUGINS } from '../workspace/plugins';
+import { Project } from '../workspace/project';
 import { SIZES, TRUST_GRANTED, WORKSPACE_CHANGED, type InitializationOptions } from '../protocol';
 import { APPLY_ACTION_COMMAND, Actions } from './actions';
 import { Diagnostics } from './diagnostics';

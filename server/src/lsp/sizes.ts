@@ -1,9 +1,9 @@
-import { duplicatesOf } from '../engine/measure/duplicates';
-import { summarize } from '../engine/report/summary';
-import type { Report } from '../engine/rules/judge';
+import { duplicatesOf } from '../core/measure/duplicates';
+import { summarize } from '../report/summary';
+import type { Report } from '../rules/judge';
 import type { ObjectSizes, SizesParams } from '../protocol';
 import type { Document } from './documents';
-import type { Snapshot } from './feature';
+import type { Snapshot } from '../workspace/editor/feature';
 
 export function objectSizes(report: Report): ObjectSizes {
   const { object, spans } = report;

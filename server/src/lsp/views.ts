@@ -8,16 +8,16 @@ import {
 } from 'vscode-languageserver';
 import { join } from 'node:path';
 import { URI } from 'vscode-uri';
-import { ConfigError } from '../engine/config/read';
-import { heaviestFields } from '../engine/measure/fields';
-import { identityOf } from '../engine/model/identity';
-import { factsOf } from '../engine/report/field-facts';
-import { NOTHING, type Analysis } from '../engine/rules/analysis';
-import type { Report } from '../engine/rules/judge';
-import { formatCount } from '../engine/text/format';
-import { analysePaths, invalidConfig } from '../host/analyse';
+import { ConfigError } from '../settings/read';
+import { heaviestFields } from '../core/measure/fields';
+import { identityOf } from '../core/model/identity';
+import { factsOf } from '../report/field-facts';
+import { NOTHING, type Analysis } from '../rules/analysis';
+import type { Report } from '../rules/judge';
+import { formatCount } from '../core/text/format';
+import { analysePaths, invalidConfig } from '../workspace/analyse';
 import { statOf } from '../host/files';
-import type { Project } from '../host/project';
+import type { Project } from '../workspace/project';
 import { Cancelled, Task } from '../host/task';
 import * as protocol from '../protocol';
 import { placeOf } from './diagnostics';
@@ -51,7 +51,7 @@ export class Views {
       protocol.TREEMAP,
       async (reference: protocol.ObjectReference): Promise<protocol.TreemapResult | null> => {
         const report = await this.reportAt(reference);
-        const { treemapPage } = await import('../engine/report/treemap/page');
+        const { treemapPage } = await import('../report/treemap/page');
         return report ? { title: identityOf(report.object.value).name, html: treemapPage(report.object) } : null;
       },
     );

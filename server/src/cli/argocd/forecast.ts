@@ -1,23 +1,23 @@
 import { resolve } from 'node:path';
-import { syncingBytes } from '../../engine/argocd/forecast/figures';
-import { wholeStatus } from '../../engine/argocd/forecast/grown';
-import { findingsOf, type Outlook, type Outlooks } from '../../engine/argocd/forecast/outlook';
+import { syncingBytes } from '../../deployers/argocd/forecast/figures';
+import { wholeStatus } from '../../deployers/argocd/forecast/grown';
+import { findingsOf, type Outlook, type Outlooks } from '../../deployers/argocd/forecast/outlook';
 import {
   gzipProposal,
   inlineValuesTotal,
   remediesFor,
   sourceCopies,
   type Remedy,
-} from '../../engine/argocd/forecast/remedies';
-import { formatVersion } from '../../engine/argocd/installation';
-import { identityOf } from '../../engine/model/identity';
-import { toPlain } from '../../engine/model/plain';
-import type { Finding } from '../../engine/rules/finding';
-import { isSilenced } from '../../engine/rules/judge';
-import { oversizeFindings } from '../../host/argocd/refine';
-import { forecastAll, survey } from '../../host/argocd/survey';
+} from '../../deployers/argocd/forecast/remedies';
+import { formatVersion } from '../../deployers/argocd/installation';
+import { identityOf } from '../../core/model/identity';
+import { toPlain } from '../../core/model/plain';
+import type { Finding } from '../../rules/finding';
+import { isSilenced } from '../../rules/judge';
+import { oversizeFindings } from '../../deployers/argocd/refine';
+import { forecastAll, survey } from '../../deployers/argocd/survey';
 import { InputError } from '../../host/errors';
-import type { Project } from '../../host/project';
+import type { Project } from '../../workspace/project';
 import { Task } from '../../host/task';
 import { EXIT, type Call, type Command, type ExitStatus } from '../command';
 import { findingJson } from '../findings';

@@ -1,9 +1,9 @@
 /** The flags that say which Argo CD a command speaks of. */
-import { installationOf, type Installation } from '../../engine/argocd/installation';
-import { ARGOCD_VERSION, type ArgocdSettings } from '../../engine/config/argocd';
-import { matchesObject, type Settings } from '../../engine/config/settings';
-import { memoize } from '../../engine/model/memoize';
-import type { Value } from '../../engine/model/value';
+import { installationOf, type Installation } from '../../deployers/argocd/installation';
+import { ARGOCD_VERSION, type ArgocdSettings } from '../../deployers/argocd/settings';
+import { matchesObject, type Settings } from '../../settings/settings';
+import { memoize } from '../../core/model/memoize';
+import type { Value } from '../../core/model/value';
 import { InputError } from '../../host/errors';
 import type { Call, Flags } from '../command';
 

@@ -1,5 +1,5 @@
-import { allFindings } from '../../engine/rules/analysis';
-import type { Finding } from '../../engine/rules/finding';
+import { allFindings } from '../../rules/analysis';
+import type { Finding } from '../../rules/finding';
 import { growthNotices, type Outcome } from './rows';
 
 /** What CI shows on lines of a pull request: the findings, and the growth. Hints are for editors only. */

@@ -1,6 +1,6 @@
-import { matchesObject } from '../../engine/config/settings';
-import type { Analysis } from '../../engine/rules/analysis';
-import type { Comparison } from '../../host/base/compare';
+import { matchesObject } from '../../settings/settings';
+import type { Analysis } from '../../rules/analysis';
+import type { Comparison } from '../../workspace/base/compare';
 import { InputError } from '../../host/errors';
 import type { Call, Command } from '../command';
 import { COMMON_FLAGS, SOURCE_FLAGS, STDIN, analyse, inputsOf, type Inputs } from '../inputs';
@@ -23,8 +23,8 @@ async function compareWithBase(
   analysis: Analysis,
 ): Promise<Comparison> {
   const [{ analyseBase }, { compare }] = await Promise.all([
-    import('../../host/base/analyse'),
-    import('../../host/base/compare'),
+    import('../../workspace/base/analyse'),
+    import('../../workspace/base/compare'),
   ]);
   const base = await analyseBase(project, roots, ref, analysis);
   const pattern = call.text('object');

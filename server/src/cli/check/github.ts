@@ -1,6 +1,6 @@
 /** GitHub Actions' workflow commands. */
-import type { Finding } from '../../engine/rules/finding';
-import { escapeTerminal } from '../../engine/text/escape';
+import type { Finding } from '../../rules/finding';
+import { escapeTerminal } from '../../core/text/escape';
 import { displayLocation, displayPath } from '../terminal';
 import { annotationsOf } from './annotations';
 import { verdict, type Outcome } from './rows';

@@ -1,10 +1,10 @@
-import { duplicatesOf } from '../../engine/measure/duplicates';
-import { toPointer } from '../../engine/model/path';
-import type { Growth } from '../../engine/report/growth';
-import { summarize } from '../../engine/report/summary';
-import { allFindings, type Analysis } from '../../engine/rules/analysis';
-import type { Report } from '../../engine/rules/judge';
-import type { Comparison } from '../../host/base/compare';
+import { duplicatesOf } from '../../core/measure/duplicates';
+import { toPointer } from '../../core/model/path';
+import type { Growth } from '../../report/growth';
+import { summarize } from '../../report/summary';
+import { allFindings, type Analysis } from '../../rules/analysis';
+import type { Report } from '../../rules/judge';
+import type { Comparison } from '../../workspace/base/compare';
 import { findingJson } from '../findings';
 import { displayPath } from '../terminal';
 

@@ -1,8 +1,8 @@
 /** For a pull request comment or a job summary. */
-import { allFindings } from '../../engine/rules/analysis';
-import type { Finding } from '../../engine/rules/finding';
-import { escapeMarkdown } from '../../engine/text/escape';
-import { formatCount, formatPercent } from '../../engine/text/format';
+import { allFindings } from '../../rules/analysis';
+import type { Finding } from '../../rules/finding';
+import { escapeMarkdown } from '../../core/text/escape';
+import { formatCount, formatPercent } from '../../core/text/format';
 import { figure, legendFor } from '../figures';
 import { displayLocation } from '../terminal';
 import { baseNotes, describeCause, growthCell, growthRows, roomCell, sizeRows, verdict, type Outcome } from './rows';

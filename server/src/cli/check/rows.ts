@@ -1,17 +1,17 @@
 /** Objects and releases as the rows that every format for people is made of. */
 import { dirname } from 'node:path';
-import { shareOf } from '../../engine/measure/limits';
-import { labelOf } from '../../engine/model/identity';
-import type { Certainty } from '../../engine/model/source';
-import type { Cause, Growth } from '../../engine/report/growth';
-import { allFindings, type Analysis, type Release } from '../../engine/rules/analysis';
-import type { Report } from '../../engine/rules/judge';
-import type { Meter } from '../../engine/rules/subject';
-import { formatBytes, formatCount } from '../../engine/text/format';
-import { startOfFile, type Location } from '../../engine/text/location';
-import type { Comparison } from '../../host/base/compare';
-import { groupsOf } from '../../host/copies/group';
-import { chartFileOf } from '../../host/helm/locate';
+import { shareOf } from '../../core/measure/limits';
+import { labelOf } from '../../core/model/identity';
+import type { Certainty } from '../../core/model/source';
+import type { Cause, Growth } from '../../report/growth';
+import { allFindings, type Analysis, type Release } from '../../rules/analysis';
+import type { Report } from '../../rules/judge';
+import type { Meter } from '../../rules/subject';
+import { formatBytes, formatCount } from '../../core/text/format';
+import { startOfFile, type Location } from '../../core/text/location';
+import type { Comparison } from '../../workspace/base/compare';
+import { groupsOf } from '../../workspace/copies/group';
+import { chartFileOf } from '../../sources/helm/locate';
 import { displayPath } from '../terminal';
 
 /** Objects that are fine are listed up to this many rows, fullest first. */

@@ -2,8 +2,8 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
-import type { Finding } from '../../engine/rules/finding';
-import type { Location } from '../../engine/text/location';
+import type { Finding } from '../../rules/finding';
+import type { Location } from '../../core/text/location';
 import { displayPath } from '../terminal';
 import { annotationsOf } from './annotations';
 import type { Outcome } from './rows';

@@ -1,7 +1,7 @@
-import { describeShare, isChartRelease } from '../../engine/helm/release';
-import { allFindings } from '../../engine/rules/analysis';
-import { escapeTerminal } from '../../engine/text/escape';
-import { formatCount, formatList, formatPercent } from '../../engine/text/format';
+import { describeShare, isChartRelease } from '../../sources/helm/model/release';
+import { allFindings } from '../../rules/analysis';
+import { escapeTerminal } from '../../core/text/escape';
+import { formatCount, formatList, formatPercent } from '../../core/text/format';
 import { LEVEL_STYLES, figure, legendFor } from '../figures';
 import { findingText } from '../findings';
 import { displayPath, paint, table } from '../terminal';

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
-import { nameOf, typeNameOf } from '../../engine/measure/fields';
-import { shareOf } from '../../engine/measure/limits';
-import { repeatsOf } from '../../engine/measure/repeats';
-import { labelOf } from '../../engine/model/identity';
-import { allFindings, type Analysis } from '../../engine/rules/analysis';
-import type { Report } from '../../engine/rules/judge';
-import { escapeTerminal } from '../../engine/text/escape';
+import { nameOf, typeNameOf } from '../../core/measure/fields';
+import { shareOf } from '../../core/measure/limits';
+import { repeatsOf } from '../../core/measure/repeats';
+import { labelOf } from '../../core/model/identity';
+import { allFindings, type Analysis } from '../../rules/analysis';
+import type { Report } from '../../rules/judge';
+import { escapeTerminal } from '../../core/text/escape';
 import { InputError, reasonOf } from '../../host/errors';
 import { analysisJson, objectJson } from '../check/json';
 import type { Command } from '../command';
@@ -43,7 +43,7 @@ function printText(analysis: Analysis, shown: readonly Report[], depth: number |
 }
 
 async function writeTreemap(file: string, { object }: Report): Promise<void> {
-  const { treemapPage } = await import('../../engine/report/treemap/page');
+  const { treemapPage } = await import('../../report/treemap/page');
   const page = treemapPage(object);
   try {
     writeFileSync(file, page);

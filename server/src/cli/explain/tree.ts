@@ -1,9 +1,9 @@
-import { fieldsIn, topFields, type Field } from '../../engine/measure/fields';
-import { child } from '../../engine/model/access';
-import { formatPath, toPointer } from '../../engine/model/path';
-import { elementOf } from '../../engine/model/schema';
-import type { Mapping, Value } from '../../engine/model/value';
-import { factsOf, type FieldFacts } from '../../engine/report/field-facts';
+import { fieldsIn, topFields, type Field } from '../../core/measure/fields';
+import { child } from '../../core/model/access';
+import { formatPath, toPointer } from '../../core/model/path';
+import { elementOf } from '../../core/model/schema';
+import type { Mapping, Value } from '../../core/model/value';
+import { factsOf, type FieldFacts } from '../../report/field-facts';
 
 export interface FieldTree extends FieldFacts {
   /** Its name below its parent. */

@@ -1,17 +1,17 @@
 /** `--fit` for a chart, whose limit is that of the release and not of any one object. */
-import { Declined } from '../../engine/fix/outcome';
-import { unreadable, type Finding } from '../../engine/rules/finding';
-import { applyEdits } from '../../engine/text/edit';
-import { startOfFile } from '../../engine/text/location';
+import { Declined } from '../../fixes/outcome';
+import { unreadable, type Finding } from '../../rules/finding';
+import { applyEdits } from '../../core/text/edit';
+import { startOfFile } from '../../core/text/location';
 import { InputError } from '../../host/errors';
-import { StoredText } from '../../host/fix/stored-text';
-import { chartFileOf } from '../../host/helm/locate';
-import type { Project } from '../../host/project';
+import { StoredText } from '../../host/stored-text';
+import { chartFileOf } from '../../sources/helm/locate';
+import type { Project } from '../../workspace/project';
 import type { Job } from './job';
 
 export async function fitRelease(project: Project, chart: string): Promise<{ jobs: Job[]; problems: Finding[] }> {
   try {
-    const { changes, summary } = await (await import('../../host/helm/fit')).fitChart(project, chart);
+    const { changes, summary } = await (await import('../../sources/helm/fit')).fitChart(project, chart);
     const jobs = changes.map(({ file, edits }, index): Job => {
       const stored = StoredText.read(file);
       return {

@@ -1,15 +1,15 @@
 /** One file on its way through `kubefit fix`. */
-import { unreadable, type Finding } from '../../engine/rules/finding';
-import { applyEdits } from '../../engine/text/edit';
-import { startOfFile } from '../../engine/text/location';
-import { YamlFile } from '../../engine/yaml/file';
-import { RewriteError } from '../../engine/yaml/write/rewrite';
+import { unreadable, type Finding } from '../../rules/finding';
+import { applyEdits } from '../../core/text/edit';
+import { startOfFile } from '../../core/text/location';
+import { YamlFile } from '../../core/yaml/file';
+import { RewriteError } from '../../core/yaml/write/rewrite';
 import { reasonOf } from '../../host/errors';
-import { fixFile, type FileFix } from '../../host/fix/fix-file';
-import { GENERATOR_ANNOTATION, type FixRequest } from '../../host/fix/fix-objects';
-import { sourceOf } from '../../host/fix/source';
-import { StoredText } from '../../host/fix/stored-text';
-import type { Project } from '../../host/project';
+import { fixFile, type FileFix } from '../../workspace/fix/fix-file';
+import { GENERATOR_ANNOTATION, type FixRequest } from '../../workspace/fix/fix-objects';
+import { sourceOf } from '../../workspace/fix/source';
+import { StoredText } from '../../host/stored-text';
+import type { Project } from '../../workspace/project';
 import type { Task } from '../../host/task';
 
 export interface Job {

@@ -1,10 +1,10 @@
 /** Which fixes of a `--write` are kept in `.kubefit.yaml`. */
-import type { FixSettings } from '../../engine/config/fix';
-import { NotFound } from '../../engine/fix/outcome';
-import type { FixRequest, ObjectFix } from '../../host/fix/fix-objects';
-import { recordingEdits, type Entry } from '../../host/fix/recording';
-import { editOnDisk } from '../../host/fix/stored-text';
-import type { Project } from '../../host/project';
+import type { FixSettings } from '../../fixes/settings';
+import { NotFound } from '../../fixes/outcome';
+import type { FixRequest, ObjectFix } from '../../workspace/fix/fix-objects';
+import { recordingEdits, type Entry } from '../../workspace/fix/recording';
+import { editOnDisk } from '../../host/stored-text';
+import type { Project } from '../../workspace/project';
 import { isChanged, type Job } from './job';
 
 function askedOf({ declined }: ObjectFix, settings: FixSettings = {}): FixSettings {

@@ -1,11 +1,11 @@
 /** What `kubefit fix` says about its work. */
-import { NotFound } from '../../engine/fix/outcome';
-import { identityOf } from '../../engine/model/identity';
-import type { Finding } from '../../engine/rules/finding';
-import { nameOfObject } from '../../engine/rules/wording';
-import { escapeTerminal } from '../../engine/text/escape';
-import type { ObjectFix } from '../../host/fix/fix-objects';
-import type { Project } from '../../host/project';
+import { NotFound } from '../../fixes/outcome';
+import { identityOf } from '../../core/model/identity';
+import type { Finding } from '../../rules/finding';
+import { nameOfObject } from '../../rules/wording';
+import { escapeTerminal } from '../../core/text/escape';
+import type { ObjectFix } from '../../workspace/fix/fix-objects';
+import type { Project } from '../../workspace/project';
 import { displayPath } from '../terminal';
 import { isChanged, type Job } from './job';
 

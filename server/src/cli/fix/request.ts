@@ -1,8 +1,8 @@
 /** From the flags of `kubefit fix` to what is asked of each object. */
-import type { FixSettings } from '../../engine/config/fix';
-import { matchesObject } from '../../engine/config/settings';
+import type { FixSettings } from '../../fixes/settings';
+import { matchesObject } from '../../settings/settings';
 import { InputError } from '../../host/errors';
-import type { FixRequest } from '../../host/fix/fix-objects';
+import type { FixRequest } from '../../workspace/fix/fix-objects';
 import type { Call, Flags } from '../command';
 
 export const FIX_FLAGS: Flags = {

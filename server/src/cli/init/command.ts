@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
-import { applyEdits } from '../../engine/text/edit';
-import { escapeTerminal } from '../../engine/text/escape';
+import { applyEdits } from '../../core/text/edit';
+import { escapeTerminal } from '../../core/text/escape';
 import { InputError } from '../../host/errors';
 import { statOf } from '../../host/files';
-import { editOnDisk } from '../../host/fix/stored-text';
-import { PLUGINS } from '../../host/plugins';
-import { Project } from '../../host/project';
+import { editOnDisk } from '../../host/stored-text';
+import { PLUGINS } from '../../workspace/plugins';
+import { Project } from '../../workspace/project';
 import { EXIT, type Command } from '../command';
 import { findingText } from '../findings';
 import { COMMON_FLAGS, analyse, projectOptionsOf } from '../inputs';

@@ -1,6 +1,6 @@
-import { applyEdits, type TextEdit } from '../../engine/text/edit';
-import { escapeTerminal } from '../../engine/text/escape';
-import { lineEndAt, lineStartAt } from '../../engine/yaml/write/lines';
+import { applyEdits, type TextEdit } from '../../core/text/edit';
+import { escapeTerminal } from '../../core/text/escape';
+import { lineEndAt, lineStartAt } from '../../core/yaml/write/lines';
 import { paint } from '../terminal';
 
 /** The lines that `edits` take out and put in, as a diff shows them. */

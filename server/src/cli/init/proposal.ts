@@ -1,20 +1,20 @@
 /** What a repository is missing, for its objects to fit and to stay that way. */
 import { join } from 'node:path';
-import { needsAndCanFit } from '../../engine/fix/fit/fit';
-import { targetOf } from '../../engine/fix/fit/target';
-import { FIX_STEP, addFixStep, hasFixStep, restoreDescriptions } from '../../engine/fix/makefile';
-import { withRecording } from '../../engine/fix/record';
-import { child, getItems, setIn, withFields } from '../../engine/model/access';
-import { labelOf } from '../../engine/model/identity';
-import { fromPlain } from '../../engine/model/plain';
-import type { Mapping } from '../../engine/model/value';
-import type { Report } from '../../engine/rules/judge';
-import { nameOfObject } from '../../engine/rules/wording';
-import type { TextEdit } from '../../engine/text/edit';
-import { formatList } from '../../engine/text/format';
-import { editConfig } from '../../host/config-edit';
-import { isFromControllerGen, recordedFixes } from '../../host/fix/fix-objects';
-import type { Project } from '../../host/project';
+import { needsAndCanFit } from '../../fixes/fit/fit';
+import { targetOf } from '../../fixes/fit/target';
+import { FIX_STEP, addFixStep, hasFixStep, restoreDescriptions } from '../../deployers/makefile/fix-step';
+import { withRecording } from '../../fixes/record';
+import { child, getItems, setIn, withFields } from '../../core/model/access';
+import { labelOf } from '../../core/model/identity';
+import { fromPlain } from '../../core/model/plain';
+import type { Mapping } from '../../core/model/value';
+import type { Report } from '../../rules/judge';
+import { nameOfObject } from '../../rules/wording';
+import type { TextEdit } from '../../core/text/edit';
+import { formatList } from '../../core/text/format';
+import { editConfig } from '../../settings/edit';
+import { isFromControllerGen, recordedFixes } from '../../workspace/fix/fix-objects';
+import type { Project } from '../../workspace/project';
 import { displayPath } from '../terminal';
 
 export interface Proposal {

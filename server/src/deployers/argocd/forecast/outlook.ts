@@ -1,0 +1,127 @@
+/** All that is known of one Application's size, and how it is put in words. */
+import { identityOf } from '../../../core/model/identity';
+import type { SourceObject } from '../../../core/model/source';
+import type { Mapping } from '../../../core/model/value';
+import type { Finding } from '../../../rules/finding';
+import { formatCount, formatPercent, formatSize } from '../../../core/text/format';
+import type { SourceType } from '../source';
+import { syncingBytes, type Figures, type Terms } from './figures';
+import type { Grown } from './grown';
+import { inlineValuesTotal, remediesFor, sourceCopies, type Remedy } from './remedies';
+
+/** What one source deploys. */
+export interface Deployed {
+  readonly type: SourceType;
+  readonly folder: string;
+  readonly objects: readonly SourceObject[];
+}
+
+export interface Outlook {
+  readonly application: Mapping;
+  readonly deployed: readonly Deployed[];
+  /** Why it is not forecast. The figures then count no resources, and are a lower bound. */
+  readonly reason?: string;
+  readonly grown: Grown;
+  readonly terms: Terms;
+  readonly figures: Figures;
+}
+
+/** Of an Application, or of all that an ApplicationSet makes. */
+export interface Outlooks {
+  readonly owner: SourceObject;
+  readonly outlooks: readonly Outlook[];
+  /** Why generators were not run. */
+  readonly reasons: readonly string[];
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** A lower bound counts only where it is alarming already. */
+function isTelling({ reason, figures }: Outlook): boolean {
+  return reason === undefined || figures.level !== 'ok';
+}
+
+export function fullestOf(outlooks: readonly Outlook[]): Outlook | undefined {
+  return outlooks
+    .filter(isTelling)
+    .reduce<Outlook | undefined>(
+      (fullest, next) => (fullest && fullest.figures.limit.used >= next.figures.limit.used ? fullest : next),
+      undefined,
+    );
+}
+
+export function sizeSentence({ application, reason, grown, figures: { limit, maxResources } }: Outlook): string {
+  const subject = `Application ${identityOf(application).name}`;
+  const share = `${formatPercent(limit.used, limit.bytes)} of the etcd limit`;
+  const bytes = `${formatCount(limit.used)} of ${formatCount(limit.bytes)} bytes`;
+  if (reason !== undefined)
+    return `Forecast: ${subject} grows to ${share} (at least ${bytes}) before any resource is counted.`;
+  const room = maxResources === undefined ? '' : ` About ${formatCount(maxResources)} such resources fit.`;
+  const resources = counted(grown.lists.count, 'resource');
+  return grown.isExport
+    ? `${subject} is at ${share} (${bytes}), with ${resources}.${room}`
+    : `Forecast: with ${resources} in its status, ${subject} grows to ${share} (about ${bytes}).${room}`;
+}
+
+export function valuesSentences({ application, grown }: Outlook): string[] {
+  const bytes = inlineValuesTotal(application);
+  return bytes > 0 ? [`Its ${formatSize(bytes)} of inline Helm values are stored ${sourceCopies(grown)} times.`] : [];
+}
+
+export function remedySentence({ description, figures: { limit } }: Remedy): string {
+  return `With ${description}: ${formatPercent(limit.used, limit.bytes)}.`;
+}
+
+function consequence({ grown, figures: { outcome, limit } }: Outlook): string[] {
+  if (outcome === 'storage-too-large') return ['Argo CD could not write that status, and the sync would never finish.'];
+  return limit.used + syncingBytes(grown) > limit.bytes
+    ? ['While a sync runs, one more copy of its source takes it over the limit.']
+    : [];
+}
+
+function sizeFinding(owner: SourceObject, outlook: Outlook): Finding[] {
+  const { grown, terms, figures } = outlook;
+  if (figures.level === 'ok') return [];
+  const location = owner.origin.headline;
+  if (figures.outcome === 'annotation-too-long') {
+    return [
+      {
+        code: figures.outcome,
+        severity: 'error',
+        location,
+        message: `Application ${identityOf(outlook.application).name} is itself over the annotation limit under ${terms.mode} apply.`,
+      },
+    ];
+  }
+  const message = [
+    sizeSentence(outlook),
+    ...valuesSentences(outlook),
+    ...consequence(outlook),
+    ...remediesFor(grown, terms).map(remedySentence),
+  ].join(' ');
+  return [
+    figures.level === 'error'
+      ? { code: figures.outcome, severity: 'error', message, location }
+      : { code: 'near-limit', severity: 'warning', message, location },
+  ];
+}
+
+/** An ApplicationSet gets one for each reason, however many of its Applications share it. */
+function notForecastFindings({ owner, outlooks, reasons }: Outlooks): Finding[] {
+  const { kind, name } = identityOf(owner.value);
+  const subjects = new Map(reasons.map((reason) => [reason, [`${kind} ${name}`]]));
+  for (const { reason, application } of outlooks) {
+    const subject = `Application ${identityOf(application).name}`;
+    if (reason !== undefined && !subjects.get(reason)?.push(subject)) subjects.set(reason, [subject]);
+  }
+  return [...subjects].map(([reason, [first, ...others]]) => {
+    const message = `${first}${others.length > 0 ? ` and ${formatCount(others.length)} more are` : ' is'} not forecast: ${reason}.`;
+    return { code: 'not-forecast', severity: 'info', message, location: owner.origin.headline };
+  });
+}
+
+export function findingsOf(all: Outlooks): Finding[] {
+  return [...all.outlooks.flatMap((outlook) => sizeFinding(all.owner, outlook)), ...notForecastFindings(all)];
+}

@@ -1,0 +1,41 @@
+/** What differs between installations of Argo CD. */
+import { ARGOCD_VERSION, type ArgocdSettings } from './settings';
+
+const LATEST_MINOR = { 2: 14, 3: 5 };
+const GKE_BYTES_PER_TYPE = 800_000_000;
+
+export interface Version {
+  readonly major: number;
+  readonly minor: number;
+}
+
+export interface Installation {
+  readonly version: Version;
+  readonly persistHealth: boolean;
+  readonly trackingMethod: NonNullable<ArgocdSettings['trackingMethod']>;
+  readonly storageBudget: number;
+}
+
+export function isAtLeast(version: Version, major: number, minor = 0): boolean {
+  return version.major > major || (version.major === major && version.minor >= minor);
+}
+
+export function formatVersion({ major, minor }: Version): string {
+  return `${major}.${minor}`;
+}
+
+function parseVersion(text: string): Version {
+  const [, majorText, minorText = 'x'] = ARGOCD_VERSION.exec(text)!;
+  const major = Number(majorText) as keyof typeof LATEST_MINOR;
+  return { major, minor: minorText === 'x' ? LATEST_MINOR[major] : Number(minorText) };
+}
+
+export function installationOf(settings: ArgocdSettings = {}): Installation {
+  const version = parseVersion(settings.version ?? '3');
+  return {
+    version,
+    persistHealth: settings.persistHealth ?? version.major < 3,
+    trackingMethod: settings.trackingMethod ?? (version.major < 3 ? 'label' : 'annotation'),
+    storageBudget: settings.storageBudget ?? GKE_BYTES_PER_TYPE,
+  };
+}

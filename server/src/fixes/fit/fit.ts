@@ -1,0 +1,154 @@
+/** Getting an object under its limit with the least loss to a reader of `kubectl explain`. docs/fixes.md has the rules. */
+import type { FitRecord } from '../settings';
+import { setIn } from '../../core/model/access';
+import { isCrd } from '../../core/model/identity';
+import { memoize } from '../../core/model/memoize';
+import { schemasOf, withoutDescriptions } from '../../core/model/schema';
+import type { Mapping } from '../../core/model/value';
+import { formatBytes, formatCount, formatList } from '../../core/text/format';
+import { lastIndexWhere } from '../../core/text/search';
+import { compactableKeys, isConfigMap, withData } from '../json-data';
+import { Declined, type Change } from '../outcome';
+import { whyNoFit } from './advice';
+import { Drafts, NOTHING, SENTENCE, lossesAt } from './draft';
+import { Order, STEPS, type Cut } from './order';
+import { labelOfPlace, outlineOf } from './outline';
+import type { Target } from './target';
+
+export interface Fit extends Change {
+  /** Where the cut fell, for the next run. Absent where no description had to change. */
+  readonly record?: FitRecord;
+}
+
+/** A recorded cut that leaves more unused than this share of the object is worth a large diff to redo. */
+const MAX_UNUSED_SHARE = 0.04;
+/** Each place is held in memory, and aliases can make millions of them from a small file. */
+const MAX_CRD_BYTES = 48_000_000;
+
+/** The earliest cut after `from` that is enough. The very last one must be. */
+function search(order: Order, from: Cut, isEnough: (cut: Cut) => boolean): Cut {
+  const steps = STEPS.slice(STEPS.indexOf(from.step));
+  const step = steps.find((name) => name === STEPS.at(-1) || isEnough({ step: name, count: Infinity }))!;
+  const start = step === from.step ? from.count : 0;
+  const tooFew = lastIndexWhere(
+    order.placesOf(step).length - start,
+    (more) => more === 0 || !isEnough({ step, count: start + more }),
+  );
+  return { step, count: start + tooFew + 1 };
+}
+
+function recordedCut(order: Order, record: FitRecord | undefined): Cut | undefined {
+  const step = STEPS.find((name) => name === record?.step);
+  if (!step || !record) return undefined;
+  const index = order
+    .placesOf(step)
+    .findIndex(
+      (place) => record.through.includes(String(place.path.at(-1) ?? '')) && labelOfPlace(place) === record.through,
+    );
+  return index < 0 ? undefined : { step, count: index + 1 };
+}
+
+function summarize(order: Order, cut: Cut): string {
+  const { extents } = lossesAt(order, cut);
+  const tell = (whose: string, isBorrowed: boolean): string => {
+    const places = order.places.filter(({ body, borrowed }) => body !== '' && (borrowed !== 'none') === isBorrowed);
+    const count = (extent: number): number => places.filter(({ index }) => extents[index] === extent).length;
+    const losses = [
+      count(SENTENCE) > 0 && `${formatCount(count(SENTENCE))} were cut to their first sentence`,
+      count(NOTHING) > 0 && `${formatCount(count(NOTHING))} were dropped`,
+    ].filter((loss) => loss !== false);
+    if (places.length === 0) return '';
+    return losses.length === 0
+      ? `All ${formatCount(places.length)} descriptions ${whose} are whole.`
+      : `Of ${formatCount(places.length)} descriptions ${whose}, ${formatList(losses)}.`;
+  };
+  const onlyRepeats = cut.step.startsWith('repeats') ? 'Each of those is still whole in one other place.' : '';
+  return [tell('of Kubernetes types', true), tell('of your own', false), onlyRepeats].filter(Boolean).join(' ');
+}
+
+/** The recorded cut, moved on no further than it must be. Undefined where the record no longer suits the CRD. */
+function resume(order: Order, drafts: Drafts, target: Target, record: FitRecord | undefined): Cut | undefined {
+  const recorded = recordedCut(order, record);
+  if (!recorded || -target.excess(drafts.at(recorded)) > MAX_UNUSED_SHARE * drafts.at(recorded).bytes) return undefined;
+  const isEnough = (cut: Cut): boolean => target.excess(drafts.at(cut)) <= 0;
+  const mostLate = 2 * order.late.length;
+  const cut = isEnough({ ...recorded, late: mostLate })
+    ? recorded
+    : search(order, recorded, (further) => isEnough({ ...further, late: mostLate }));
+  return { ...cut, late: lastIndexWhere(mostLate, (late) => !isEnough({ ...cut, late })) + 1 };
+}
+
+function cutText(crd: Mapping, target: Target, record: FitRecord | undefined): Fit {
+  if (crd.bytes > MAX_CRD_BYTES)
+    throw new Declined(
+      `It is more than ${formatBytes(MAX_CRD_BYTES)} of JSON, which is more than kubefit fits. Compactify its heaviest fields first.`,
+    );
+  const order = new Order(crd, outlineOf(crd), record?.types);
+  const drafts = new Drafts(crd, order);
+  const resumed = resume(order, drafts, target, record);
+  const cut =
+    resumed ?? search(order, { step: STEPS[0], count: 0 }, (candidate) => target.excess(drafts.at(candidate)) <= 0);
+  const last = order.placesOf(cut.step)[cut.count - 1];
+  const types = (resumed && record?.types) ?? [...new Set(order.largeTypes.values())];
+  // Descriptions that are empty, or not text, are in no step.
+  const value = target.excess(drafts.at(cut)) <= 0 ? drafts.at(cut) : barest(crd);
+  return {
+    value,
+    summary: summarize(order, cut),
+    record: last && { step: cut.step, through: labelOfPlace(last), types },
+  };
+}
+
+/** For an object that cannot reach the aim: one that is within the limit stays as it is, one that can get within it loses all it can. */
+function settle(object: Mapping, target: Target, without: string): Fit {
+  const bare = barest(object);
+  const { hardExcess, name } = target;
+  if (!hardExcess || hardExcess(bare) > 0) throw new Declined(whyNoFit(object, bare, target, without));
+  const value = hardExcess(object) <= 0 ? object : bare;
+  return {
+    value,
+    summary: `It is only ${formatBytes(-hardExcess(value))} under ${name}${value === object ? ', and a fit cannot make the usual room' : `, ${without}`}.`,
+  };
+}
+
+function fitConfigMap(configMap: Mapping, target: Target): Fit {
+  const keys = compactableKeys(configMap);
+  const compacted = (count: number): Mapping => withData(configMap, keys.slice(0, count));
+  const count = lastIndexWhere(keys.length, (fewer) => target.excess(compacted(fewer)) > 0) + 1;
+  return {
+    value: compacted(count),
+    summary: `Removed the white space between JSON tokens in ${formatList(keys.slice(0, count).map(({ key }) => key))}.`,
+  };
+}
+
+/** Without all that a fit may take. */
+const barest = memoize((object: Mapping): Mapping => {
+  if (isConfigMap(object)) return withData(object, compactableKeys(object));
+  return schemasOf(object).reduce(
+    (result, { path, schema }) => setIn(result, path, withoutDescriptions(schema)),
+    object,
+  );
+});
+
+/** Whether `fit` would change the object. It costs far less. */
+export function needsAndCanFit(object: Mapping, target: Target): boolean {
+  const reaches = (excess: Target['hardExcess']): boolean =>
+    excess !== undefined && excess(object) > 0 && excess(barest(object)) <= 0;
+  return reaches(target.excess) || reaches(target.hardExcess);
+}
+
+/** An object that meets the target already is left as it is. Throws `Declined`. */
+export function fit(object: Mapping, target: Target, record?: FitRecord): Fit {
+  if (target.excess(object) <= 0) return { value: object, summary: '' };
+  if (target.excess(barest(object)) <= 0)
+    return isConfigMap(object) ? fitConfigMap(object, target) : cutText(object, target, record);
+  return settle(
+    object,
+    target,
+    isCrd(object)
+      ? 'without any descriptions'
+      : isConfigMap(object)
+        ? 'without any white space in JSON values'
+        : 'with no descriptions or JSON to shorten,',
+  );
+}

@@ -1,0 +1,102 @@
+/** A CRD's schemas as a tree of places that can hold text. Identical versions are one tree, so they stay identical. */
+import { knownTypeOf, type KnownType } from '../../core/model/known-types';
+import { formatPath, type Path } from '../../core/model/path';
+import { descriptionBytes, subschemasOf } from '../../core/model/schema';
+import type { Mapping } from '../../core/model/value';
+import { borrowedIn, type Borrowed } from '../authorship';
+import { descriptionOf, splitPointer } from '../description';
+import { schemasByPreference } from '../versions';
+
+export interface Place {
+  /** In the order of the walk: preferred version first, a parent before its children. */
+  readonly index: number;
+  readonly schema: Mapping;
+  readonly version: Version;
+  readonly parent?: Place;
+  /** From the parent's schema. */
+  readonly path: Path;
+  /** The field that it is, or whose items or values it is; none at the top. */
+  readonly field?: Place;
+  /** Of a field, how many names its path has. Items and values count as the fields inside them do. */
+  readonly depth: number;
+  /** Its description, without the pointer of an earlier fix. */
+  readonly body: string;
+  readonly pointer: string;
+  readonly borrowed: Borrowed;
+  /** The Kubernetes type that it holds, if it is a field. */
+  readonly type?: KnownType;
+  /** In the order of `subschemasOf`, with gaps for those that have no text at any depth. */
+  readonly children: (Place | undefined)[];
+}
+
+export interface Version {
+  readonly name: string;
+  readonly rank: number;
+  /** Where the schema is in the CRD: more than one place for identical versions. */
+  readonly paths: Path[];
+}
+
+export function isField(place: Place): boolean {
+  return place.field === place;
+}
+
+export function namesOf({ field }: Place): string[] {
+  return field ? [...namesOf(field.parent!), field.path[1] as string] : [];
+}
+
+/** Names a place across changes to the rest of the CRD: `v1 spec.containers.items`. */
+export function labelOfPlace(place: Place): string {
+  const steps = (at: Place): Path =>
+    at.parent ? [...steps(at.parent), ...(isField(at) ? at.path.slice(1) : at.path)] : [];
+  return `${place.version.name} ${formatPath(steps(place))}`.trim();
+}
+
+/** The field whose page of `kubectl explain` lists this place; the top of the schema for the first level. */
+export function holderOf(place: Place): Place | undefined {
+  const { parent } = place;
+  return parent && (isField(parent) || !parent.parent ? parent : holderOf(parent));
+}
+
+function borrowedBelow(parent: Place, path: Path, schema: Mapping): Borrowed {
+  const borrowed = parent.borrowed === 'all' ? 'all' : borrowedIn(parent.schema, path, schema);
+  return borrowed === 'none' && parent.borrowed === 'likely' ? 'likely' : borrowed;
+}
+
+/** Every place that has text, or has some below it. */
+export function outlineOf(crd: Mapping): Place[] {
+  const places: Place[] = [];
+  const visit = (schema: Mapping, version: Version, path: Path, parent?: Place): Place => {
+    const named = path[0] === 'properties';
+    const borrowed = parent ? borrowedBelow(parent, path, schema) : 'none';
+    const depth = parent ? (parent.field?.depth ?? 0) + 1 : 0;
+    const { body, pointer } = splitPointer(descriptionOf(schema));
+    const place = {
+      index: places.length,
+      schema,
+      version,
+      parent,
+      path,
+      field: parent?.field,
+      depth,
+      body,
+      pointer,
+      borrowed,
+      type: named ? knownTypeOf(schema) : undefined,
+      children: [] as Place['children'],
+    };
+    if (named) place.field = place;
+    places.push(place);
+    for (const inner of subschemasOf(schema))
+      place.children.push(
+        descriptionBytes(inner.schema) > 0 ? visit(inner.schema, version, inner.path, place) : undefined,
+      );
+    return place;
+  };
+  const versions = new Map<Mapping, Version>();
+  for (const { schema, path, version } of schemasByPreference(crd)) {
+    if (!versions.has(schema)) versions.set(schema, { name: version ?? '', rank: versions.size, paths: [] });
+    versions.get(schema)!.paths.push(path);
+  }
+  for (const [schema, version] of versions) visit(schema, version, []);
+  return places;
+}

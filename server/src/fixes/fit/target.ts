@@ -1,0 +1,76 @@
+/** What a fit aims at. */
+import { APPLY_MODES, type ApplyMode, type LimitName } from '../../core/measure/limits';
+import { measure, type MeasureOptions } from '../../core/measure/sizes';
+import type { Mapping } from '../../core/model/value';
+import { budgetedUse } from '../../rules/over-budget';
+import { LIMIT_NAMES } from '../../rules/wording';
+import { formatBytes } from '../../core/text/format';
+
+/** Patches and tools add to an object after it is generated. */
+export const HEADROOM = 4096;
+
+export interface Target {
+  /** Such as "the annotation limit". */
+  readonly name: string;
+  /** How many bytes an object is over the aim; zero or less where it is not. */
+  readonly excess: (object: Mapping) => number;
+  /** The same for what must be met where the aim cannot be. Absent where the aim itself must. */
+  readonly hardExcess?: (object: Mapping) => number;
+  /** The apply modes that would take an object as it is. */
+  readonly workingModes?: (object: Mapping) => ApplyMode[];
+}
+
+export interface Aim extends MeasureOptions {
+  readonly apply: readonly ApplyMode[];
+  /** In the place of the nearest limit less the headroom. */
+  readonly budget?: number;
+  /** By how many bytes the largest copy of the object, such as one with patches, exceeds it. */
+  readonly copyExcess?: number;
+}
+
+/** The limit that an object can be made to meet last: the smallest that applies. */
+function tightestLimit(object: Mapping, aim: Aim): { name: LimitName; bytes: number } {
+  const { modes } = measure(object, aim);
+  const uses = aim.apply.flatMap((mode) =>
+    modes[mode].uses.filter(({ name }) => name !== 'annotations' || mode === 'client-side'),
+  );
+  return uses.reduce((tightest, next) => (next.bytes < tightest.bytes ? next : tightest));
+}
+
+/** The bytes that `targetOf` leaves an object in its tightest limit. */
+export function aimedBytes(object: Mapping, aim: Aim): number {
+  const { bytes } = tightestLimit(object, aim);
+  return Math.min(bytes, aim.budget ?? bytes - HEADROOM) - (aim.copyExcess ?? 0);
+}
+
+export function targetOf(object: Mapping, aim: Aim): Target {
+  const { apply, budget, copyExcess = 0 } = aim;
+  const overLimits = (candidate: Mapping): number =>
+    copyExcess +
+    Math.max(
+      ...apply.flatMap((mode) => measure(candidate, aim).modes[mode].uses.map(({ bytes, used }) => used - bytes)),
+    );
+  const workingModes = (candidate: Mapping): ApplyMode[] =>
+    APPLY_MODES.filter((mode) => !apply.includes(mode) && measure(candidate, aim).modes[mode].outcome === 'ok');
+  const limitName = `the ${LIMIT_NAMES[tightestLimit(object, aim).name]}`;
+  if (budget === undefined)
+    return {
+      name: limitName,
+      excess: (candidate) => overLimits(candidate) + HEADROOM,
+      hardExcess: overLimits,
+      workingModes,
+    };
+  const overBudget = (candidate: Mapping): number =>
+    copyExcess + Math.max(...apply.map((mode) => budgetedUse(measure(candidate, aim), mode).used)) - budget;
+  const name = budget > tightestLimit(object, aim).bytes ? limitName : `the budget of ${formatBytes(budget)}`;
+  return {
+    name,
+    excess: (candidate) => Math.max(overLimits(candidate), overBudget(candidate)),
+    workingModes: name === limitName ? workingModes : undefined,
+  };
+}
+
+/** For a limit that is not the object's own, such as that of a Helm release. */
+export function jsonBytesTarget(bytes: number, name = `${formatBytes(bytes)} of JSON`): Target {
+  return { name, excess: (object) => object.bytes - bytes };
+}

@@ -1,0 +1,37 @@
+/** What a cluster adds to an object, and an export with `kubectl get` brings along. */
+import { LAST_APPLIED } from '../core/measure/request';
+import { get, getMapping, setIn } from '../core/model/access';
+import { EMPTY_MAPPING } from '../core/model/build';
+import type { Path } from '../core/model/path';
+import type { Mapping } from '../core/model/value';
+
+const ANNOTATIONS = ['metadata', 'annotations'];
+const METADATA = [
+  'managedFields',
+  'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'deletionTimestamp',
+  'deletionGracePeriodSeconds',
+  'selfLink',
+];
+const SERVER_FIELDS: readonly Path[] = [
+  ...METADATA.map((key) => ['metadata', key]),
+  ...[LAST_APPLIED, 'deployment.kubernetes.io/revision', 'deprecated.daemonset.template.generation'].map((key) => [
+    ...ANNOTATIONS,
+    key,
+  ]),
+  ['status'],
+];
+
+export function serverFieldsIn(object: Mapping): Path[] {
+  return SERVER_FIELDS.filter((path) => get(object, ...path) !== undefined);
+}
+
+export function stripServerFields(object: Mapping): Mapping {
+  const stripped = serverFieldsIn(object).reduce((result, path) => setIn(result, path, undefined), object);
+  const wasEmptied =
+    getMapping(stripped, ...ANNOTATIONS) === EMPTY_MAPPING && getMapping(object, ...ANNOTATIONS) !== EMPTY_MAPPING;
+  return wasEmptied ? setIn(stripped, ANNOTATIONS, undefined) : stripped;
+}

@@ -1,0 +1,40 @@
+import { formatBytes } from '../core/text/format';
+import { QUALIFIERS, certaintyOf } from './certainty';
+import type { Finding, Severity } from './finding';
+import type { Rule } from './subject';
+import { LIMIT_NAMES, MODE_NAMES, applySourceSentence, nameOfObject } from './wording';
+
+/** Every object is doubled. From this size on it is worth saying. */
+const LARGE_OBJECT_BYTES = 100_000;
+
+export const annotationDoubling: Rule = (subject) => {
+  const { sizes, policy, meter } = subject;
+  const clientSide = sizes.modes['client-side'];
+  const isApplied = policy.apply.includes('client-side');
+  const isAtRisk = isApplied
+    ? clientSide.outcome === 'ok' && sizes.jsonBytes >= LARGE_OBJECT_BYTES
+    : clientSide.outcome !== 'ok' && meter.level !== 'error';
+  if (!isAtRisk) return [];
+
+  const other = isApplied ? 'server-side' : meter.mode;
+  const qualifier = QUALIFIERS[certaintyOf(subject, 'etcd')];
+  const stored = `${qualifier}${formatBytes(clientSide.storedBytes)} stored, against ${qualifier}${formatBytes(sizes.modes[other].storedBytes)} under ${MODE_NAMES[other]}`;
+  const finding = (severity: Severity, message: string): Finding[] => [
+    {
+      code: 'annotation-doubling',
+      severity,
+      message: `${message} ${applySourceSentence(subject)}`,
+      location: subject.object.origin.headline,
+    },
+  ];
+  if (isApplied)
+    return finding(
+      'info',
+      `Client-side apply stores ${nameOfObject(subject)} twice, since kubectl copies it into an annotation: ${stored}.`,
+    );
+  const { name, used, bytes } = clientSide.limit;
+  return finding(
+    'hint',
+    `${nameOfObject(subject)} fits only because it is not applied client-side. A plain "kubectl apply" would double it (${stored}) and be ${formatBytes(used - bytes)} over the ${LIMIT_NAMES[name]}.`,
+  );
+};

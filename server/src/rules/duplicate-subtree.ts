@@ -1,0 +1,54 @@
+import { nameOf, titleOf } from '../core/measure/fields';
+import { shareOf } from '../core/measure/limits';
+import { repeatsOf, type Repeat } from '../core/measure/repeats';
+import type { SourceObject } from '../core/model/source';
+import { formatSize } from '../core/text/format';
+import type { Location } from '../core/text/location';
+import type { Rule, Subject } from './subject';
+
+const MAX_FINDINGS = 4;
+const SMALLEST_SHARE = 0.02;
+
+export function isNearLimit({ meter, policy }: Subject): boolean {
+  return shareOf(meter.limit) >= policy.warnAt;
+}
+
+export function describeRepeat({ copies, count, bytes, wastedBytes, differsInText }: Repeat): string {
+  return `${titleOf(copies[0]!)} occurs ${count} times${differsInText ? ', with different descriptions' : ''}: ${formatSize(bytes)} for one, ${formatSize(wastedBytes)} for the repeats`;
+}
+
+function compareLines(a: Location | undefined, b: Location | undefined): number {
+  return (a?.range.start.line ?? 0) - (b?.range.start.line ?? 0);
+}
+
+/** The first repeats of an object. A repeat is named after its first copy: the shallowest, then the earliest in the text. */
+export function leadingRepeats({
+  value,
+  origin,
+}: SourceObject): (Repeat & { readonly places: readonly (Location | undefined)[] })[] {
+  return repeatsOf(value)
+    .slice(0, MAX_FINDINGS)
+    .map((repeat) => {
+      const placed = repeat.copies.map((copy) => ({ copy, place: origin.locate(copy.path)[0] }));
+      placed.sort((a, b) => a.copy.names.length - b.copy.names.length || compareLines(a.place, b.place));
+      return { ...repeat, copies: placed.map(({ copy }) => copy), places: placed.map(({ place }) => place) };
+    });
+}
+
+/** Elsewhere, repeats show only in hints, hovers and `explain`. */
+export const duplicateSubtree: Rule = (subject) => {
+  const { value, origin } = subject.object;
+  if (!isNearLimit(subject)) return [];
+  return leadingRepeats(subject.object)
+    .filter(({ wastedBytes }) => wastedBytes >= value.bytes * SMALLEST_SHARE)
+    .map((repeat) => ({
+      code: 'duplicate-subtree',
+      severity: 'info',
+      message: `${describeRepeat(repeat)}.`,
+      location: repeat.places[0] ?? origin.headline,
+      related: repeat.copies.flatMap((copy, index) => {
+        const location = repeat.places[index];
+        return location ? [{ location, message: `${nameOf(copy)}: ${formatSize(copy.value.bytes)}` }] : [];
+      }),
+    }));
+};

@@ -1,0 +1,97 @@
+/** The five ways in which a cluster refuses an object for its size. */
+import { APPLY_MODES, type ApplyMode, type Failure } from '../core/measure/limits';
+import type { ModeSizes } from '../core/measure/sizes';
+import { formatBytes } from '../core/text/format';
+import { QUALIFIERS, certaintyOf } from './certainty';
+import type { Finding } from './finding';
+import type { Rule, Subject } from './subject';
+import {
+  LIMIT_NAMES,
+  applySourceSentence,
+  capitalized,
+  heaviestRelated,
+  modeList,
+  nameOfObject,
+  usage,
+} from './wording';
+
+/** Past this, the API server's own etcd client refuses before etcd can. */
+const ETCD_CLIENT_LIMIT = 2_097_152;
+
+function whyAnnotations({ sizes }: Subject, { limit, isDoubled }: ModeSizes): string {
+  if (limit.used === sizes.templateAnnotationBytes) return "its pod template's annotations are that large";
+  return isDoubled
+    ? 'kubectl copies the whole object into the last-applied-configuration annotation'
+    : 'its own annotations are that large';
+}
+
+function causeOf(subject: Subject, outcome: Failure, mode: ModeSizes): { why: string; error?: string } {
+  const { bytes, used } = mode.limit;
+  const twice = mode.isDoubled
+    ? ', together with an escaped copy of it in the last-applied-configuration annotation'
+    : '';
+  switch (outcome) {
+    case 'request-too-large':
+      return {
+        why: `kubectl sends the object in one request${twice}`,
+        error: `Request entity too large: limit is ${bytes}`,
+      };
+    case 'annotation-too-long':
+      return {
+        why: whyAnnotations(subject, mode),
+        error: `${used === subject.sizes.templateAnnotationBytes ? 'template' : 'metadata'}.annotations: Too long: may not be more than ${bytes} bytes`,
+      };
+    case 'data-too-large':
+      return {
+        why: 'all values of a ConfigMap or Secret count together',
+        error: `Too long: may not be more than ${bytes} bytes`,
+      };
+    case 'storage-too-large':
+      return {
+        why: `etcd stores the object in one write${twice}`,
+        error: used > ETCD_CLIENT_LIMIT ? 'trying to send message larger than max' : 'etcdserver: request is too large',
+      };
+    case 'never-established':
+      return { why: 'it is created, but its status no longer fits, so it never becomes Established and never serves' };
+  }
+}
+
+function findingFor(subject: Subject, outcome: Failure, modes: readonly ApplyMode[]): Finding {
+  const { sizes, object } = subject;
+  const worst = modes.map((mode) => sizes.modes[mode]).reduce((a, b) => (b.limit.used > a.limit.used ? b : a));
+  const { limit } = worst;
+  const { why, error } = causeOf(subject, outcome, worst);
+  const working = APPLY_MODES.filter((mode) => sizes.modes[mode].outcome === 'ok');
+  const excess = QUALIFIERS[certaintyOf(subject, limit.name)] + formatBytes(limit.used - limit.bytes);
+  const sentences = [
+    `${nameOfObject(subject)} is ${excess} over the ${LIMIT_NAMES[limit.name]} under ${modeList(modes)} (${usage(subject, limit)}): ${why}.`,
+    error === undefined ? 'The cluster prints no error.' : `The cluster would say "${error}".`,
+    working.length > 0
+      ? `${capitalized(modeList(working))} ${object.certainty === 'at-least' ? 'may' : 'would'} work.`
+      : 'No apply mode would work.',
+    applySourceSentence(subject),
+  ];
+  return {
+    code: outcome,
+    severity: 'error',
+    message: sentences.join(' '),
+    location: object.origin.headline,
+    related: heaviestRelated(subject),
+  };
+}
+
+export const overLimit: Rule = (subject) => {
+  const outcomeOf = (mode: ApplyMode): ModeSizes['outcome'] => subject.sizes.modes[mode].outcome;
+  const { apply } = subject.policy;
+  return [...new Set(apply.map(outcomeOf))].flatMap((outcome) =>
+    outcome === 'ok'
+      ? []
+      : [
+          findingFor(
+            subject,
+            outcome,
+            apply.filter((mode) => outcomeOf(mode) === outcome),
+          ),
+        ],
+  );
+};

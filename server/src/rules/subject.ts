@@ -1,0 +1,41 @@
+import type { ApplyMode, LimitUse, Limits } from '../core/measure/limits';
+import type { Sizes } from '../core/measure/sizes';
+import type { Certainty, SourceObject } from '../core/model/source';
+import type { Mapping } from '../core/model/value';
+import type { Finding } from './finding';
+
+/** What a project expects of one object. */
+export interface Policy {
+  /** Never empty. */
+  readonly apply: readonly ApplyMode[];
+  /** Where that came from, as a phrase: "the default", "the --apply flag". */
+  readonly applySource: string;
+  readonly limits: Limits;
+  readonly warnAt: number;
+  readonly namespace?: string;
+  /** A custom resource's CRD, where it is at hand. */
+  readonly definition?: Mapping;
+  readonly silence: readonly string[];
+  readonly budget?: number;
+  /** A recorded fit fills an object to near its limit on purpose. */
+  readonly hasRecordedFit: boolean;
+}
+
+/** The worst of the modes that an object is applied in. */
+export interface Meter {
+  readonly level: 'ok' | 'warning' | 'error';
+  readonly mode: ApplyMode;
+  readonly limit: LimitUse;
+  /** Of `limit.used`. */
+  readonly certainty: Certainty;
+}
+
+/** A measured object, as rules see it. */
+export interface Subject {
+  readonly object: SourceObject;
+  readonly policy: Policy;
+  readonly sizes: Sizes;
+  readonly meter: Meter;
+}
+
+export type Rule = (subject: Subject) => Finding[];

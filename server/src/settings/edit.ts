@@ -1,0 +1,31 @@
+import { dirname, join } from 'node:path';
+import { CONFIG_FILE } from './read';
+import { getMapping } from '../core/model/access';
+import { numberValue, record } from '../core/model/build';
+import type { Mapping } from '../core/model/value';
+import type { TextEdit } from '../core/text/edit';
+import { readValues } from '../core/yaml/values';
+import { rewriteText } from '../core/yaml/write/rewrite';
+import { foldersInRepository, statOf } from '../host/files';
+import type { Project } from '../workspace/project';
+
+const LEADING_KEYS = ['version', 'match', 'apply'];
+
+/** The settings file that speaks for `file`; else where one belongs: at the top of its workspace folder or repository. */
+export function configPathFor(project: Project, file: string): string {
+  const above = foldersInRepository(dirname(file));
+  const top = above.find((folder) => project.options.folders.includes(folder) || statOf(join(folder, '.git')));
+  return project.configs.configFor(file).file ?? join(top ?? dirname(file), CONFIG_FILE);
+}
+
+/** The edits that change the settings for `file`, and keep their comments. */
+export function editConfig(
+  project: Project,
+  file: string,
+  change: (settings: Mapping) => Mapping,
+): { file: string; edits: TextEdit[] } {
+  const path = configPathFor(project, file);
+  const text = project.files.readIfPresent(path) ?? '';
+  const settings = getMapping(readValues(text)[0]) ?? record({ version: numberValue(1) });
+  return { file: path, edits: rewriteText(text, change(settings), { leadingKeys: LEADING_KEYS }) };
+}

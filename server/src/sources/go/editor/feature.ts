@@ -1,0 +1,19 @@
+import { isCrd } from '../../../core/model/identity';
+import { reportsIn, type Feature, type Snapshot } from '../../../workspace/editor/feature';
+
+const hasGoTypes = ({ analysis }: Snapshot): boolean => analysis.reports.some(({ object }) => object.source === 'go');
+
+export const goFeature: Feature = {
+  hints: async (snapshot, range) => (hasGoTypes(snapshot) ? (await import('./hints')).hintsIn(snapshot, range) : []),
+  hovers: async (snapshot, position) =>
+    hasGoTypes(snapshot) ? (await import('./hover')).hoversAt(snapshot, position) : [],
+  actions: async (snapshot, range) =>
+    hasGoTypes(snapshot) ? (await import('./actions')).actionsIn(snapshot, range) : [],
+
+  async definitions(snapshot, position) {
+    const report = reportsIn(snapshot, { start: position, end: position }).find(
+      ({ object }) => object.source === 'manifest' && isCrd(object.value),
+    );
+    return report ? (await import('./definition')).goFieldAt(snapshot, report, position) : [];
+  },
+};

@@ -1,0 +1,52 @@
+import { locateIn } from '../model/modules/package';
+import { isGoObject, type GoObject } from '../model/object';
+import { weightsOf, type Weight } from '../model/weights';
+import { memoize } from '../../../core/model/memoize';
+import { heavyBytes } from '../../../report/field-facts';
+import type { Report } from '../../../rules/judge';
+import type { Range } from '../../../core/text/location';
+import type { Snapshot } from '../../../workspace/editor/feature';
+
+export type GoReport = Report & { readonly object: GoObject };
+
+/** A field in one CRD. */
+export interface Use extends Weight {
+  readonly report: GoReport;
+}
+
+/** A field of the document, with the CRDs that it is in, heaviest first. */
+export interface DocumentField {
+  readonly uses: readonly [Use, ...Use[]];
+  /** Its own line or lines. */
+  readonly range: Range;
+  /** Where its comments start. */
+  readonly firstLine: number;
+}
+
+export function goReports({ analysis }: Snapshot): GoReport[] {
+  return analysis.reports.filter((report): report is GoReport => isGoObject(report.object));
+}
+
+export function isHeavy({ bytes, report }: Use): boolean {
+  return bytes >= heavyBytes(report.object.value);
+}
+
+export function touches({ start, end }: Range, firstLine: number, lastLine: number): boolean {
+  return firstLine <= end.line && lastLine >= start.line;
+}
+
+export const fieldsOf = memoize((snapshot: Snapshot): DocumentField[] => {
+  const uses = goReports(snapshot).flatMap((report) =>
+    weightsOf(report.object).flatMap((weight) =>
+      weight.field.owner.file.path === snapshot.file ? [{ ...weight, report }] : [],
+    ),
+  );
+  const byField = new Map<object, Use[]>();
+  for (const use of uses.sort((a, b) => b.bytes - a.bytes))
+    byField.set(use.field.declaration, [...(byField.get(use.field.declaration) ?? []), use]);
+  return [...byField.values()].map((all) => {
+    const { owner, declaration } = all[0]!.field;
+    const firstLine = locateIn(owner, { start: declaration.leadStart, end: declaration.end }).range.start.line;
+    return { uses: all as [Use, ...Use[]], range: locateIn(owner, declaration).range, firstLine };
+  });
+});

@@ -1,0 +1,39 @@
+import type { Location, Span } from '../../../core/text/location';
+import { locateIn, type NamedType, type Package } from './modules/package';
+
+/**
+ * Why a model is not simply exact.
+ * - `unresolved`: part of the schema is missing from it.
+ * - `refused`: the generator stops with an error here.
+ * - `doubt`: the generator may write something else.
+ * - `stale`: a file does not parse, and its last good version was used.
+ */
+export interface Finding {
+  readonly kind: 'unresolved' | 'refused' | 'doubt' | 'stale';
+  readonly location: Location;
+  readonly message: string;
+}
+
+/** Its location follows the type through edits above it. */
+export function findingIn(type: NamedType, span: Span, kind: Finding['kind'], message: string): Finding {
+  return {
+    kind,
+    message,
+    get location() {
+      return locateIn(type, span);
+    },
+  };
+}
+
+export function syntaxFindings({ files }: Package): Finding[] {
+  return files.flatMap((file): Finding[] => {
+    if (!file.problem) return [];
+    return [
+      {
+        kind: file.isStale ? 'stale' : 'unresolved',
+        location: file.locateProblem(file.problem),
+        message: `this Go file does not parse: ${file.problem.message}`,
+      },
+    ];
+  });
+}

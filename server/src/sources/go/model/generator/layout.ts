@@ -1,0 +1,170 @@
+import { basename, dirname, join } from 'node:path';
+import { get } from '../../../../core/model/access';
+import { foldersUpFrom, type GoEnvironment } from '../environment';
+import { readModFile } from '../modules/modfile';
+import {
+  MAKEFILES,
+  covers,
+  generateDirectives,
+  readBuildFiles,
+  type BuildFiles,
+  type Invocation,
+  type Scope,
+} from './invocations';
+
+/** How the CRDs of a package are generated, as far as its project says. */
+export interface Recipe {
+  readonly invocation?: Invocation;
+  /** The packages that are generated together. */
+  readonly scopes: readonly Scope[];
+  /** The generator's, as a build file names it. */
+  readonly version?: string;
+  /** The one in a go.mod, which may be there for another reason. */
+  readonly requiredVersion?: string;
+  readonly mentionsGenerator: boolean;
+  /** The Makefile that runs the generator, else the nearest. */
+  readonly makefile?: string;
+  readonly hasFixStep: boolean;
+  /** The top of the repository, else of the module. */
+  readonly top: string;
+}
+
+interface Contents {
+  readonly apiFolders: string[];
+  readonly manifests: string[];
+}
+
+const SKIPPED_FOLDER = /^([._]|(vendor|testdata|node_modules)$)/;
+const GENERATED_NAME = /_[^_]+\.yaml$/;
+const TOOL_MODULES = ['.', 'hack/tools', 'tools', 'hack', 'scripts', 'internal/tools'];
+
+function remembered<Result>(results: Map<string, Result>, key: string, compute: () => Result): Result {
+  if (!results.has(key)) results.set(key, compute());
+  return results.get(key) as Result;
+}
+
+/** Where a project keeps its modules, API packages, build files and generated CRDs. */
+export class Layout {
+  private readonly recipes = new Map<string, Recipe>();
+  private readonly buildFiles = new Map<string, BuildFiles>();
+  private readonly contents = new Map<string, Contents>();
+  private readonly modules = new Map<string, string | undefined>();
+  /** By Go file, all of it that matters here, so that an ordinary keystroke drops nothing. */
+  private readonly traits = new Map<string, string>();
+  private readonly manifests = new Set<string>();
+
+  constructor(private readonly environment: GoEnvironment) {}
+
+  moduleFolderOf(folder: string): string | undefined {
+    return remembered(this.modules, folder, () =>
+      foldersUpFrom(folder).find((each) => this.environment.list(each)?.files.includes('go.mod')),
+    );
+  }
+
+  /** From `folder` up to the top of its repository, else of its outermost module. A home folder under git is no project. */
+  projectFolders(folder: string): string[] {
+    const all = foldersUpFrom(folder);
+    const has = (each: string, name: string): boolean =>
+      Object.values(this.environment.list(each) ?? {}).some((names: string[]) => names.includes(name));
+    const repository = all.findIndex((each) => has(each, '.git') && each !== this.environment.setting('HOME'));
+    return all.slice(
+      0,
+      1 + (repository >= 0 ? repository : all.findLastIndex((each) => has(each, 'go.mod') || has(each, 'go.work'))),
+    );
+  }
+
+  recipeFor(folder: string): Recipe {
+    return remembered(this.recipes, folder, () => {
+      const folders = this.projectFolders(folder);
+      const found = folders.map((each) =>
+        remembered(this.buildFiles, each, () => readBuildFiles(each, this.environment)),
+      );
+      const generating = found.find(({ invocations }) => invocations.some(({ scopes }) => covers(scopes, folder)));
+      const invocation = generating?.invocations.find(({ scopes }) => covers(scopes, folder));
+      const mentionsGenerator = found.some((each) => each.mentionsGenerator);
+      return {
+        invocation,
+        scopes: invocation?.scopes ?? [{ folder: this.moduleFolderOf(folder) ?? folder, isRecursive: true }],
+        version: generating?.version ?? found.find(({ version }) => version)?.version,
+        requiredVersion: this.requiredVersion(folders),
+        mentionsGenerator,
+        makefile: generating?.makefile ?? found.find(({ makefile }) => makefile)?.makefile,
+        hasFixStep: found.some(({ fixStepIn }) => fixStepIn),
+        top: folders.at(-1) ?? folder,
+      };
+    });
+  }
+
+  /** The folders in which some file may have a `+groupName` marker. */
+  apiFolders(scopes: readonly Scope[]): string[] {
+    return [
+      ...new Set(
+        scopes.flatMap(({ folder, isRecursive }) => (isRecursive ? this.contentsOf(folder).apiFolders : [folder])),
+      ),
+    ];
+  }
+
+  /** Where the generator's file of this name is, if it has been written. */
+  generatedFile(name: string, { invocation, top }: Recipe): string | undefined {
+    const folder = invocation?.outputFolder;
+    if (folder && this.environment.list(folder)?.files.includes(name)) return join(folder, name);
+    const copies = folder ? [] : this.contentsOf(top).manifests.filter((file) => basename(file) === name);
+    const isWholeCrd = (file: string): boolean =>
+      get(this.environment.readObject(file), 'spec', 'versions', 0, 'schema') !== undefined;
+    return [...copies.filter((file) => /config.crd/.test(file)), ...copies].find(isWholeCrd);
+  }
+
+  changed(path: string): void {
+    const name = basename(path);
+    const isRead = (): boolean => [...this.buildFiles.values()].some(({ files }) => files.includes(path));
+    let matters: boolean;
+    if (name.endsWith('.go')) {
+      const before = this.traits.get(path) ?? '';
+      this.traits.delete(path);
+      matters = before !== this.traitsOf(path);
+    } else if (GENERATED_NAME.test(name)) {
+      matters = this.manifests.has(path) !== (this.environment.list(dirname(path))?.files.includes(name) === true);
+    } else {
+      matters = MAKEFILES.includes(name) || /^go\.(mod|work)$|\.sh$/.test(name) || isRead();
+    }
+    if (matters) this.forget();
+  }
+
+  forget(): void {
+    for (const cache of [this.recipes, this.buildFiles, this.contents, this.modules, this.manifests]) cache.clear();
+  }
+
+  private requiredVersion(folders: readonly string[]): string | undefined {
+    const modFiles = folders.flatMap((folder) =>
+      TOOL_MODULES.flatMap((tools) => this.environment.read(join(folder, tools, 'go.mod')) ?? []),
+    );
+    return modFiles
+      .flatMap((text) => readModFile(text).requirements)
+      .find(([module]) => module === 'sigs.k8s.io/controller-tools')?.[1];
+  }
+
+  private traitsOf(file: string): string {
+    return remembered(this.traits, file, () => {
+      const text = file.endsWith('_test.go') ? '' : (this.environment.read(file) ?? '');
+      return [text.includes('+groupName') ? 'group' : '', ...generateDirectives(text)].join('\n');
+    });
+  }
+
+  private contentsOf(top: string): Contents {
+    return remembered(this.contents, top, () => {
+      const contents: Contents = { apiFolders: [], manifests: [] };
+      const folders = [top];
+      for (const folder of folders) {
+        const { files = [], folders: inner = [] } = this.environment.list(folder) ?? {};
+        if (files.some((name) => name.endsWith('.go') && this.traitsOf(join(folder, name)).startsWith('group')))
+          contents.apiFolders.push(folder);
+        contents.manifests.push(...files.filter((name) => GENERATED_NAME.test(name)).map((name) => join(folder, name)));
+        for (const name of inner)
+          if (!SKIPPED_FOLDER.test(name) && join(folder, name) !== this.environment.setting('GOMODCACHE'))
+            folders.push(join(folder, name));
+      }
+      for (const file of contents.manifests) this.manifests.add(file);
+      return contents;
+    });
+  }
+}

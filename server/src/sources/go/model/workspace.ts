@@ -1,0 +1,270 @@
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { getString } from '../../../core/model/access';
+import { memoize } from '../../../core/model/memoize';
+import type { Mapping } from '../../../core/model/value';
+import { VERSION_ANNOTATION, buildCrd, groupVersionOf, isKind, type Crd, type GroupVersion, type Root } from './crd';
+import type { GoEnvironment } from './environment';
+import { syntaxFindings, type Finding } from './finding';
+import { inferOptions } from './generator/infer';
+import { Layout, type Recipe } from './generator/layout';
+import type { CrdOptions } from './generator/options';
+import { DEFAULT_RELEASE, releaseNamed, type Release } from './generator/release';
+import { Module } from './modules/module';
+import { Names } from './modules/names';
+import { importsOf, type Package } from './modules/package';
+import type { SourceFile } from './modules/source-file';
+import { Sources } from './modules/sources';
+import { Schemas } from './schema/schemas';
+
+/** What the user has set. It comes before what the project's files say. */
+export interface GeneratorSettings {
+  readonly version?: string;
+  readonly options?: CrdOptions;
+}
+
+/** A CRD, and how it is generated. */
+export interface GoCrd extends Crd {
+  readonly recipe: Recipe;
+  /** Of its versions, skipped ones included. */
+  readonly folders: readonly string[];
+  /** The file that the generator wrote it to. */
+  readonly generatedFile?: string;
+  /** The file that the generator will write it to. */
+  readonly plannedFile?: string;
+  /** What is not known of the generator. */
+  readonly doubts: readonly string[];
+}
+
+interface ApiPackage extends GroupVersion {
+  readonly package: Package;
+  readonly module: Module;
+}
+
+/** Package markers are the same in every release. */
+const ANY_RELEASE = releaseNamed(DEFAULT_RELEASE);
+const groupVersion = memoize((inPackage: Package) => groupVersionOf(inPackage, ANY_RELEASE));
+
+/** The CRDs of all Go projects that one process looks at. It keeps what it reads until `changed` says otherwise. */
+export class GoWorkspace {
+  private readonly sources: Sources;
+  private readonly layout: Layout;
+  private readonly modules = new Map<string, Module>();
+  private readonly schemas = memoize<Module, Map<string, Schemas>>(() => new Map());
+  private readonly built = memoize<object, Map<Schemas, { roots: readonly Root[]; crd: Crd | undefined }>>(
+    () => new Map(),
+  );
+  private readonly inferred = new WeakMap<Mapping, CrdOptions>();
+
+  constructor(private readonly environment: GoEnvironment) {
+    this.sources = new Sources(environment);
+    this.layout = new Layout(environment);
+  }
+
+  /** A file was edited, made or deleted. */
+  changed(path: string): void {
+    this.layout.changed(path);
+    if (/^(go\.mod|go\.work|modules\.txt)$/.test(basename(path))) this.modules.clear();
+    if (!path.endsWith('.go')) return;
+    this.sources.changed(path);
+    for (const module of this.modules.values()) module.changed(dirname(path));
+  }
+
+  /** A folder was made or deleted. */
+  foldersChanged(): void {
+    this.layout.forget();
+  }
+
+  /** Undefined for a file outside any module, or one that the generator does not see. */
+  file(path: string): SourceFile | undefined {
+    return this.moduleOf(dirname(path))
+      ?.packageAt(dirname(path))
+      .files.find((file) => file.path === path);
+  }
+
+  isInModule(folder: string): boolean {
+    return this.moduleOf(folder) !== undefined;
+  }
+
+  isApiPackage(folder: string): boolean {
+    return this.apiPackageAt(folder) !== undefined;
+  }
+
+  /** The files of a package that do not parse. */
+  syntaxFindingsIn(folder: string): Finding[] {
+    const found = this.moduleOf(folder)?.packageAt(folder);
+    return found ? syntaxFindings(found) : [];
+  }
+
+  /** The CRDs that have a version in this package, skipped or not. */
+  crdsIn(folder: string, settings: GeneratorSettings = {}, onlyKind?: string): GoCrd[] {
+    for (const module of this.modules.values()) module.takeInDownloads();
+    const home = this.apiPackageAt(folder);
+    if (!home) return [];
+    const recipe = this.layout.recipeFor(folder);
+    const family = this.familyOf(home, recipe);
+    const names = home.package
+      .types()
+      .map(({ declaration }) => declaration.name)
+      .filter((name) => name === (onlyKind ?? name));
+    return names
+      .filter((name) => family.some((api) => hasKind(api, name)))
+      .flatMap((kind) => this.crd(kind, family, recipe, settings) ?? []);
+  }
+
+  /** The API packages whose types may hold those of this folder: itself first, then those that import it. */
+  apiFoldersUsing(folder: string): string[] {
+    const top = this.layout.recipeFor(folder).top;
+    const others = this.layout
+      .apiFolders([{ folder: top, isRecursive: true }])
+      .filter((each) => each !== folder && this.imports(each, folder));
+    return [...(this.isApiPackage(folder) ? [folder] : []), ...others];
+  }
+
+  /** The API packages of a group in the project around a folder. */
+  apiFoldersOf(group: string, near: string): string[] {
+    const top = this.layout.projectFolders(near).at(-1);
+    const all = top ? this.layout.apiFolders([{ folder: top, isRecursive: true }]) : [];
+    return byDistance(
+      all.filter((folder) => this.apiPackageAt(folder)?.group === group),
+      near,
+    );
+  }
+
+  private moduleOf(folder: string): Module | undefined {
+    const root = this.layout.moduleFolderOf(folder);
+    if (root && !this.modules.has(root)) this.modules.set(root, new Module(this.sources, root));
+    return root ? this.modules.get(root) : undefined;
+  }
+
+  private apiPackageAt(folder: string): ApiPackage | undefined {
+    const module = this.moduleOf(folder);
+    const found = module?.packageAt(folder);
+    const identity = found && groupVersion(found);
+    return identity && { ...identity, package: found, module: module! };
+  }
+
+  private imports(apiFolder: string, wanted: string): boolean {
+    const module = this.apiPackageAt(apiFolder)?.module;
+    if (!module) return false;
+    const reached = new Set([apiFolder]);
+    for (const folder of reached) {
+      for (const path of importPathsOf(module.packageAt(folder))) {
+        const local = module.buildList.localFolderOf(path);
+        if (local) reached.add(local);
+      }
+    }
+    return reached.has(wanted);
+  }
+
+  /** The versions of a package's group, itself first. Of two packages with one version, the nearer counts. */
+  private familyOf(home: ApiPackage, recipe: Recipe): ApiPackage[] {
+    const others = byDistance(this.layout.apiFolders(recipe.scopes), home.package.folder).flatMap(
+      (folder) => this.apiPackageAt(folder) ?? [],
+    );
+    return [home, ...others]
+      .filter(({ group }) => group === home.group)
+      .filter(({ version }, index, all) => all.findIndex((each) => each.version === version) === index);
+  }
+
+  private build(kind: string, family: readonly ApiPackage[], release: Release, options: CrdOptions): Crd | undefined {
+    const key = JSON.stringify([release.name, options]);
+    const roots = family
+      .toSorted((a, b) => (a.version < b.version ? -1 : 1))
+      .flatMap(({ version, module, package: inPackage }): Root[] => {
+        const type = inPackage.type(kind);
+        if (!this.schemas(module).has(key)) this.schemas(module).set(key, new Schemas(module, release, options));
+        return type ? [{ version, type, schemas: this.schemas(module).get(key)! }] : [];
+      });
+    const results = this.built(roots[0]!.type);
+    const known = results.get(roots[0]!.schemas);
+    if (known?.roots.length === roots.length && known.roots.every(({ type }, index) => type === roots[index]!.type))
+      return known.crd;
+    const crd = buildCrd(family[0]!.group, kind, roots);
+    results.set(roots[0]!.schemas, { roots, crd });
+    return crd;
+  }
+
+  private crd(
+    kind: string,
+    family: readonly ApiPackage[],
+    recipe: Recipe,
+    settings: GeneratorSettings,
+  ): GoCrd | undefined {
+    const statedVersion = settings.version ?? recipe.version;
+    const statedOptions = settings.options ?? recipe.invocation?.options;
+    // Where the options are not known, a float is taken as a sign that they allow it.
+    const knownOptions = statedOptions && {
+      ...statedOptions,
+      allowDangerousTypes: statedOptions.allowDangerousTypes === true,
+    };
+    const draft = this.build(
+      kind,
+      family,
+      releaseNamed(statedVersion ?? recipe.requiredVersion ?? DEFAULT_RELEASE),
+      knownOptions ?? {},
+    );
+    if (!draft) return undefined;
+    const fileName = `${family[0]!.group}_${getString(draft.value, 'spec', 'names', 'plural')}.yaml`;
+    const generatedFile = this.layout.generatedFile(fileName, recipe);
+    if (!recipe.invocation && !generatedFile && !settings.options && draft.versions.every(isServedByOwnServer))
+      return undefined;
+    const generated =
+      generatedFile && !(statedVersion && statedOptions) ? this.environment.readObject(generatedFile) : undefined;
+    const version =
+      statedVersion ?? getString(generated, 'metadata', 'annotations', VERSION_ANNOTATION) ?? recipe.requiredVersion;
+    const release = releaseNamed(version ?? DEFAULT_RELEASE);
+    if (generated && !knownOptions && !this.inferred.has(generated))
+      this.inferred.set(generated, inferOptions(generated, draft.value, release));
+    const options = knownOptions ?? (generated && this.inferred.get(generated));
+    const doubts = [
+      !release.tested && `kubefit has not been compared with controller-gen ${release.name}`,
+      !version &&
+        recipe.mentionsGenerator &&
+        `controller-gen's version was not found, and ${DEFAULT_RELEASE} is assumed (set go.controllerGen in .kubefit.yaml)`,
+      !options &&
+        recipe.mentionsGenerator &&
+        "controller-gen's options were not found (set go.crdOptions in .kubefit.yaml)",
+      !knownOptions &&
+        options?.maxDescLen &&
+        `maxDescLen=${options.maxDescLen} is a guess from the generated file (set go.crdOptions in .kubefit.yaml)`,
+    ].filter((doubt) => typeof doubt === 'string');
+    const crd = this.build(kind, family, release, options ?? {});
+    if (!crd) return undefined;
+    const packages = family.map((api) => api.package).filter((each) => each.type(kind));
+    const unparsed = [...new Set([...packages, ...[...crd.ownTypes].map((type) => type.package)])].flatMap(
+      syntaxFindings,
+    );
+    const outputFolder = recipe.invocation?.outputFolder;
+    return {
+      ...crd,
+      findings: [...unparsed, ...crd.findings],
+      recipe,
+      folders: packages.map(({ folder }) => folder),
+      generatedFile,
+      plannedFile: outputFolder && join(outputFolder, fileName),
+      doubts,
+    };
+  }
+}
+
+/** Kubernetes' own types, and those of aggregated API servers, look like kinds and never become CRDs. */
+function isServedByOwnServer({ type: { declaration } }: Root): boolean {
+  const isMarked = (pattern: RegExp): boolean => declaration.markers.some(({ text }) => pattern.test(text));
+  return isMarked(/^(genclient|k8s:deepcopy-gen)/) && !isMarked(/^kubebuilder:/);
+}
+
+function hasKind({ package: inPackage, module }: ApiPackage, name: string): boolean {
+  const type = inPackage.type(name);
+  return type !== undefined && isKind(type, new Names(module));
+}
+
+const importPathsOf = memoize(({ files }: Package): string[] => [
+  ...new Set(files.flatMap(importsOf).map(({ path }) => path)),
+]);
+
+function byDistance(folders: readonly string[], from: string): string[] {
+  return folders
+    .map((folder) => ({ folder, steps: relative(from, folder).split(sep).length }))
+    .sort((a, b) => a.steps - b.steps)
+    .map(({ folder }) => folder);
+}

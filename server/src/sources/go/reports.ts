@@ -1,0 +1,74 @@
+/** From a CRD of Go types to its report. */
+import { applyFixes } from '../../fixes/apply';
+import { compactifyPaths } from './model/placements';
+import { objectOf, type GoObject } from './model/object';
+import { generatorErrors, hasSameSpec, outOfDate, unappliedMarkers } from './model/rules';
+import type { GoCrd } from './model/workspace';
+import type { Mapping } from '../../core/model/value';
+import type { Finding } from '../../rules/finding';
+import { isSilenced, type Report } from '../../rules/judge';
+import { startOfFile, type Location } from '../../core/text/location';
+import type { Deployment } from '../../workspace/plugin';
+import type { Project } from '../../workspace/project';
+import type { GoSession } from './session';
+
+/** It is the generated file that gets applied, so what the project says of that file holds for its model. */
+function deploymentOf(project: Project, object: GoObject): Deployment | undefined {
+  const file = object.crd.generatedFile ?? object.crd.plannedFile;
+  if (!file) return undefined;
+  const generated = { ...object, origin: { ...object.origin, extent: startOfFile(file) } };
+  const deployment = project.deploymentOf(generated);
+  const { apply, applySource } = project.policyFor(generated, { deployment });
+  return applySource === 'the default' ? undefined : { ...deployment, apply, source: applySource };
+}
+
+export interface FixChoice {
+  /** By default, only where the build runs `kubefit fix`. */
+  readonly followsMarkers?: boolean;
+  /** A fit takes up whatever room is made, and so hides a saving. */
+  readonly skipsFit?: boolean;
+}
+
+/** The CRD after the fixes that `.kubefit.yaml` and the markers ask for. */
+export function fixedValue(
+  project: Project,
+  object: GoObject,
+  { followsMarkers = object.crd.recipe.hasFixStep, skipsFit = false }: FixChoice = {},
+): Mapping {
+  const { crd } = object;
+  const recorded = project.configs.configFor(object.origin.extent.file).settings.forObject(crd.value).fix;
+  const marked = followsMarkers ? compactifyPaths(crd) : [];
+  if (!recorded && marked.length === 0) return crd.value;
+  const aim = project.policyFor(object, { deployment: deploymentOf(project, object) });
+  return applyFixes(crd.value, { settings: { ...recorded, fit: recorded?.fit && !skipsFit }, aim, marked }).value;
+}
+
+/** Nothing unless the model is exact. `kubefit fix` may also have been run by hand. */
+export function outOfDateFindings(
+  project: Project,
+  object: GoObject,
+  file: string,
+  generated: Mapping,
+  location: Location,
+): Finding[] {
+  if (object.certainty !== 'exact' || object.stale) return [];
+  const model = fixedValue(project, object);
+  const isCurrent =
+    hasSameSpec(model, generated) || hasSameSpec(fixedValue(project, object, { followsMarkers: true }), generated);
+  return isCurrent ? [] : [outOfDate(model, generated, file, location)];
+}
+
+/** `file` is the open document, where there is one. */
+export function reportOn({ project, machine }: GoSession, crd: GoCrd, file?: string): Report {
+  const written = objectOf(crd, file);
+  const object = { ...written, value: fixedValue(project, written) };
+  const report = project.judge(object, { deployment: deploymentOf(project, object) });
+  const generated = crd.generatedFile === undefined ? undefined : machine.readObject(crd.generatedFile);
+  const outdated = generated
+    ? outOfDateFindings(project, object, crd.generatedFile!, generated, object.origin.headline)
+    : [];
+  const own = [...generatorErrors(object), ...unappliedMarkers(object), ...outdated].filter(
+    ({ code }) => !isSilenced(code, report),
+  );
+  return { ...report, findings: [...report.findings, ...own] };
+}

@@ -1,0 +1,92 @@
+import { dirname } from 'node:path';
+import { parseCrdOptions, type CrdOptions } from './model/generator/options';
+import { ArgumentError } from './model/markers/arguments';
+import { storedVersionOf } from './model/object';
+import { GoWorkspace, type GoCrd } from './model/workspace';
+import { getString } from '../../core/model/access';
+import { memoize } from '../../core/model/memoize';
+import type { Mapping } from '../../core/model/value';
+import { InputError } from '../../host/errors';
+import { relativePosix } from '../../host/files';
+import type { Project } from '../../workspace/project';
+import { Machine } from './machine';
+
+function optionsFrom(text: string | undefined, source: string): CrdOptions | undefined {
+  try {
+    return text === undefined ? undefined : parseCrdOptions(text);
+  } catch (error) {
+    throw error instanceof ArgumentError
+      ? new InputError(
+          `${source} is not valid: ${error.message}. It takes controller-gen's options, such as maxDescLen=0.`,
+        )
+      : error;
+  }
+}
+
+/** The Go model of a project, kept in step with its files and settings. */
+export class GoSession {
+  readonly machine: Machine;
+  readonly workspace: GoWorkspace;
+  private diskRevision: number;
+
+  constructor(readonly project: Project) {
+    this.machine = new Machine(project.files);
+    this.workspace = new GoWorkspace(this.machine);
+    this.diskRevision = project.diskRevision;
+  }
+
+  catchUp(): void {
+    const { files, areFoldersChanged } = this.machine.takeChanges(this.diskRevision !== this.project.diskRevision);
+    this.diskRevision = this.project.diskRevision;
+    if (areFoldersChanged) this.workspace.foldersChanged();
+    for (const file of files) this.workspace.changed(file);
+  }
+
+  /** Throws an `InputError` or a `ConfigError` for wrong settings. */
+  crdsIn(folder: string, kind?: string): GoCrd[] {
+    const { options, configs } = this.project;
+    const { file, settings } = configs.configFor(`${folder}/go.mod`);
+    const { controllerGen, crdOptions } =
+      settings.forPath(relativePosix(dirname(file ?? folder), folder) || '.').go ?? {};
+    return this.workspace.crdsIn(
+      folder,
+      {
+        version: controllerGen,
+        options:
+          optionsFrom(options.crdOptions, '--crd-options') ?? optionsFrom(crdOptions, `go.crdOptions in ${file}`),
+      },
+      kind,
+    );
+  }
+
+  /** The model of a CRD that was generated from the Go types around its file. */
+  sourceOf(file: string, generated: Mapping): GoCrd | undefined {
+    const [group, kind] = [getString(generated, 'spec', 'group'), getString(generated, 'spec', 'names', 'kind')];
+    const candidates =
+      group && kind
+        ? this.workspace.apiFoldersOf(group, dirname(file)).flatMap((folder) => this.crdsIn(folder, kind))
+        : [];
+    return candidates.find(({ generatedFile }) => generatedFile === file) ?? candidates[0];
+  }
+
+  /** What a CRD would be if a file had this text. */
+  tryOut(crd: GoCrd, file: string, text: string): GoCrd | undefined {
+    const { type } = storedVersionOf(crd);
+    this.machine.trial.set(file, text);
+    try {
+      this.workspace.changed(file);
+      return this.crdsIn(type.package.folder, type.declaration.name)[0];
+    } finally {
+      this.machine.trial.delete(file);
+      this.workspace.changed(file);
+    }
+  }
+}
+
+const sessions = memoize((project: Project) => new GoSession(project));
+
+export function sessionOf(project: Project): GoSession {
+  const session = sessions(project);
+  session.catchUp();
+  return session;
+}

@@ -1,0 +1,35 @@
+/** How a chart is installed, by the flags and `.kubefit.yaml`. */
+import { dirname, resolve } from 'node:path';
+import { DEFAULT_TIMEOUT_SECONDS } from '../../core/settings/programs';
+import { pathSettingsFor } from '../../workspace/path-settings';
+import type { Project } from '../../workspace/project';
+import { chartFileOf } from './locate';
+
+export interface ChartSettings {
+  readonly releaseName: string;
+  readonly namespace: string;
+  /** Absolute. */
+  readonly valuesFiles: readonly string[];
+  readonly kubeVersion?: string;
+  readonly apiVersions: readonly string[];
+  readonly timeoutSeconds: number;
+}
+
+/** Throws a `ConfigError`. */
+export function chartSettings(project: Project, folder: string): ChartSettings {
+  const { configs, options } = project;
+  const chartFile = chartFileOf(folder);
+  const { file = chartFile, settings } = configs.configFor(chartFile);
+  const { helm = {} } = settings.config;
+  const own = (helm.charts ?? [])
+    .filter(({ path }) => resolve(dirname(file), path) === folder)
+    .reduce((merged, entry) => ({ ...merged, ...entry }), helm);
+  return {
+    releaseName: options.releaseName ?? own.release ?? 'release-name',
+    namespace: options.namespace ?? pathSettingsFor(project, chartFile).namespace ?? 'default',
+    valuesFiles: [...(own.values ?? []).map((path) => resolve(dirname(file), path)), ...(options.valuesFiles ?? [])],
+    kubeVersion: own.kubeVersion,
+    apiVersions: own.apiVersions ?? [],
+    timeoutSeconds: own.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+  };
+}

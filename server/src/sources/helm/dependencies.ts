@@ -1,0 +1,94 @@
+/** Dependencies that `Chart.yaml` declares and `charts/` lacks. They are only ever added to our own copy of the chart. */
+import { readFileSync } from 'node:fs';
+import { readFile, readdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { Chart, type ChartFile, type Dependency } from './model/chart';
+import { formatList } from '../../core/text/format';
+import { ProgramError, environmentWithoutCluster, runProgram, withScratchFolder } from '../../host/program';
+import { HOW_TO_ALLOW_FETCH, RenderError, quoteProgram } from '../rendering';
+import type { Helm } from './program';
+import { expand, listChart, type ListedFile } from './load';
+import { isChart } from './locate';
+
+const LOCAL = 'file://';
+
+/** The chart's files, with those of each missing `file://` dependency as if they lay under `charts/`. */
+export function listWithLocalDependencies(folder: string, above: readonly string[] = []): ListedFile[] {
+  const own = listChart(folder);
+  const declarations = own.filter(({ name }) => /^((charts\/[^/]+\/)?Chart|requirements)\.yaml$/.test(name));
+  const outline = new Chart(declarations.map(({ name, path }) => ({ name, data: readFileSync(path) })));
+  const isPresent = (name: string): boolean =>
+    outline.subchart(name) !== undefined ||
+    own.some(
+      (file) =>
+        file.name.startsWith(`charts/${name}-`) && /^v?\d[^/]*\.tgz$/.test(file.name.slice(`charts/${name}-`.length)),
+    );
+  const local = new Map(
+    outline.dependencies
+      .filter(({ name, repository }) => repository.startsWith(LOCAL) && /^\w[\w.-]*$/.test(name) && !isPresent(name))
+      .map(({ name, repository }) => [name, resolve(folder, repository.slice(LOCAL.length))]),
+  );
+  const borrowed = [...local].filter(([, path]) => isChart(path) && ![...above, folder].includes(path));
+  return [
+    ...own,
+    ...borrowed.flatMap(([name, path]) =>
+      listWithLocalDependencies(path, [...above, folder]).map((file) => ({
+        ...file,
+        name: `charts/${name}/${file.name}`,
+      })),
+    ),
+  ];
+}
+
+function pullArguments({ name, version, repository }: Dependency): string[] {
+  const alias = /^(?:@|alias:)(.*)/.exec(repository)?.[1];
+  const reference =
+    alias === undefined && !repository.startsWith('oci://')
+      ? [`--repo=${repository}`, '--', name]
+      : ['--', `${(alias ?? repository).replace(/\/$/, '')}/${name}`];
+  return [...(version === undefined ? [] : [`--version=${version}`]), ...reference];
+}
+
+function pull(helm: Helm, dependency: Dependency): Promise<ChartFile[]> {
+  return withScratchFolder(async (scratch) => {
+    try {
+      await runProgram(helm.path, ['pull', `--destination=${scratch}`, ...pullArguments(dependency)], {
+        cwd: helm.cwd,
+        env: environmentWithoutCluster(scratch),
+        timeoutSeconds: helm.timeoutSeconds,
+      });
+    } catch (error) {
+      throw error instanceof ProgramError
+        ? new RenderError(
+            `Helm could not fetch the dependency ${dependency.name}: ${quoteProgram(error.message, [])}`,
+            undefined,
+            false,
+          )
+        : error;
+    }
+    const [archive = ''] = await readdir(scratch);
+    return expand({ name: `charts/${archive}`, data: await readFile(join(scratch, archive)) });
+  });
+}
+
+/** Throws a `RenderError` where one is missing and may not, or cannot, be fetched. */
+export async function withRemoteDependencies(chart: Chart, helm: Helm, allowFetch: boolean): Promise<Chart> {
+  const missing = [
+    ...new Map(
+      chart.dependencies.filter(({ name }) => !chart.subchart(name)).map((dependency) => [dependency.name, dependency]),
+    ).values(),
+  ];
+  if (missing.length === 0) return chart;
+  const canFetch = missing.every(({ repository }) => repository !== '' && !repository.startsWith(LOCAL));
+  if (!allowFetch || !canFetch) {
+    const advice = canFetch
+      ? `Run "helm dependency build", or ${HOW_TO_ALLOW_FETCH}.`
+      : 'Check the repository of each, and run "helm dependency build".';
+    throw new RenderError(
+      `This chart cannot be rendered: charts/ lacks the ${missing.length > 1 ? 'dependencies' : 'dependency'} ${formatList(missing.map(({ name }) => name))}. ${advice}`,
+    );
+  }
+  const files = [...chart.files];
+  for (const dependency of missing) files.push(...(await pull(helm, dependency)));
+  return new Chart(files);
+}

@@ -1,0 +1,36 @@
+import { isTemplateName, nameInOwnChart } from './model/chart';
+import type { ChartObject } from './model/objects';
+import { isHook, ownedByRelease } from './model/ownership';
+import type { SourceObject } from '../../core/model/source';
+import { pathSettingsFor } from '../../workspace/path-settings';
+import type { Deployment } from '../../workspace/plugin';
+import type { Project } from '../../workspace/project';
+import { isChartTemplate } from './locate';
+import { chartSettings } from './chart-settings';
+
+/** Helm 4 applies server-side and Helm 3 creates. A chart's author does not choose which of them installs it. */
+const BY_HELM = { apply: ['server-side', 'create'], source: 'being in a Helm chart' } as const;
+
+function isRendered(object: SourceObject): object is ChartObject {
+  return 'fileName' in object;
+}
+
+export function deploymentByHelm(project: Project, object: SourceObject, chart: string): Deployment {
+  const { file } = object.origin.extent;
+  const { releaseName, namespace } = chartSettings(project, chart);
+  const fromTemplate = isRendered(object)
+    ? isTemplateName(nameInOwnChart(object.fileName))
+    : isChartTemplate(file, chart);
+  // Where the project says that it is applied client-side, kubectl installs it, and Helm adds nothing.
+  const isHelmInstalling = !(project.options.apply ?? pathSettingsFor(project, file).apply?.modes)?.includes(
+    'client-side',
+  );
+  return {
+    ...BY_HELM,
+    namespace,
+    value:
+      fromTemplate && isHelmInstalling && !isHook(object.value)
+        ? ownedByRelease(object.value, releaseName, namespace)
+        : undefined,
+  };
+}

@@ -1,0 +1,13 @@
+import type { Feature } from '../../../workspace/editor/feature';
+
+/** Only a `Chart.yaml` has a release. */
+export const helmFeature: Feature = {
+  hints: async (snapshot) =>
+    snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHints(snapshot) : [],
+  hovers: async (snapshot, position) =>
+    snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHovers(snapshot, position) : [],
+  actions: async (snapshot) =>
+    snapshot.analysis.releases.some(({ level }) => level !== 'ok')
+      ? (await import('./actions')).releaseActions(snapshot)
+      : [],
+};

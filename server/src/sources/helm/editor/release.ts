@@ -1,0 +1,36 @@
+/** The size of a release, beside the chart's name. */
+import { isChartRelease, type ChartRelease } from '../model/release';
+import { bytesOf } from '../model/secret';
+import { escapeMarkdown } from '../../../core/text/escape';
+import { formatCount, formatPercent, formatSize } from '../../../core/text/format';
+import type { Position } from '../../../core/text/location';
+import { headlineOf } from '../analyse';
+import type { Hint, Hover, Snapshot } from '../../../workspace/editor/feature';
+
+const LISTED_FILES = 10;
+
+function releaseTable({ secretBytes, limit, helmVersion, files }: ChartRelease): string {
+  const cell = (bytes: number): string => (bytes > 0 ? formatSize(bytes) : '');
+  const rows = files
+    .slice(0, LISTED_FILES)
+    .map(
+      (share) =>
+        `| ${escapeMarkdown(share.file)} | ${cell(share.stored)} | ${cell(share.rendered)} | ${formatPercent(bytesOf(share), secretBytes)} |`,
+    );
+  const heading = `**Helm ${helmVersion} release**: about ${formatCount(secretBytes)} of ${formatCount(limit.bytes)} bytes in its Secret, as the chart was last saved`;
+  return [heading, '', '| File | As written | Rendered | Share |', '|---|--:|--:|--:|', ...rows].join('\n');
+}
+
+export function releaseHints({ project, analysis }: Snapshot): Hint[] {
+  return analysis.releases.map(({ chart, secretBytes, limit }) => ({
+    position: headlineOf(project, chart).range.end,
+    label: `release ~${formatSize(secretBytes)}, ${formatPercent(secretBytes, limit.bytes)}`,
+  }));
+}
+
+export function releaseHovers({ project, analysis }: Snapshot, { line }: Position): Hover[] {
+  const hovers = analysis.releases
+    .filter(isChartRelease)
+    .map((release) => ({ markdown: releaseTable(release), range: headlineOf(project, release.chart).range }));
+  return hovers.filter(({ range }) => range.start.line === line);
+}

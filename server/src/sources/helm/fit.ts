@@ -1,0 +1,88 @@
+/** Shortens the descriptions of a chart's CRDs until its release fits. Every try is rendered and compressed. */
+import { Declined } from '../../fixes/outcome';
+import { withShorterDescriptions } from './model/crd-files';
+import { describeSaving } from './model/release';
+import { formatBytes, formatCount } from '../../core/text/format';
+import { InputError } from '../../host/errors';
+import type { Project } from '../../workspace/project';
+import { RenderError } from '../rendering';
+import { Task } from '../../host/task';
+import { changesOnDisk, type ChartChange } from './changes';
+import { fitGoalOf, releaseOf, remediesOf, storedCrdFiles, weigh } from './release';
+import { renderedChart, type RenderedChart } from './render';
+
+const MAX_TRIES = 8;
+/** A result within this share of the goal wastes too little to search on. */
+const CLOSE_ENOUGH = 0.015;
+
+export interface ChartFit {
+  readonly changes: readonly ChartChange[];
+  readonly summary: string;
+}
+
+interface Try {
+  /** Of the bytes of the descriptions, how much was given up. */
+  readonly share: number;
+  readonly secretBytes: number;
+  readonly texts: ReadonlyMap<string, string>;
+}
+
+async function tryShare(rendered: RenderedChart, share: number): Promise<Try> {
+  const task = new Task();
+  const texts = new Map<string, string>();
+  for (const file of await storedCrdFiles(rendered)) {
+    const text = withShorterDescriptions(file, share);
+    if (text !== file.text) texts.set(file.name, text);
+    await task.pause();
+  }
+  const { secretBytes } = await weigh(await rendered.tryOut(rendered.chart.with(texts)));
+  return { share, texts, secretBytes };
+}
+
+/** By interpolation between a try that is too large and one that fits, kept away from both so that it cannot stall. */
+async function search(rendered: RenderedChart, goal: number, tooLarge: Try, fitting: Try): Promise<Try> {
+  for (let tries = 0; tries < MAX_TRIES && fitting.secretBytes < goal * (1 - CLOSE_ENOUGH); tries++) {
+    const way = (tooLarge.secretBytes - goal * (1 - CLOSE_ENOUGH / 2)) / (tooLarge.secretBytes - fitting.secretBytes);
+    const next = await tryShare(
+      rendered,
+      tooLarge.share + Math.min(0.85, Math.max(0.15, way)) * (fitting.share - tooLarge.share),
+    );
+    if (next.secretBytes <= goal) fitting = next;
+    else tooLarge = next;
+  }
+  return fitting;
+}
+
+async function fitRendered(project: Project, rendered: RenderedChart): Promise<ChartFit> {
+  const release = await releaseOf(project, rendered);
+  const goal = fitGoalOf(release);
+  if (release.secretBytes <= goal) return { changes: [], summary: '' };
+  const bare = await tryShare(rendered, 1);
+  if (bare.secretBytes > goal) {
+    if (release.outcome === 'ok') return { changes: [], summary: '' };
+    const others = (await remediesOf(rendered)).map(describeSaving).join('. ');
+    throw new Declined(
+      `Even without any description in its CRDs, a release of ${release.name} is about ${formatBytes(bare.secretBytes)}, and must be under ${formatCount(goal)}.${others && ` What would help: ${others}.`}`,
+    );
+  }
+  const { share, secretBytes, texts } = await search(
+    rendered,
+    goal,
+    { share: 0, secretBytes: release.secretBytes, texts: new Map() },
+    bare,
+  );
+  const loss = `Each CRD gave up about ${Math.ceil(share * 100)}% of the text of its descriptions, those of embedded Kubernetes types first; validation is unchanged.`;
+  return {
+    changes: changesOnDisk(project, rendered, texts),
+    summary: `Fitted the release of ${release.name} to its limit: about ${formatBytes(secretBytes)}, from ${formatCount(release.secretBytes)}. ${loss}`,
+  };
+}
+
+/** No changes where the release is small enough. Throws `Declined` where it cannot be, and an `InputError` where it cannot be rendered. */
+export async function fitChart(project: Project, folder: string): Promise<ChartFit> {
+  try {
+    return await fitRendered(project, await renderedChart(project, folder));
+  } catch (error) {
+    throw error instanceof RenderError ? new InputError(error.message) : error;
+  }
+}

@@ -1,0 +1,42 @@
+/** Which files belong to which chart. This runs for every file, so it only looks at names. */
+import { basename, dirname, join } from 'node:path';
+import { isTemplateName, nameInOwnChart } from './model/chart';
+import { foldersInRepository, relativePosix, statOf } from '../../host/files';
+
+export function chartFileOf(folder: string): string {
+  return join(folder, 'Chart.yaml');
+}
+
+export function isChart(folder: string): boolean {
+  return statOf(chartFileOf(folder))?.isFile() ?? false;
+}
+
+function parentChartOf(chart: string): string | undefined {
+  const parent = dirname(dirname(chart));
+  return basename(dirname(chart)) === 'charts' && isChart(parent) ? parent : undefined;
+}
+
+function outermost(chart: string): string {
+  const parent = parentChartOf(chart);
+  return parent === undefined ? chart : outermost(parent);
+}
+
+/** The folder of the chart that is installed: for a subchart's file, its parent's. */
+export function chartOf(file: string): string | undefined {
+  const nearest = foldersInRepository(dirname(file)).find(isChart);
+  if (nearest === undefined) return undefined;
+  // A chart at the top of a repository has all else below it too.
+  const isElsewhere =
+    statOf(join(nearest, '.git')) && !/^((templates|crds|charts|files)\/|[^/]*$)/.test(relativePosix(nearest, file));
+  return isElsewhere ? undefined : outermost(nearest);
+}
+
+/** The folders of the charts whose `Chart.yaml` is among `files`, without the subcharts of those. */
+export function chartsAmong(files: readonly string[]): string[] {
+  const charts = files.filter((file) => basename(file) === 'Chart.yaml').map((file) => dirname(file));
+  return charts.filter((chart) => !charts.includes(parentChartOf(chart) ?? ''));
+}
+
+export function isChartTemplate(file: string, chart = chartOf(file)): boolean {
+  return chart !== undefined && isTemplateName(nameInOwnChart(relativePosix(chart, file)));
+}

@@ -1,0 +1,61 @@
+/** Helm templates that are YAML but for a few tags. */
+import { maskAtOnce, maskInSteps, remask, type MaskedFile } from './model/mask';
+import { manifestOf, type ManifestObject } from '../../core/yaml/objects';
+import type { OpenFile } from '../../host/open-file';
+import type { Project } from '../../workspace/project';
+import { Task } from '../../host/task';
+import { isChartTemplate } from './locate';
+
+const CAVEAT =
+  'It is a Helm template, measured as it is written: each tag counts as text of its own length, or as nothing where it has a line to itself.';
+
+interface Reading {
+  first?: Promise<MaskedFile>;
+  latest?: { readonly revision: number; readonly masked: MaskedFile };
+}
+
+const readings = new WeakMap<OpenFile, Reading>();
+
+function readingOf(open: OpenFile): Reading {
+  if (!readings.has(open)) readings.set(open, {});
+  return readings.get(open)!;
+}
+
+function maskOpenFile(open: OpenFile): MaskedFile {
+  const reading = readingOf(open);
+  const { latest } = reading;
+  if (latest?.revision === open.revision) return latest.masked;
+  const text = open.text.toString();
+  reading.latest = { revision: open.revision, masked: latest ? remask(latest.masked, text) : maskAtOnce(text) };
+  return reading.latest.masked;
+}
+
+/** An open file is read once, in steps, and from then on only where it changes. */
+export async function readMasked(project: Project, file: string, task: Task): Promise<MaskedFile> {
+  const open = project.files.open.get(file);
+  if (!open) return task.run(maskInSteps(project.files.read(file)));
+  const reading = readingOf(open);
+  if (!reading.latest) {
+    const masked = await (reading.first ??= new Task().run(maskInSteps(open.text.toString())));
+    reading.latest ??= { revision: -1, masked };
+    reading.first = undefined;
+  }
+  return maskOpenFile(open);
+}
+
+/** For fixes. Undefined for a file that is no template, or has no tags. */
+export function maskedFileOf(project: Project, file: string): MaskedFile | undefined {
+  const text = project.files.read(file);
+  if (!text.includes('{{') || !(isChartTemplate(file) || manifestOf(file, project.files.yaml(file)).isTemplate))
+    return undefined;
+  const open = project.files.open.get(file);
+  return open ? maskOpenFile(open) : maskAtOnce(text);
+}
+
+export function maskedObjects(file: string, { yaml, tags }: MaskedFile): ManifestObject[] {
+  return manifestOf(file, yaml).objects.map((object) => ({
+    ...object,
+    source: 'helm',
+    ...(tags.length > 0 && { certainty: 'estimate', caveat: CAVEAT }),
+  }));
+}

@@ -1,0 +1,111 @@
+/** The size of a chart's release, and what each remedy would make of it. */
+import type { CrdFile } from './model/crd-files';
+import type { ChartObject } from './model/objects';
+import { TOLERANCE, judgeRelease, type ChartRelease, type Saving } from './model/release';
+import type { Proposal } from './model/remedies';
+import { secretSizeOf } from './model/secret';
+import { isCrd } from '../../core/model/identity';
+import { isInside } from '../../workspace/path-settings';
+import type { Project } from '../../workspace/project';
+import { RenderError } from '../rendering';
+import { Task } from '../../host/task';
+import { chartFileOf } from './locate';
+import type { RenderedChart } from './render';
+
+export interface Remedy extends Proposal, Saving {}
+
+/** Random passwords and certificates differ a little from one rendering to the next. */
+const RANDOM_BYTES = 256;
+
+function oncePerRendering<Result>(
+  make: (rendered: RenderedChart) => Promise<Result>,
+): (rendered: RenderedChart) => Promise<Result> {
+  const results = new WeakMap<RenderedChart, Promise<Result>>();
+  return (rendered) => results.get(rendered) ?? results.set(rendered, make(rendered)).get(rendered)!;
+}
+
+export const weigh = oncePerRendering(({ record }) => new Task().run(secretSizeOf(record)));
+
+export async function releaseOf(project: Project, rendered: RenderedChart): Promise<ChartRelease> {
+  const { folder, chart, helmVersion } = rendered;
+  const { limits, warnAt } = project.configs.configFor(chartFileOf(folder)).settings;
+  const { secretBytes, files } = await weigh(rendered);
+  return { chart: folder, name: chart.name, ...judgeRelease(secretBytes, limits.data, warnAt), helmVersion, files };
+}
+
+/** What a fit aims at: under the limit even if the prediction is as far off as it may be. */
+export function fitGoalOf({ limit }: ChartRelease): number {
+  return Math.floor(limit.bytes * (1 - TOLERANCE));
+}
+
+/** Those that the release stores, and that are the chart's to change. */
+export const storedCrdFiles = oncePerRendering(async (rendered): Promise<CrdFile[]> => {
+  const { crdFilesAmong } = await import('./model/crd-files');
+  const stored = new Set(rendered.record.map(({ file }) => file));
+  return new Task().run(
+    crdFilesAmong(
+      rendered.chart.files.filter(
+        ({ name, path }) => stored.has(name) && path !== undefined && isInside(rendered.folder, path),
+      ),
+    ),
+  );
+});
+
+function installsTheSame(before: readonly ChartObject[], after: readonly ChartObject[]): boolean {
+  const total = (objects: readonly ChartObject[]): number => objects.reduce((sum, { value }) => sum + value.bytes, 0);
+  const values = new Set(after.map(({ value }) => value));
+  return (
+    before.length === after.length &&
+    before.every(({ value }) => !isCrd(value) || values.has(value)) &&
+    Math.abs(total(before) - total(after)) <= RANDOM_BYTES
+  );
+}
+
+async function tryOut(rendered: RenderedChart, proposal: Proposal, secretBytes: number): Promise<Remedy[]> {
+  const changes = new Map([...proposal.changes, ...(proposal.ignored ?? []).map((name) => [name, undefined] as const)]);
+  try {
+    const after = await rendered.tryOut(rendered.chart.with(changes));
+    return installsTheSame(rendered.objects, after.objects)
+      ? [{ ...proposal, savedBytes: secretBytes - (await weigh(after)).secretBytes }]
+      : [];
+  } catch (error) {
+    if (error instanceof RenderError) return [];
+    throw error;
+  }
+}
+
+/** Those that install the same objects and save enough to matter, the largest saving first. It runs Helm once for each. */
+export const remediesOf = oncePerRendering(async (rendered): Promise<Remedy[]> => {
+  const { SMALLEST_SAVING, extractDefinitions, ignoreStrays, moveToCrds, moveToSubchart } = await import(
+    './model/remedies'
+  );
+  const { secretBytes, files } = await weigh(rendered);
+  const extracted = await new Task().run(extractDefinitions(await storedCrdFiles(rendered)));
+  const proposals = [
+    ...ignoreStrays(rendered, files, secretBytes),
+    ...moveToSubchart(rendered),
+    ...moveToCrds(rendered),
+    ...extracted,
+  ];
+  const remedies = (await Promise.all(proposals.map((proposal) => tryOut(rendered, proposal, secretBytes)))).flat();
+  return remedies
+    .filter(({ savedBytes }) => savedBytes >= secretBytes * SMALLEST_SAVING)
+    .sort((a, b) => b.savedBytes - a.savedBytes);
+});
+
+/** Undefined where the release is small enough, or has no CRDs to shorten. How far a fit must go is found only when it is asked for. */
+export async function fitSavingOf(rendered: RenderedChart, release: ChartRelease): Promise<Saving | undefined> {
+  const savedBytes = release.secretBytes - fitGoalOf(release);
+  if (savedBytes <= 0) return undefined;
+  const { descriptionBytesOf } = await import('./model/crd-files');
+  const hasDescriptions = (await storedCrdFiles(rendered)).some(({ crds }) =>
+    crds.some(({ value }) => descriptionBytesOf(value) > 0),
+  );
+  return hasDescriptions
+    ? {
+        title: "Fit the chart's CRDs to the release limit",
+        cost: '"kubefit fix --fit" shortens descriptions',
+        savedBytes,
+      }
+    : undefined;
+}

@@ -1,0 +1,114 @@
+/** From a built object back to the resource file, patch or generator entry that it came from. */
+import { namesake, type Provenance } from './provenance';
+import { generatorsOf } from './references';
+import { get } from '../../core/model/access';
+import { NULL } from '../../core/model/build';
+import { identityOf, type Identity } from '../../core/model/identity';
+import { startsWith, type Path } from '../../core/model/path';
+import { silencedCodes, type Origin, type SourceObject } from '../../core/model/source';
+import type { Mapping } from '../../core/model/value';
+import { startOfFile, type Location } from '../../core/text/location';
+import { YamlFile } from '../../core/yaml/file';
+import { manifestOf } from '../../core/yaml/objects';
+import { locationIn } from '../../core/yaml/place';
+import { Task } from '../../host/task';
+import { disk, type Kustomization } from './locate';
+import type { KustomizeTree } from './tree';
+
+export interface Source {
+  readonly origin: Origin;
+  readonly silenced: readonly string[];
+  /** The entry of the built kustomization that leads to it. */
+  readonly entry?: Path;
+  /** The patches and data files that are known to have gone into it. */
+  readonly inputs: readonly string[];
+}
+
+const identify = ({ value }: SourceObject): Identity => identityOf(value);
+
+export class Origins {
+  private readonly written = new Map<string, readonly SourceObject[]>();
+
+  constructor(private readonly tree: KustomizeTree) {}
+
+  /** `provenance.file` is absolute. */
+  async sourceOf(built: Mapping, provenance: Provenance | undefined): Promise<Source> {
+    const found =
+      provenance &&
+      !provenance.isRemote &&
+      (provenance.isGenerated ? this.generated(built, provenance.file) : await this.resource(built, provenance.file));
+    if (found) return found;
+    const isLocal = provenance && !provenance.isRemote && disk.stamp(provenance.file);
+    const headline = isLocal
+      ? startOfFile(provenance.file)
+      : (this.tree.remotes[0]?.location ?? startOfFile(this.tree.file));
+    return { origin: { extent: headline, headline, locate: () => [] }, silenced: [], inputs: [] };
+  }
+
+  private async objectsIn(file: string): Promise<readonly SourceObject[]> {
+    if (!this.written.has(file))
+      this.written.set(
+        file,
+        manifestOf(file, await new Task().run(YamlFile.readInSteps(disk.readIfPresent(file) ?? ''))).objects,
+      );
+    return this.written.get(file)!;
+  }
+
+  private async resource(built: Mapping, file: string): Promise<Source | undefined> {
+    const objects = await this.objectsIn(file);
+    const base =
+      namesake(built, objects, identify) ?? objects.find((object) => identify(object).kind === identityOf(built).kind);
+    if (!base) return undefined;
+    const patches: SourceObject[] = [];
+    for (const input of this.tree.inputs) {
+      const patch = input.role === 'patch' && namesake(built, await this.objectsIn(input.file), identify);
+      if (patch && identify(patch).name.includes(identify(base).name)) patches.push(patch);
+    }
+    // A patch speaks for a value that it holds as built, and that the resource does not.
+    const wrote = (path: Path, { value }: SourceObject): boolean =>
+      get(value, ...path) !== undefined && (get(value, ...path) === get(built, ...path) || !get(base.value, ...path));
+    const writer = (path: Path): SourceObject =>
+      get(base.value, ...path) === get(built, ...path) ? base : (patches.find((patch) => wrote(path, patch)) ?? base);
+    return {
+      origin: {
+        extent: base.origin.extent,
+        headline: base.origin.headline,
+        locate: (path) => writer(path).origin.locate(path),
+      },
+      silenced: [base, ...patches].flatMap(({ silenced }) => silenced),
+      entry: this.tree.inputs.find((input) => input.file === file)?.entry,
+      inputs: patches.map(({ origin }) => origin.extent.file),
+    };
+  }
+
+  /** Overlays may merge more keys into a generated object, so the data of every entry of its name counts. */
+  private generated(built: Mapping, file: string): Source | undefined {
+    const entryIn = (user: Kustomization): { user: Kustomization; path: Path }[] => {
+      const entry = namesake(built, generatorsOf(user.value ?? NULL), (candidate) => candidate);
+      return entry ? [{ user, path: entry.path }] : [];
+    };
+    const entries = this.tree.kustomizations.flatMap(entryIn);
+    const main = entries.find(({ user }) => user.file === file);
+    if (!main) return undefined;
+    const data = this.tree.inputs.filter((input) =>
+      entries.some(({ user, path }) => input.user === user && startsWith(input.reference.path, path)),
+    );
+    const [nearest = main] = entries;
+    const { user, path } = data.some((input) => input.user === nearest.user) ? nearest : main;
+    const extent = locationIn(user.file, user.yaml, path);
+    const locate = ([, key]: Path): Location[] => {
+      const input = key === undefined ? undefined : data.find(({ reference }) => reference.key === key);
+      return input
+        ? [locationIn(input.user.file, input.user.yaml, input.reference.path), startOfFile(input.file)]
+        : [extent];
+    };
+    const { text } = user.yaml;
+    const lines = text.slice(text.lineStart(extent.range.start.line), text.lineStart(extent.range.end.line + 1));
+    return {
+      origin: { extent, headline: locationIn(user.file, user.yaml, [...path, 'name']), locate },
+      silenced: (lines.match(/#.*/g) ?? []).flatMap(silencedCodes),
+      entry: this.tree.entries.get(user.file) ?? path,
+      inputs: data.map((input) => input.file),
+    };
+  }
+}

@@ -1,0 +1,94 @@
+/** Reads a commit with git's plumbing, which runs no filter or hook, and touches neither the work tree nor the index. */
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { MAX_FILE_BYTES } from '../../core/model/capacity';
+import { InputError } from '../../host/errors';
+import { statOf } from '../../host/files';
+import { isInside } from '../path-settings';
+import { ProgramError, findProgram, runProgram } from '../../host/program';
+import { quoteProgram } from '../../sources/rendering';
+
+const TIMEOUT_SECONDS = 300;
+const BATCH_BYTES = 32 * 1024 * 1024;
+const LINK_MODE = '120000';
+
+interface Blob {
+  readonly name: string;
+  readonly id: string;
+  readonly size: number;
+  readonly isLink: boolean;
+}
+
+async function git(cwd: string, args: readonly string[], input?: string): Promise<Buffer> {
+  const program = findProgram('git');
+  if (program === undefined) throw new InputError('--base needs git, which is not on the PATH.');
+  const env = { ...process.env, GIT_NO_LAZY_FETCH: '1', GIT_TERMINAL_PROMPT: '0' };
+  return runProgram(program, args, { cwd, env, input, timeoutSeconds: TIMEOUT_SECONDS, maxBytes: 4 * MAX_FILE_BYTES });
+}
+
+function explaining(advice: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof ProgramError
+      ? new InputError(`${advice} git said: ${quoteProgram(error.message, [])}`)
+      : error;
+  };
+}
+
+/** The top of the work tree that holds `folder`, and the commit that `ref` names there. Throws an `InputError`. */
+export async function findCommit(folder: string, ref: string): Promise<{ top: string; commit: string }> {
+  const up = await git(folder, ['rev-parse', '--show-cdup']).catch(
+    explaining(`--base needs a git repository, and ${folder} is in none.`),
+  );
+  const unknown = explaining(
+    `--base ${ref} names no commit here. In a shallow clone, as in most CI jobs, fetch it first.`,
+  );
+  const commit = await git(folder, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`]).catch(unknown);
+  return { top: resolve(folder, up.toString().trim()), commit: commit.toString().trim() };
+}
+
+function blobsIn(listing: string): Blob[] {
+  const entries = [...listing.matchAll(/(?<=^|\0)(\d+) blob (\w+) +(\d+)\t([^\0]+)/g)].map(
+    ([, mode, id, size, name]) => ({ name: name!, id: id!, size: Number(size), isLink: mode === LINK_MODE }),
+  );
+  return entries.filter(
+    ({ name, size }) => size <= MAX_FILE_BYTES && !/(^|[\\/])(\.\.|\.git|node_modules)([\\/]|$)/i.test(name),
+  );
+}
+
+function inBatches(blobs: readonly Blob[]): Blob[][] {
+  const batches: Blob[][] = [];
+  let bytes = Infinity;
+  for (const blob of blobs) {
+    if (bytes + blob.size > BATCH_BYTES) {
+      batches.push([]);
+      bytes = 0;
+    }
+    batches.at(-1)!.push(blob);
+    bytes += blob.size;
+  }
+  return batches;
+}
+
+/** Writes the files of a commit into an empty folder. Throws an `InputError`. */
+export async function writeCommit(top: string, commit: string, folder: string): Promise<void> {
+  const unreadable = explaining(`The files of ${commit} cannot be read.`);
+  const blobs = blobsIn((await git(top, ['ls-tree', '-r', '-z', '--long', commit]).catch(unreadable)).toString());
+  for (const inner of new Set(blobs.map(({ name }) => dirname(join(folder, name)))))
+    mkdirSync(inner, { recursive: true });
+  const links: [string, string][] = [];
+  for (const batch of inBatches(blobs)) {
+    const output = await git(top, ['cat-file', '--batch'], batch.map(({ id }) => `${id}\n`).join('')).catch(unreadable);
+    let at = 0;
+    for (const { name, size, isLink } of batch) {
+      const start = output.indexOf('\n', at) + 1;
+      if (!output.toString('latin1', at, start).endsWith(` blob ${size}\n`))
+        throw new InputError(`This clone lacks ${name} of ${commit}. Fetch that commit in full.`);
+      if (isLink) links.push([output.toString('utf8', start, start + size), join(folder, name)]);
+      else writeFileSync(join(folder, name), output.subarray(start, start + size));
+      at = start + size + 1;
+    }
+  }
+  // Last, so that nothing is written through one.
+  for (const [target, path] of links)
+    if (isInside(folder, resolve(dirname(path), target)) && !statOf(path)) symlinkSync(target, path);
+}

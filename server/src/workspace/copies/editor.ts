@@ -1,0 +1,110 @@
+/** An open CRD speaks for its copies too. They are looked for after a save, while nobody types, and then follow each keystroke. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { setIn } from '../../core/model/access';
+import { identityOf } from '../../core/model/identity';
+import { schemasOf } from '../../core/model/schema';
+import type { Mapping } from '../../core/model/value';
+import type { Analysis } from '../../rules/analysis';
+import { judge, type Report } from '../../rules/judge';
+import { nearLimit } from '../../rules/near-limit';
+import { overBudget } from '../../rules/over-budget';
+import { overLimit } from '../../rules/over-limit';
+import type { Policy } from '../../rules/subject';
+import type { OpenFile } from '../../host/open-file';
+import { isInside } from '../path-settings';
+import type { Project } from '../project';
+import { Task } from '../../host/task';
+import { foldedFindings, placeOf, type Copy } from './fold';
+import { schemasIn } from './group';
+import { namesakesIn } from './search';
+
+const QUIET_MS = 1000;
+
+/** Without its file's text and syntax tree. */
+interface KnownCopy extends Omit<Copy, 'report'> {
+  readonly value: Mapping;
+  readonly policy: Policy;
+  readonly silenced: readonly string[];
+  /** Its schemas were the source's, so it will get the source's changes. */
+  readonly follows: boolean;
+}
+
+interface Search {
+  revision?: number;
+  task?: Task;
+  byName: ReadonlyMap<string, readonly KnownCopy[]>;
+}
+
+const searches = new WeakMap<OpenFile, Search>();
+let lastActivity = 0;
+
+class QuietTask extends Task {
+  override async pause(): Promise<void> {
+    while (performance.now() - lastActivity < QUIET_MS) await sleep(QUIET_MS / 4, undefined, { ref: false });
+    return super.pause();
+  }
+}
+
+const nameOf = ({ object }: Report): string => identityOf(object.value).name;
+
+function copiesOf(project: Project, source: Report, namesakes: readonly Report[], file: string): KnownCopy[] {
+  return namesakes
+    .filter((copy) => nameOf(copy) === nameOf(source))
+    .flatMap(({ object, policy }) => {
+      const follows = schemasIn(object.value) === schemasIn(source.object.value);
+      return follows || object.origin.extent.file === file
+        ? [{ ...placeOf(project, object), value: object.value, silenced: object.silenced, policy, follows }]
+        : [];
+    });
+}
+
+async function search(
+  project: Project,
+  root: string,
+  file: string,
+  crds: readonly Report[],
+  state: Search,
+  task: Task,
+): Promise<void> {
+  await task.pause();
+  const namesakes = await namesakesIn(project, root, crds.map(nameOf), file, task);
+  await task.pause();
+  const hadCopies = [...state.byName.values()].flat().length > 0;
+  state.byName = new Map(crds.map((source) => [nameOf(source), copiesOf(project, source, namesakes, file)]));
+  if (hadCopies || namesakes.length > 0) project.announceOutdated([file]);
+}
+
+function judged({ object }: Report, { value, policy, silenced, follows, ...place }: KnownCopy): Copy {
+  const schemas = follows && schemasOf(value).length === schemasOf(object.value).length ? schemasOf(object.value) : [];
+  const now = schemas.reduce((copy, { path, schema }) => setIn(copy, path, schema), value);
+  return { ...place, report: judge({ ...object, value: now, silenced }, policy, [overLimit, overBudget, nearLimit]) };
+}
+
+export function withKnownCopies(project: Project, analysis: Analysis, crds: readonly Report[], file: string): Analysis {
+  lastActivity = performance.now();
+  const open = project.files.open.get(file);
+  const root = project.options.folders.find((folder) => isInside(folder, file));
+  if (!open || root === undefined) return analysis;
+  const state: Search = searches.get(open) ?? { byName: new Map() };
+  searches.set(open, state);
+  if (state.revision !== project.diskRevision) {
+    state.task?.cancel();
+    state.task = new QuietTask();
+    state.revision = project.diskRevision;
+    // The file's own figures stand whatever becomes of the search, and a check of the repository says what is wrong with it.
+    search(project, root, file, crds, state, state.task).catch(() => {});
+  }
+  const withCopies = (report: Report): Report => {
+    const copies = crds.includes(report) ? (state.byName.get(nameOf(report)) ?? []) : [];
+    return copies.length === 0
+      ? report
+      : {
+          ...report,
+          findings: foldedFindings(
+            { report, ...placeOf(project, report.object) },
+            copies.map((copy) => judged(report, copy)),
+          ),
+        };
+  };
+  return { ...analysis, reports: analysis.reports.map(withCopies) };
+}

@@ -1,0 +1,75 @@
+/** Which objects are copies of one another, and which of them is the source. */
+import { basename, dirname } from 'node:path';
+import { sequence } from '../../core/model/build';
+import { groupBy } from '../../core/model/group-by';
+import { identityOf, isCrd } from '../../core/model/identity';
+import { schemasOf, withoutDescriptions } from '../../core/model/schema';
+import type { SourceObject } from '../../core/model/source';
+import type { Mapping, Value } from '../../core/model/value';
+
+export function schemasIn(crd: Mapping): Value {
+  return sequence(schemasOf(crd).map(({ schema }) => schema));
+}
+
+export function structureOf(crd: Mapping): Value {
+  return sequence(schemasOf(crd).map(({ schema }) => withoutDescriptions(schema)));
+}
+
+/** Where it is written, for a manifest and for what a kustomization is known to have made of one. */
+export function writtenPlaceOf(object: SourceObject): string | undefined {
+  if (object.source !== 'manifest' && !('entry' in object && object.entry)) return undefined;
+  const { file, range } = object.origin.extent;
+  return `${file}:${range.start.line}:${range.start.character}`;
+}
+
+/**
+ * Of two CRDs of one name. Two releases of a CRD share a name too, so manifests must have the same schemas. A chart's
+ * may have lost its descriptions, and all are taken to be generated from Go types of that name.
+ */
+function areCopies(a: SourceObject, b: SourceObject): boolean {
+  const sources = [a.source, b.source];
+  if (sources.includes('go')) return a.source !== b.source;
+  if (schemasOf(a.value).length === 0) return false;
+  return (
+    schemasIn(a.value) === schemasIn(b.value) ||
+    (sources.includes('helm') && structureOf(a.value) === structureOf(b.value))
+  );
+}
+
+/** Without the items that have no key. */
+function bucketsBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
+  const buckets = groupBy(items, keyOf);
+  buckets.delete(undefined);
+  return [...buckets.values()];
+}
+
+/** The groups that have more than one member, each in the order given. */
+export function groupsOf<Item extends { readonly object: SourceObject }>(items: readonly Item[]): Item[][] {
+  const parents = new Map<Item, Item>();
+  const leaderOf = (item: Item): Item => (parents.has(item) ? leaderOf(parents.get(item)!) : item);
+  const unite = (a: Item, b: Item): void => void (leaderOf(a) !== leaderOf(b) && parents.set(leaderOf(b), leaderOf(a)));
+  const hasBuilds = items.some(({ object }) => object.source === 'kustomize');
+  for (const [first, ...rest] of hasBuilds ? bucketsBy(items, ({ object }) => writtenPlaceOf(object)) : []) {
+    for (const item of rest)
+      if (item.object.source === 'kustomize' || first!.object.source === 'kustomize') unite(first!, item);
+  }
+  for (const namesakes of bucketsBy(items, ({ object }) =>
+    isCrd(object.value) ? identityOf(object.value).name : undefined,
+  )) {
+    namesakes.forEach((item, index) =>
+      namesakes
+        .slice(0, index)
+        .forEach(
+          (other) => leaderOf(other) !== leaderOf(item) && areCopies(other.object, item.object) && unite(other, item),
+        ),
+    );
+  }
+  return bucketsBy(items, leaderOf).filter((group) => group.length > 1);
+}
+
+/** Lower is nearer to where the object is written: Go types, a generator's output, a file of its own, a chart, a bundle, a build. */
+export function distanceFromSource({ source, origin }: SourceObject, objectsInFile: (file: string) => number): number {
+  const { file } = origin.extent;
+  if (source !== 'manifest') return { go: 0, helm: 3, kustomize: 5 }[source];
+  return basename(dirname(file)) === 'bases' ? 1 : objectsInFile(file) === 1 ? 2 : 4;
+}

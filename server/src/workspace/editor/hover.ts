@@ -1,0 +1,16 @@
+import { fieldWithKeyAt } from '../../report/written-fields';
+import { isManifestObject } from '../../sources/manifests/analyse';
+import { reportsIn, type Feature } from './feature';
+import { fieldMarkdown } from './field-hover';
+
+export const hoverFeature: Feature = {
+  hovers(snapshot, position) {
+    const { text } = snapshot;
+    return reportsIn(snapshot, { start: position, end: position }).flatMap((report) => {
+      const found = isManifestObject(report.object)
+        ? fieldWithKeyAt(report.object, text.offsetAt(position))
+        : undefined;
+      return found ? [{ markdown: fieldMarkdown(report, found.field), range: text.rangeOf(found.key) }] : [];
+    });
+  },
+};

@@ -1,0 +1,130 @@
+/** What is asked of each object of a file, and what comes of it. The command line and the editor both go through here. */
+import type { FixSettings } from '../../fixes/settings';
+import { applyFixes, type FixedObject } from '../../fixes/apply';
+import { targetOf, type Aim } from '../../fixes/fit/target';
+import { Declined, NotFound } from '../../fixes/outcome';
+import { getString } from '../../core/model/access';
+import { isCrd } from '../../core/model/identity';
+import type { Path } from '../../core/model/path';
+import { schemasOf } from '../../core/model/schema';
+import type { SourceObject } from '../../core/model/source';
+import type { Mapping } from '../../core/model/value';
+import type { ManifestObject } from '../../core/yaml/objects';
+import { isAsGenerated } from '../../sources/go/plugin';
+import type { Project } from '../project';
+import type { Task } from '../../host/task';
+import type { Source } from './source';
+
+export const GENERATOR_ANNOTATION = 'controller-gen.kubebuilder.io/version';
+
+export interface FixRequest {
+  /** Without them, what `.kubefit.yaml` and the Go markers ask for. */
+  readonly settings?: FixSettings;
+  readonly budget?: number;
+  /** Passes over an object whose fixes would take validation from it. */
+  readonly keepsValidation?: boolean;
+  readonly includes?: (object: ManifestObject) => boolean;
+}
+
+export interface ObjectFix extends FixedObject {
+  readonly object: ManifestObject;
+  readonly settings: FixSettings;
+}
+
+export function recordedFixes(project: Project, file: string, object: Mapping): FixSettings | undefined {
+  return project.configs.configFor(file).settings.forObject(object).fix;
+}
+
+export function isFromControllerGen(file: string, object: Mapping): boolean {
+  return (
+    isAsGenerated(file, object) || getString(object, 'metadata', 'annotations', GENERATOR_ANNOTATION) !== undefined
+  );
+}
+
+/** An apply mode that the command line gives outranks the one that a fit was recorded for. */
+export function aimOf(project: Project, file: string, object: SourceObject, budget?: number): Aim {
+  const deployment = project.deploymentOf(object);
+  const { limits, namespace, ...policy } = project.policyFor(object, { deployment });
+  const aim = {
+    apply: project.options.apply ?? recordedFixes(project, file, object.value)?.fitFor ?? policy.apply,
+    limits,
+    namespace,
+    budget: budget ?? policy.budget,
+  };
+  // What Helm or Argo CD add counts towards the limit, and is not written.
+  const excessOf = (value: Mapping): number => targetOf(value, aim).excess(value);
+  return { ...aim, copyExcess: deployment?.value ? excessOf(deployment.value) - excessOf(object.value) : 0 };
+}
+
+/** A CRD must leave room for what its copies add. Finding them takes a search, which one far below every limit is spared. */
+async function aimWithCopies(project: Project, file: string, object: ManifestObject, aim: Aim): Promise<Aim> {
+  if (
+    !isCrd(object.value) ||
+    2 * object.value.bytes < Math.min(aim.budget ?? Infinity, ...Object.values(aim.limits ?? {}))
+  )
+    return aim;
+  const copies = await (await import('../copies/aim')).aimForCopies(project, object);
+  const isChosen = project.options.apply ?? recordedFixes(project, file, object.value)?.fitFor;
+  return { ...aim, apply: isChosen ?? copies.apply, copyExcess: Math.max(aim.copyExcess ?? 0, copies.copyExcess) };
+}
+
+async function markedFields(project: Project, file: string, object: Mapping): Promise<Path[]> {
+  return isFromControllerGen(file, object)
+    ? (await import('../../sources/go/marks')).compactifyMarks(project, file, object)
+    : [];
+}
+
+/** What a template's tags will become is not known, so none of its text may be copied to another place. */
+function objectionTo(settings: FixSettings, { masked }: Source): Declined | undefined {
+  const copiesText = settings.inline || settings.shareVersions || settings.resolveRefs;
+  return masked && copiesText
+    ? new Declined(
+        'It is a Helm template, in which inlining, sharing versions and resolving $ref could move or lose a tag.',
+      )
+    : undefined;
+}
+
+/** Undefined where nothing is asked of it. An object gets all of its fixes or, if one is declined, none. */
+export async function fixObject(
+  project: Project,
+  source: Source,
+  object: ManifestObject,
+  request: FixRequest,
+  task: Task,
+): Promise<ObjectFix | undefined> {
+  const { file } = source;
+  const { value } = object;
+  // A CRD without a schema is a patch to the one that the settings mean.
+  if (request.includes?.(object) === false || (!request.settings && isCrd(value) && schemasOf(value).length === 0))
+    return undefined;
+  const recorded = recordedFixes(project, file, value);
+  const marked = request.settings ? [] : await markedFields(project, file, value);
+  if (!request.settings && !recorded && marked.length === 0) return undefined;
+  const asked = request.settings ?? recorded ?? {};
+  const settings = { ...asked, fitted: recorded?.fitted, ...(source.masked && { resolveRefs: false }) };
+  const unfixed = (declined: readonly Declined[]): ObjectFix => ({
+    object,
+    settings: {},
+    value,
+    declined,
+    summaries: [],
+  });
+  const objection = objectionTo(asked, source);
+  if (objection) return unfixed([objection]);
+  const aim = aimOf(project, file, object, request.budget);
+  if (
+    request.keepsValidation &&
+    applyFixes(value, { settings: { schemaless: settings.schemaless }, aim }).value !== value
+  )
+    return undefined;
+  await task.pause();
+  const fixed = applyFixes(value, {
+    settings,
+    marked,
+    aim: settings.fit ? await aimWithCopies(project, file, object, aim) : aim,
+  });
+  const { summaries, declined, record, definitions } = fixed;
+  return declined.every((reason) => reason instanceof NotFound)
+    ? { object, settings, value: fixed.value, summaries, declined, record, definitions }
+    : unfixed(declined);
+}
