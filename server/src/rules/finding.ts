@@ -1,4 +1,4 @@
-import type { SourceProblem } from '../core/model/source';
+import type { SourceProblem, UnmeasuredReason } from '../core/model/source';
 import type { Location } from '../core/text/location';
 
 /** A hint stays out of an editor's list of problems. */
@@ -18,8 +18,9 @@ export interface Finding {
   readonly related?: readonly Related[];
   /** It says that something could not be measured, which a check never takes for a pass. */
   readonly unmeasured?: boolean;
+  readonly reason?: UnmeasuredReason;
 }
 
-export function unreadable({ location, message }: SourceProblem): Finding {
-  return { code: 'unreadable', severity: 'error', message, location, unmeasured: true };
+export function unreadable({ location, message, reason }: SourceProblem): Finding {
+  return { code: 'unreadable', severity: 'error', message, location, unmeasured: true, ...(reason && { reason }) };
 }

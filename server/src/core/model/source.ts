@@ -35,10 +35,15 @@ export interface SourceObject {
   readonly silenced: readonly string[];
 }
 
+/** Why a checkout alone cannot give some input, though nothing in it is broken. */
+export type UnmeasuredReason = 'template' | 'needs-fetch';
+
 /** Input that could not be measured. */
 export interface SourceProblem {
   readonly location: Location;
   readonly message: string;
+  /** Absent for broken input. */
+  readonly reason?: UnmeasuredReason;
 }
 
 /** The codes of a `kubefit:ignore CODE…` comment; none for any other comment. */

@@ -33,6 +33,9 @@ export interface Manifest {
 }
 
 const MAX_HEADLINE_LENGTH = 120;
+const HELM_TEMPLATE =
+  'This is a Helm template, not a manifest. ' +
+  'To measure what it renders, check its chart, or pipe `helm template` to `kubefit check -`.';
 /** A line that is not blank, a comment or an end marker. */
 const CONTENT = /^[ \t]*(?!\.\.\.[ \t]*(?:#|$))[^\s#]/m;
 
@@ -195,10 +198,7 @@ class ManifestBuilder {
     const tag = findTemplateTag(this.file.text, document, document.start + refusal.offset);
     if (tag === undefined) this.addProblem(document.start + refusal.offset, refusal.message);
     else if (!this.isTemplate)
-      this.addProblem(
-        tag,
-        'This is a Helm template, not a manifest. To measure what it renders, check its chart, or pipe `helm template` to `kubefit check -`.',
-      );
+      this.problems.push({ location: this.restOfLine(tag), message: HELM_TEMPLATE, reason: 'template' });
     this.isTemplate ||= tag !== undefined;
   }
 

@@ -22,7 +22,7 @@ export async function analyseLooseTemplate(project: Project, file: string, task:
   return {
     ...NOTHING,
     reports: await judgeTogether(project, objects, task),
-    findings: [unreadable({ location, message })],
+    findings: [unreadable({ location, message, reason: 'template' })],
   };
 }
 

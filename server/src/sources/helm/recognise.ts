@@ -9,8 +9,8 @@ import type { Project } from '../../workspace/project';
 /** The line with the tag that each open template was known by. While that stays, it need not fail to parse again. */
 const tagLines = new WeakMap<OpenFile, string>();
 
-export function saysTemplate({ message }: SourceProblem): boolean {
-  return message.startsWith('This is a Helm template');
+export function saysTemplate({ reason }: SourceProblem): boolean {
+  return reason === 'template';
 }
 
 export async function isLooseTemplate(project: Project, file: string): Promise<boolean> {
