@@ -101,7 +101,7 @@ export function upgradeLegacySpec(spec: Mapping | undefined): Mapping {
 }
 
 export function defaultedSpec(written: Mapping | undefined): Mapping {
-  const spec = typedSpec(written ?? EMPTY_MAPPING)!;
+  const spec = typedSpec(written ?? EMPTY_MAPPING) ?? EMPTY_MAPPING;
   const kind = getString(spec, 'names', 'kind') ?? '';
   const defaults = {
     singular: get(spec, 'names', 'singular') ?? stringValue(kind.toLowerCase()),

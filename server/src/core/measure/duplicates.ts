@@ -1,4 +1,5 @@
 /** Repeated subtrees. Equal values are one object, so this visits each distinct one once. */
+import { stepAt } from '../model/access';
 import { memoize } from '../model/memoize';
 import type { Path, PathStep } from '../model/path';
 import { isCollection, type Collection } from '../model/value';
@@ -23,7 +24,8 @@ export function wastedBytes({ value, count }: DuplicateGroup): number {
 
 function comparePaths(a: Path, b: Path): number {
   const index = a.findIndex((step, at) => step !== b[at]);
-  return index < 0 || index >= b.length ? a.length - b.length : a[index]! < b[index]! ? -1 : 1;
+  const [ours, theirs] = [a[index], b[index]];
+  return ours === undefined || theirs === undefined ? a.length - b.length : ours < theirs ? -1 : 1;
 }
 
 export class Duplicates {
@@ -43,7 +45,7 @@ export class Duplicates {
         if (inner.bytes < MIN_DUPLICATE_BYTES || !isCollection(inner)) continue;
         (this.distinct.get(inner) ?? enter(inner)).holders.push({
           holder: node,
-          step: value.kind === 'mapping' ? value.keys[index]! : index,
+          step: stepAt(value, index),
         });
       }
       holdersLast.push(node);

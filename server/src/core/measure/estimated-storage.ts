@@ -1,4 +1,7 @@
-/** Any other kind in etcd: custom resources as JSON, built-in kinds as protobuf. Defaults are not known, so these are estimates. */
+/**
+ * Any other kind in etcd: custom resources as JSON, built-in kinds as protobuf. Defaults are not known, so these are
+ * estimates.
+ */
 import { child, get, getEntries, getItems, getMapping, getString, withFields } from '../model/access';
 import { identityOf } from '../model/identity';
 import { memoize } from '../model/memoize';

@@ -1,5 +1,5 @@
 /** The size of the `fieldsV1` tree in which `managedFields` names everything that a manager owns. */
-import { child, get, getItems, getMapping, getString } from '../model/access';
+import { child, get, getEntries, getItems, getMapping, getString } from '../model/access';
 import { keyValue, mapping } from '../model/build';
 import { memoize } from '../model/memoize';
 import type { Mapping, Value } from '../model/value';
@@ -85,8 +85,7 @@ export function fieldBytes(key: string, inner: number): number {
   return keyValue(key).bytes + PREFIX_AND_COLON + inner;
 }
 
-function itemBytes(item: Value, topology: Topology, operation: Operation): number {
-  const keys = topology.itemKeys!;
+function itemBytes(item: Value, keys: readonly string[], topology: Topology, operation: Operation): number {
   const identity = keys.length === 0 ? item : mapping(keys.map((key) => [key, child(item, key)]));
   const inner = keys.length === 0 ? LEAF : fieldSetBytes(item, topology.inner(), operation);
   // An item is owned itself under either operation; an update has counted that already.
@@ -97,13 +96,14 @@ function itemBytes(item: Value, topology: Topology, operation: Operation): numbe
 function measurer(operation: Operation): (topology: Topology) => (value: Value) => number {
   return memoize((topology: Topology) =>
     memoize((value: Value): number => {
+      const { itemKeys } = topology;
       let members: number[] = [];
       if (value.kind === 'mapping')
         members = value.keys.map((key, index) =>
           fieldBytes(key, fieldSetBytes(value.values[index]!, topology.inner(key), operation)),
         );
-      else if (value.kind === 'sequence' && topology.itemKeys)
-        members = value.values.map((item) => itemBytes(item, topology, operation));
+      else if (value.kind === 'sequence' && itemKeys)
+        members = value.values.map((item) => itemBytes(item, itemKeys, topology, operation));
       return objectBytes(
         operation === 'Update' && members.length > 0 && !topology.alwaysPresent ? [SELF, ...members] : members,
       );
@@ -133,8 +133,8 @@ export function ownedFieldsBytes(object: Mapping, topology: Topology, operation:
     // An empty list of keyed items names nothing.
     return value.kind === 'sequence' && bytes === LEAF ? [] : [fieldBytes(key, bytes)];
   });
-  const others = object.keys
-    .filter((key) => !UNTRACKED.has(key))
-    .map((key) => fieldBytes(key, fieldSetBytes(child(object, key)!, topology.inner(key), operation)));
+  const others = getEntries(object)
+    .filter(([key]) => !UNTRACKED.has(key))
+    .map(([key, value]) => fieldBytes(key, fieldSetBytes(value, topology.inner(key), operation)));
   return objectBytes(metadata.length > 0 ? [fieldBytes('metadata', objectBytes(metadata)), ...others] : others);
 }

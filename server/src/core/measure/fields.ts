@@ -1,5 +1,5 @@
 /** An object as its author thinks of it: for a CRD the fields that `kubectl explain` shows, else its plain keys. */
-import { child, getEntries, getMapping } from '../model/access';
+import { child, getEntries, getMapping, stepAt } from '../model/access';
 import { knownTypeOf } from '../model/known-types';
 import { memoize } from '../model/memoize';
 import { formatPath, startsWith, type Path } from '../model/path';
@@ -33,7 +33,7 @@ export function titleOf(field: Field): string {
   return typeName === undefined ? nameOf(field) : `${nameOf(field)} (${typeName})`;
 }
 
-const schemaFields = memoize((object: Mapping): Field[] => {
+const schemaFields = memoize((object: Mapping): (Field & { readonly schema: Mapping })[] => {
   const schemas = schemasOf(object);
   return schemas.map(({ path, schema, version }) => ({
     path,
@@ -71,7 +71,7 @@ export function fieldsIn(field: Field, minBytes = 0): Field[] {
   if (value.kind !== 'mapping' && value.kind !== 'sequence') return [];
   return heaviestFirst(
     value.values.flatMap((inner, index) =>
-      inner.bytes < minBytes ? [] : [plainField(path, value.kind === 'mapping' ? value.keys[index]! : index, inner)],
+      inner.bytes < minBytes ? [] : [plainField(path, stepAt(value, index), inner)],
     ),
   );
 }
@@ -93,15 +93,14 @@ export function fieldAt(object: Mapping, path: Path): Field {
   const root = schemaFields(object).find((candidate) => startsWith(path, candidate.path));
   if (!root)
     return { path, names: path, value: path.reduce((value: Value, step) => child(value, step) ?? value, object) };
-  let field = root;
-  for (;;) {
-    const element = elementOf(field.schema!);
+  for (let field = root; ; ) {
+    const element = elementOf(field.schema);
     const holder = [...field.path, ...element.path, 'properties'];
     const name = path[holder.length];
-    const schema =
-      typeof name === 'string' && startsWith(path, holder) ? getMapping(element.schema, 'properties', name) : undefined;
+    if (typeof name !== 'string' || !startsWith(path, holder)) return field;
+    const schema = getMapping(element.schema, 'properties', name);
     if (!schema) return field;
-    field = { ...field, path: [...holder, name!], value: schema, names: [...field.names, name!], schema };
+    field = { ...field, path: [...holder, name], value: schema, names: [...field.names, name], schema };
   }
 }
 
@@ -111,7 +110,10 @@ const SMALLEST_SHARE = 0.01;
 const TELLING_SHARE_OF_OBJECT = 0.1;
 const TELLING_SHARE_OF_FIELD = 0.8;
 
-/** A few fields that do not overlap, each as deep as still tells where the bytes are: down to a known type, or to where they scatter. */
+/**
+ * A few fields that do not overlap, each as deep as still tells where the bytes are: down to a known type, or to where
+ * they scatter.
+ */
 export const heaviestFields = memoize((object: Mapping): Field[] => {
   const minBytes = object.bytes * SMALLEST_SHARE;
   const found: Field[] = [];

@@ -1,4 +1,7 @@
-/** Repetition as an author would name it: fields of one structure, whether or not their descriptions match, and versions that almost do. */
+/**
+ * Repetition as an author would name it: fields of one structure, whether or not their descriptions match, and
+ * versions that almost do.
+ */
 import { child, get } from '../model/access';
 import { memoize } from '../model/memoize';
 import { startsWith, type Path } from '../model/path';
@@ -25,7 +28,7 @@ const MAX_REPEATS = 10;
 /** Smaller fields are left out of the ranking, which bounds the walk. */
 const SMALLEST_SHARE = 0.002;
 
-function repeatOf(copies: Field[], contentOf: (field: Field) => Value): Repeat {
+function repeatOf(copies: Field[], contentOf: (field: Field) => Value | undefined): Repeat {
   const sizes = copies.map(({ value }) => value.bytes);
   const bytes = Math.max(...sizes);
   const differsInText = new Set(copies.map(contentOf)).size > 1;
@@ -57,7 +60,7 @@ function schemaRepeats(object: Mapping): Repeat[] {
   topFields(object, minBytes).forEach(visit);
   return [...byStructure.values()]
     .filter((copies) => copies.length > 1)
-    .map((copies) => repeatOf(copies, (field) => propertiesOf(field.schema!)!));
+    .map((copies) => repeatOf(copies, ({ schema }) => schema && propertiesOf(schema)));
 }
 
 function plainRepeats(object: Mapping): Repeat[] {
@@ -103,7 +106,10 @@ function collectDifferences(a: Value | undefined, b: Value | undefined, path: Pa
 
 /** Versions that would be stored once but for their descriptions, or a few other places. */
 export const nearVersionsOf = memoize((object: Mapping): NearVersions | undefined => {
-  const [first, ...later] = schemasOf(object).map((entry) => ({ ...entry, schema: storedSchema(entry.schema)! }));
+  const [first, ...later] = schemasOf(object).map((entry) => ({
+    ...entry,
+    schema: storedSchema(entry.schema) ?? entry.schema,
+  }));
   if (!first || later.every(({ schema }) => schema === first.schema)) return undefined;
   const differences: Path[] = [];
   for (const { schema, path } of later) collectDifferences(first.schema, schema, path, differences);

@@ -76,7 +76,8 @@ export function submissionsOf(
   if (!getString(object, ...ANNOTATIONS, LAST_APPLIED))
     return { 'client-side': clientSide, 'server-side': plain, create: plain };
 
-  // An annotation that is in the file already is brought up to date: by kubectl on create, and by the server, while it fits, on apply.
+  // An annotation that is in the file already is brought up to date: by kubectl on create, and by the server, while it
+  // fits, on apply.
   const refreshed = annotated(object);
   const kept =
     refreshed.annotationBytes <= limits.annotations ? refreshed : asWritten(withAnnotations(object, undefined));

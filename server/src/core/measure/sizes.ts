@@ -85,7 +85,7 @@ function measureAfresh(object: Mapping, { limits = DEFAULT_LIMITS, namespace, de
     ];
     const failed = uses.find(({ used, bytes }) => used > bytes);
     return {
-      outcome: failed ? (failed.name === 'etcd' ? etcd.failure! : FAILURES[failed.name]) : 'ok',
+      outcome: failed ? ((failed.name === 'etcd' ? etcd.failure : undefined) ?? FAILURES[failed.name]) : 'ok',
       limit: failed ?? uses.reduce((nearest, next) => (shareOf(next) > shareOf(nearest) ? next : nearest)),
       uses,
       requestBytes: submission.requestBytes,

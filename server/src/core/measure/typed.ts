@@ -1,5 +1,5 @@
 /** What is left of a value after a trip through one of the server's Go types: JSON in, JSON out. */
-import { child, mapChildren } from '../model/access';
+import { child, getEntries, mapChildren } from '../model/access';
 import { EMPTY_MAPPING, FALSE, NULL, TRUE, mapping, numberValue, sortedMapping, stringValue } from '../model/build';
 import type { Mapping, Value } from '../model/value';
 
@@ -46,6 +46,6 @@ export function struct(fields: Readonly<Record<string, Typed>>): (value: Value |
       .map(([key, typed]): [string, Value | undefined] => [key, typed(undefined)])
       .filter(([, zero]) => zero);
     if (alwaysWritten.every(([key]) => child(present, key))) return present;
-    return mapping([...alwaysWritten, ...keys.map((key, index): [string, Value] => [key, values[index]!])]);
+    return mapping([...alwaysWritten, ...getEntries(present)]);
   };
 }

@@ -1,14 +1,19 @@
-import { lastIndexWhere } from '../text/search';
+import { lastIndexIn } from '../text/search';
 import { EMPTY_MAPPING, sequence, sortedMapping } from './build';
 import type { Path, PathStep } from './path';
-import type { Mapping, Value } from './value';
+import type { Collection, Mapping, Value } from './value';
 
 export function child(value: Value | undefined, step: PathStep): Value | undefined {
   if (typeof step === 'number') return value?.kind === 'sequence' ? value.values[step] : undefined;
   if (value?.kind !== 'mapping') return undefined;
   const { keys } = value;
-  const index = keys.length <= 16 ? keys.indexOf(step) : lastIndexWhere(keys.length, (at) => keys[at]! <= step);
+  const index = keys.length <= 16 ? keys.indexOf(step) : lastIndexIn(keys, (key) => key <= step);
   return index >= 0 && keys[index] === step ? value.values[index] : undefined;
+}
+
+/** The key or index of one of a collection's `values`. */
+export function stepAt(collection: Collection, index: number): PathStep {
+  return (collection.kind === 'mapping' ? collection.keys[index] : undefined) ?? index;
 }
 
 export function get(value: Value | undefined, ...path: Path): Value | undefined {
@@ -54,7 +59,7 @@ function withEntries(base: Mapping | undefined, entries: readonly (readonly [str
   const keys = base?.keys.slice() ?? [];
   const values = base?.values.slice() ?? [];
   for (const [key, value] of entries) {
-    const index = lastIndexWhere(keys.length, (at) => keys[at]! < key) + 1;
+    const index = lastIndexIn(keys, (other) => other < key) + 1;
     const replaced = keys[index] === key ? 1 : 0;
     keys.splice(index, replaced, ...(value ? [key] : []));
     values.splice(index, replaced, ...(value ? [value] : []));
@@ -78,9 +83,7 @@ export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapp
 /** Maps the children of a mapping or sequence; `undefined` drops one. A scalar is returned as it is. */
 export function mapChildren(value: Value, change: (child: Value, step: PathStep) => Value | undefined): Value {
   if (value.kind !== 'mapping' && value.kind !== 'sequence') return value;
-  const changed = value.values.map((item, index) =>
-    change(item, value.kind === 'mapping' ? value.keys[index]! : index),
-  );
+  const changed = value.values.map((item, index) => change(item, stepAt(value, index)));
   if (changed.every((item, index) => item === value.values[index])) return value;
   const kept = changed.filter((item) => item !== undefined);
   return value.kind === 'sequence'

@@ -1,4 +1,7 @@
-/** Caches by identity for as long as the argument lives. On interned values, a recursive function then visits only what an edit changed. */
+/**
+ * Caches by identity for as long as the argument lives. On interned values, a recursive function then visits only what
+ * an edit changed.
+ */
 export function memoize<Argument extends object, Result>(
   compute: (argument: Argument) => Result,
 ): (argument: Argument) => Result {

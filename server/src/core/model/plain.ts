@@ -1,3 +1,4 @@
+import { getEntries } from './access';
 import { NULL, booleanValue, mapping, numberValue, sequence, stringValue } from './build';
 import type { Value } from './value';
 
@@ -23,7 +24,7 @@ export function toPlain(value: Value): Plain {
     case 'sequence':
       return value.values.map(toPlain);
     case 'mapping':
-      return Object.fromEntries(value.keys.map((key, index) => [key, toPlain(value.values[index]!)]));
+      return Object.fromEntries(getEntries(value).map(([key, item]) => [key, toPlain(item)]));
     default:
       return value.value;
   }
@@ -50,6 +51,8 @@ export function toJson(value: Value): string {
     case 'sequence':
       return `[${value.values.map(toJson).join(',')}]`;
     case 'mapping':
-      return `{${value.keys.map((key, index) => `${quote(key)}:${toJson(value.values[index]!)}`).join(',')}}`;
+      return `{${getEntries(value)
+        .map(([key, item]) => `${quote(key)}:${toJson(item)}`)
+        .join(',')}}`;
   }
 }

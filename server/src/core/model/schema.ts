@@ -65,8 +65,9 @@ export function elementOf(schema: Mapping): Subschema {
   const keyword = get(schema, 'properties')
     ? undefined
     : ['items', 'additionalProperties'].find((key) => getMapping(schema, key));
-  if (keyword === undefined) return { path: [], schema };
-  const inner = elementOf(getMapping(schema, keyword)!);
+  const element = keyword && getMapping(schema, keyword);
+  if (!element) return { path: [], schema };
+  const inner = elementOf(element);
   return { path: [keyword, ...inner.path], schema: inner.schema };
 }
 

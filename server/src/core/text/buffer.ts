@@ -1,7 +1,7 @@
 import { detach } from './detach';
 import type { TextEdit } from './edit';
 import type { Position, Range, Span } from './location';
-import { lastIndexWhere } from './search';
+import { lastIndexIn } from './search';
 
 const CHUNK_LENGTH = 16_384;
 
@@ -33,54 +33,63 @@ function chunksOf(text: string, own: (slice: string) => string): Chunk[] {
   return chunks;
 }
 
+/** A chunk at its place in one version of the text. */
+interface Placed {
+  readonly chunk: Chunk;
+  readonly index: number;
+  readonly offset: number;
+  readonly firstLine: number;
+}
+
+const NOTHING: Placed = { chunk: chunkOf(''), index: 0, offset: 0, firstLine: 0 };
+
 /** Immutable text in chunks, so that an edit copies a few kilobytes and not the file. */
 export class TextBuffer {
   readonly length: number;
   readonly lineCount: number;
-  private readonly offsets: number[] = [];
-  private readonly firstLines: number[] = [];
+  private readonly placed: readonly Placed[];
 
   private constructor(
     private readonly chunks: readonly Chunk[],
     private readonly whole?: string,
   ) {
     let offset = 0;
-    let line = 0;
-    for (const chunk of chunks) {
-      this.offsets.push(offset);
-      this.firstLines.push(line);
+    let firstLine = 0;
+    this.placed = chunks.map((chunk, index) => {
+      const placed = { chunk, index, offset, firstLine };
       offset += chunk.text.length;
-      line += chunk.lineEnds.length;
-    }
+      firstLine += chunk.lineEnds.length;
+      return placed;
+    });
     this.length = offset;
-    this.lineCount = line + 1;
+    this.lineCount = firstLine + 1;
   }
 
   static of(text: string): TextBuffer {
-    return new TextBuffer(text === '' ? [chunkOf('')] : chunksOf(text, (slice) => slice), text);
+    return new TextBuffer(
+      chunksOf(text, (slice) => slice),
+      text,
+    );
   }
 
   edit(edit: TextEdit): TextBuffer {
     const first = this.chunkAt(edit.start);
     const last = this.chunkAt(edit.end);
-    const head = this.chunks[first]!.text.slice(0, edit.start - this.offsets[first]!);
-    const tail = this.chunks[last]!.text.slice(edit.end - this.offsets[last]!);
-    const chunks = [
-      ...this.chunks.slice(0, first),
-      ...chunksOf(head + edit.text + tail, detach),
-      ...this.chunks.slice(last + 1),
-    ];
-    return chunks.length === 0 ? TextBuffer.of('') : new TextBuffer(chunks);
+    const head = first.chunk.text.slice(0, edit.start - first.offset);
+    const tail = last.chunk.text.slice(edit.end - last.offset);
+    return new TextBuffer(
+      this.chunks
+        .slice(0, first.index)
+        .concat(chunksOf(head + edit.text + tail, detach), this.chunks.slice(last.index + 1)),
+    );
   }
 
   slice(start: number, end: number = this.length): string {
     if (this.whole !== undefined) return this.whole.slice(start, end);
-    const parts: string[] = [];
-    for (let index = this.chunkAt(start); index < this.chunks.length && this.offsets[index]! < end; index++) {
-      const offset = this.offsets[index]!;
-      parts.push(this.chunks[index]!.text.slice(Math.max(0, start - offset), end - offset));
-    }
-    return parts.join('');
+    return this.placed
+      .slice(this.chunkAt(start).index, this.chunkAt(end).index + 1)
+      .map(({ chunk, offset }) => chunk.text.slice(Math.max(0, start - offset), Math.max(0, end - offset)))
+      .join('');
   }
 
   toString(): string {
@@ -89,11 +98,10 @@ export class TextBuffer {
 
   positionAt(offset: number): Position {
     const clamped = Math.max(0, Math.min(offset, this.length));
-    const index = this.chunkAt(clamped);
-    const { lineEnds } = this.chunks[index]!;
-    const within = clamped - this.offsets[index]!;
-    const previous = lastIndexWhere(lineEnds.length, (line) => lineEnds[line]! <= within);
-    return { line: this.firstLines[index]! + previous + 1, character: within - (lineEnds[previous] ?? 0) };
+    const { chunk, firstLine, offset: chunkStart } = this.chunkAt(clamped);
+    const within = clamped - chunkStart;
+    const previous = lastIndexIn(chunk.lineEnds, (lineEnd) => lineEnd <= within);
+    return { line: firstLine + previous + 1, character: within - (chunk.lineEnds[previous] ?? 0) };
   }
 
   /** A character past the end of its line means the end of that line. */
@@ -106,19 +114,19 @@ export class TextBuffer {
 
   lineStart(line: number): number {
     if (line <= 0) return 0;
-    if (line >= this.lineCount) return this.length;
-    const index = lastIndexWhere(this.chunks.length, (chunk) => this.firstLines[chunk]! < line);
-    return this.offsets[index]! + this.chunks[index]!.lineEnds[line - this.firstLines[index]! - 1]!;
+    const { chunk, offset, firstLine } = this.lastChunkWhere((placed) => placed.firstLine < line);
+    return offset + (chunk.lineEnds[line - firstLine - 1] ?? chunk.text.length);
   }
 
   rangeOf(span: Span): Range {
     return { start: this.positionAt(span.start), end: this.positionAt(span.end) };
   }
 
-  private chunkAt(offset: number): number {
-    return Math.max(
-      0,
-      lastIndexWhere(this.offsets.length, (index) => this.offsets[index]! <= offset),
-    );
+  private chunkAt(offset: number): Placed {
+    return this.lastChunkWhere((placed) => placed.offset <= offset);
+  }
+
+  private lastChunkWhere(holds: (placed: Placed) => boolean): Placed {
+    return this.placed[lastIndexIn(this.placed, holds)] ?? NOTHING;
   }
 }

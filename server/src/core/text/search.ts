@@ -9,3 +9,8 @@ export function lastIndexWhere(count: number, holds: (index: number) => boolean)
   }
   return low - 1;
 }
+
+/** The same over the items of a list. */
+export function lastIndexIn<Item>(items: ArrayLike<Item>, holds: (item: Item) => boolean): number {
+  return lastIndexWhere(items.length, (index) => holds(items[index]!));
+}

@@ -49,7 +49,7 @@ export class EarlierBlocks {
   /** To be called when `node` has just been read, with the scanner's counts from before it. */
   remember(scanner: Scanner, node: SyntaxNode, nodeCount: number, visits: number): void {
     const start = scanner.lastEnd - node.length;
-    const holdsSilencer = scanner.silencers.length > 0 && scanner.silencers.at(-1)!.offset >= start;
+    const holdsSilencer = (scanner.silencers.at(-1)?.offset ?? -1) >= start;
     if (
       node.length < OPENING_LENGTH ||
       holdsSilencer ||

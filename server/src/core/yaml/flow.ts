@@ -57,7 +57,7 @@ function closes(scanner: Scanner, frame: Frame): boolean {
 export const FLOW: Grammar = {
   readEntry(scanner, frame) {
     const start = scanner.pos;
-    if (',:]}'.includes(scanner.text[start]!))
+    if (',:]}'.includes(scanner.text.charAt(start)))
       scanner.refuse(`A value is missing before this "${scanner.text[start]}".`);
     const colon = findKeyColon(scanner);
     if (frame.style === 'flow-mapping') return readPair(scanner, frame, frame, colon);

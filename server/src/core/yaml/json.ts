@@ -1,4 +1,7 @@
-/** Strict JSON, which kubectl tries first on a file that starts with `{`. It has escapes and numbers that YAML reads otherwise. */
+/**
+ * Strict JSON, which kubectl tries first on a file that starts with `{`. It has escapes and numbers that YAML reads
+ * otherwise.
+ */
 import { FALSE, NULL, TRUE, keyValue, numberValue, stringValue } from '../model/build';
 import type { Value } from '../model/value';
 import {

@@ -2,7 +2,7 @@
 import { child } from '../model/access';
 import type { Path, PathStep } from '../model/path';
 import type { Span } from '../text/location';
-import { lastIndexWhere } from '../text/search';
+import { lastIndexIn } from '../text/search';
 import type { SyntaxEntry, SyntaxNode } from './syntax';
 import type { Tree } from './tree';
 
@@ -46,7 +46,8 @@ function followAlias(placed: Placed, aliases: Placed[]): Placed {
 function stepInto(from: Placed, step: PathStep, aliases: Placed[]): Placed | undefined {
   if (child(from.node.value, step) === undefined) return undefined;
   const parent = followAlias(from, aliases);
-  if (typeof step === 'number') return placeEntry(parent, parent.node.entries[step]!);
+  const item = typeof step === 'number' && parent.node.entries[step];
+  if (item) return placeEntry(parent, item);
   for (let index = parent.node.entries.length - 1; index >= 0; index--) {
     const entry = parent.node.entries[index]!;
     if (!entry.merges && entry.key !== step) continue;
@@ -81,7 +82,7 @@ export function pathAt(from: Placed, offset: number): { path: Path; placed: Plac
   const path: PathStep[] = [];
   for (let placed = from; ; ) {
     const { node, start } = placed;
-    const index = lastIndexWhere(node.entries.length, (at) => start + node.entries[at]!.start <= offset);
+    const index = lastIndexIn(node.entries, (entry) => start + entry.start <= offset);
     const entry = node.entries[index];
     const inner = entry && placeEntry(placed, entry);
     if (!inner || entry.merges || offset > inner.start + inner.node.length) return { path, placed };

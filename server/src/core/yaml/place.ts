@@ -7,7 +7,7 @@ import { currentOffset } from './objects';
 /** Where the value at `path` is written in a file of one document, such as `Chart.yaml`, from its key or dash to its end. */
 export function locationIn(name: string, file: YamlFile, path: Path): Location {
   const document = file.documents.find(({ tree }) => tree?.root.length);
-  const trail = document && trace(rootOf(document.tree!), path);
+  const trail = document?.tree && trace(rootOf(document.tree), path);
   if (!trail || trail.depth === 0) return startOfFile(name);
   const { reached } = trail;
   return {

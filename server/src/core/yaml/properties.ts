@@ -37,7 +37,7 @@ export function propertyEnd(scanner: Scanner, offset: number): number {
 function readName(scanner: Scanner): string {
   const name = matchAt(NAME, scanner.text, scanner.pos)[0].slice(1);
   const end = scanner.pos + 1 + name.length;
-  if (name === '' || !(endsToken(scanner.at(end)) || '?:,]}%@`'.includes(scanner.text[end]!))) {
+  if (name === '' || !(endsToken(scanner.at(end)) || '?:,]}%@`'.includes(scanner.text.charAt(end)))) {
     scanner.refuse(
       '"&" and "*" start an anchor or alias, whose name takes only letters, digits, "-" and "_". Quote the value if it is text.',
     );

@@ -65,7 +65,7 @@ function decodeBase64(text: string): string | undefined {
 function decodeUtf8ByteWise(bytes: Buffer): string {
   let text = '';
   for (let at = 0; at < bytes.length; ) {
-    const lead = bytes[at]!;
+    const lead = bytes.readUInt8(at);
     const width = lead < 0xc0 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
     const character = bytes.toString('utf8', at, at + width);
     const isWhole = Buffer.from(character).equals(bytes.subarray(at, at + width));

@@ -81,7 +81,7 @@ function splitJson(text: string): Piece[] {
       // Once two values have been read as JSON, kubectl no longer falls back on YAML.
       if (pieces.length > 1 || error.message === TOO_MANY_NODES)
         return [...pieces, { start, end: text.length, result: new Refusal(error.offset - start, error.message) }];
-      return [...pieces, ...splitYaml(text, end + /^[^\S\n]*\n?/.exec(text.slice(end))![0].length)];
+      return [...pieces, ...splitYaml(text, end + (/^[^\S\n]*\n?/.exec(text.slice(end))?.[0].length ?? 0))];
     }
   }
 }

@@ -1,4 +1,7 @@
-/** From a changed value back to text: only the lines that differ are touched, and the result is read back before it is given out. */
+/**
+ * From a changed value back to text: only the lines that differ are touched, and the result is read back before it is
+ * given out.
+ */
 import { NULL } from '../../model/build';
 import { MAX_FILE_BYTES } from '../../model/capacity';
 import type { Value } from '../../model/value';

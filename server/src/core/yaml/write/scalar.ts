@@ -43,7 +43,7 @@ export function wordOf(value: Value): string {
   return value.kind === 'number' ? value.text : value.kind === 'boolean' ? String(value.value) : 'null';
 }
 
-/** The header and the unindented lines of a `|` or `>` scalar. Undefined where the text would need more than the plainest header. */
+/** The header and unindented lines of a `|` or `>` scalar. Undefined where the plainest header would not do. */
 export function blockScalar(
   text: string,
   style: 'literal' | 'folded',
@@ -78,7 +78,7 @@ export function withSameStart(written: string, style: Style, before: string, aft
   const added = after.slice(kept.length);
   if (kept === '' || /[^\t\n -~]/.test(kept) || /[^ -~]|['"\\]/.test(added)) return undefined;
   if (style === 'plain' && !canBePlain(after.replaceAll('\n', ' '), false)) return undefined;
-  const quote = style === 'plain' ? '' : written[0]!;
+  const quote = style === 'plain' ? '' : written.charAt(0);
   const length = writtenLength(written.slice(quote.length), style, kept);
   return length === undefined ? undefined : written.slice(0, quote.length + length) + added + quote;
 }

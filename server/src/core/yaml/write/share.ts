@@ -59,7 +59,7 @@ class Sharer {
     root: SyntaxNode,
     private readonly sharing: Sharing,
   ) {
-    for (const [, name] of text.matchAll(/&([\w-]+)/g)) this.names.set(name!, (this.names.get(name!) ?? 0) + 1);
+    for (const [name] of text.matchAll(/(?<=&)[\w-]+/g)) this.names.set(name, (this.names.get(name) ?? 0) + 1);
     this.allVisits = visitsOf(root, this.knownVisits);
     this.allAliased = this.aliasedIn(root);
   }
@@ -153,10 +153,11 @@ class Sharer {
     const wanted = this.sharing
       .namesFor(node.value, path)
       .map((name) => name.replace(/[^\w-]+/g, '-').slice(0, 60) || 'shared');
+    const [best = 'shared'] = wanted;
     let name = wanted.find((candidate) => !this.names.has(candidate));
-    for (let number = this.names.get(wanted[0]!)! + 1; name === undefined; number++) {
-      if (!this.names.has(`${wanted[0]}-${number}`)) name = `${wanted[0]}-${number}`;
-      this.names.set(wanted[0]!, number);
+    for (let number = (this.names.get(best) ?? 0) + 1; name === undefined; number++) {
+      if (!this.names.has(`${best}-${number}`)) name = `${best}-${number}`;
+      this.names.set(best, number);
     }
     this.names.set(name, 1);
     const head = headEnd(site);

@@ -29,7 +29,10 @@ function lastWritten(node: SyntaxNode): SyntaxNode {
   return node.style.startsWith('block') ? lastWritten(node.entries.at(-1)!.node) : node;
 }
 
-/** The empty lines after a `|+` scalar are part of it. So are those of one without text, which may be spaces that would be text to another. */
+/**
+ * The empty lines after a `|+` scalar are part of it. So are those of one without text, which may be spaces that would
+ * be text to another.
+ */
 function keptEmptyLines(node: SyntaxNode): boolean {
   const { style, value } = lastWritten(node);
   return isBlockScalar(style) && value.kind === 'string' && /^$|(?:^|\n)\n$/.test(value.value);
@@ -43,7 +46,10 @@ function takesEmptyLines(text: string, node: SyntaxNode, end: number): boolean {
 
 const EMPTY_LINES = /(?:\r?\n *(?=\r?\n)|\r?\n +$)*/y;
 
-/** The end of the last line of a value that ends at `end`, in a block at column `indent`. Comments further in than that belong to it. */
+/**
+ * The end of the last line of a value that ends at `end`, in a block at column `indent`. Comments further in than that
+ * belong to it.
+ */
 function lastLineEnd(text: string, node: SyntaxNode, end: number, indent: number): number {
   let lineEnd = lineEndAt(text, end);
   if (keptEmptyLines(node)) lineEnd += matchAt(EMPTY_LINES, text, lineEnd).length;
