@@ -1,5 +1,6 @@
 /** Findings as every command prints them. */
-import type { Finding, Severity } from '../rules/finding';
+import type { Severity } from '../rules/code';
+import type { Finding } from '../rules/finding';
 import { escapeTerminal } from '../core/text/escape';
 import type { Location } from '../core/text/location';
 import { displayLocation, displayPath, paint, paragraph, table, type Style } from './terminal';
@@ -13,7 +14,7 @@ const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = {
 const MAX_RELATED_LINES = 4;
 
 export function findingText({ location, severity, code, message, related = [] }: Finding): string {
-  const heading = `${paint('bold', escapeTerminal(displayLocation(location)))}: ${paint(SEVERITY_STYLES[severity], severity)} ${code}`;
+  const heading = `${paint('bold', escapeTerminal(displayLocation(location)))}: ${paint(SEVERITY_STYLES[severity], severity)} ${code.name}`;
   const placeOf = (other: Location): string =>
     other.file === location.file ? `line ${other.range.start.line + 1}` : escapeTerminal(displayLocation(other));
   const rows = related
@@ -37,7 +38,7 @@ export function findingJson({ location, severity, code, message, related = [] }:
   return {
     ...placeJson(location),
     severity,
-    code,
+    code: code.name,
     message,
     related: related.map((entry) => ({ ...placeJson(entry.location), message: entry.message })),
   };

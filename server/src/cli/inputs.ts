@@ -8,7 +8,7 @@ import { decodeText } from '../core/text/decode';
 import { formatSize } from '../core/text/format';
 import { analysePaths } from '../workspace/analyse';
 import { InputError } from '../host/errors';
-import { PLUGINS } from '../workspace/plugins';
+import { FEATURES } from '../features';
 import { Project, type ProjectOptions } from '../workspace/project';
 import { Task } from '../host/task';
 import type { Call, Flags } from './command';
@@ -67,7 +67,7 @@ export interface Inputs {
 }
 
 export async function inputsOf(call: Call, paths: readonly string[] = call.positionals): Promise<Inputs> {
-  const project = new Project(projectOptionsOf(call), PLUGINS);
+  const project = new Project(projectOptionsOf(call), FEATURES);
   if (paths.includes(STDIN)) project.files.setOpen(resolve(STDIN), await readStandardInput());
   return { project, roots: (paths.length > 0 ? paths : ['.']).map((path) => resolve(path)) };
 }

@@ -7,8 +7,9 @@ import type { Mapping } from '../core/model/value';
 import type { Report } from '../rules/judge';
 import type { ManifestObject } from '../core/yaml/objects';
 import { relativePosix } from '../host/files';
-import { isManifestObject } from '../sources/manifests/analyse';
-import { reportsIn, type Action, type Feature, type Resolution, type Snapshot } from '../workspace/editor/feature';
+import { isManifestObject } from '../sources/manifests/read';
+import { reportsIn, type Action, type EditorHooks, type Resolution, type Snapshot } from '../workspace/editor/hooks';
+import type { Feature } from '../workspace/feature';
 
 const CODES = ['annotation-too-long', 'request-too-large', 'storage-too-large', 'near-limit', 'annotation-doubling'];
 const SYNC_OPTIONS = ['metadata', 'annotations', 'argocd.argoproj.io/sync-options'];
@@ -69,7 +70,7 @@ async function addSyncOption(
 
 function actionsFor(snapshot: Snapshot, report: Report): Action[] {
   const { object, findings } = report;
-  if (!findings.some(({ code }) => CODES.includes(code))) return [];
+  if (!findings.some(({ code }) => CODES.includes(code.name))) return [];
   const actions = APPLY_MODES.filter((mode) => helps(report, mode)).map(
     (mode): Action => ({
       title: `Set the apply mode to ${mode} in .kubefit.yaml (install with "kubectl ${mode === 'create' ? 'create' : 'apply --server-side'}")`,
@@ -92,10 +93,12 @@ function actionsFor(snapshot: Snapshot, report: Report): Action[] {
 
 const MOST_OBJECTS = 1;
 
-export const applyModeFeature: Feature = {
+const hooks: EditorHooks = {
   actions: (snapshot, range) =>
     reportsIn(snapshot, range)
       .filter(({ findings }) => findings.length > 0)
       .slice(0, MOST_OBJECTS)
       .flatMap((report) => actionsFor(snapshot, report)),
 };
+
+export const applyMode: Feature = { title: 'Apply modes', editor: [hooks] };

@@ -34,6 +34,10 @@ export function foldersInRepository(folder: string): string[] {
   return top < 0 ? folders : folders.slice(0, top + 1);
 }
 
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(join(folder, '/'));
+}
+
 export function isManifestPath(path: string): boolean {
   return /\.(ya?ml|json)$/i.test(path);
 }

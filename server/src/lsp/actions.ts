@@ -17,7 +17,7 @@ import { TextBuffer } from '../core/text/buffer';
 import { reasonOf } from '../host/errors';
 import type { Project } from '../workspace/project';
 import type { Documents } from './documents';
-import type { Action, FileChange } from '../workspace/editor/feature';
+import type { Action, FileChange } from '../workspace/editor/hooks';
 
 /** For clients that cannot resolve an action's edit. */
 export const APPLY_ACTION_COMMAND = 'kubefit.applyAction';

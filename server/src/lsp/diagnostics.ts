@@ -1,6 +1,7 @@
 import type { Connection, Diagnostic, DiagnosticSeverity, Location as ProtocolLocation } from 'vscode-languageserver';
 import { allFindings, type Analysis } from '../rules/analysis';
-import type { Finding, Severity } from '../rules/finding';
+import type { Severity } from '../rules/code';
+import type { Finding } from '../rules/finding';
 import type { Location } from '../core/text/location';
 import type { Documents } from './documents';
 
@@ -47,8 +48,8 @@ export class Diagnostics {
   private convert({ code, severity, message, location, related }: Finding): Diagnostic {
     return {
       source: 'kubefit',
-      code,
-      codeDescription: { href: `${this.rulesUri}/${code}.md` },
+      code: code.name,
+      codeDescription: { href: `${this.rulesUri}/${code.name}.md` },
       severity: SEVERITIES[severity],
       message,
       range: location.range,

@@ -1,16 +1,15 @@
 /** The open documents, and when each is analysed. */
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { CONFIG_FILE } from '../settings/read';
 import { editBetween } from '../core/text/edit';
-import { analyseOpenFile } from '../workspace/analyse';
+import { affects, analyseOpenFile } from '../workspace/analyse';
 import { isManifestPath } from '../host/files';
 import type { OpenFile } from '../host/open-file';
 import type { Project } from '../workspace/project';
 import { Cancelled, Task } from '../host/task';
-import type { Snapshot } from '../workspace/editor/feature';
+import type { Snapshot } from '../workspace/editor/hooks';
 
 /** Other documents wait this long after a keystroke, so that typing goes first. */
 const FOLLOW_UP_DELAY_MS = 150;
@@ -116,12 +115,7 @@ export class Documents {
 
   private followUpOn({ file }: Document): void {
     const { project } = this;
-    this.followUp(
-      (other) =>
-        other.file !== file &&
-        (basename(file) === CONFIG_FILE ||
-          project.plugins.some((plugin) => plugin.affects?.(project, file, other.file))),
-    );
+    this.followUp((other) => other.file !== file && affects(project, file, other.file));
   }
 
   private followUp(isOutdated: (document: Document) => boolean): void {

@@ -3,17 +3,20 @@ import type { Connection, InlayHint } from 'vscode-languageserver';
 import { APPLY_ACTION_COMMAND, type Actions } from './actions';
 import { placeOf } from './diagnostics';
 import type { Documents } from './documents';
-import type { Feature, Snapshot } from '../workspace/editor/feature';
-import { FEATURES } from '../workspace/editor/all';
+import type { EditorHooks, Snapshot } from '../workspace/editor/hooks';
 
 export function answerRequests(connection: Connection, documents: Documents, actions: Actions): void {
   /** One failing feature does not silence the others. */
   async function gather<Item>(
     uri: string,
-    ask: (feature: Feature, snapshot: Snapshot) => Promise<readonly Item[]> | readonly Item[] | undefined,
+    ask: (feature: EditorHooks, snapshot: Snapshot) => Promise<readonly Item[]> | readonly Item[] | undefined,
   ): Promise<Item[]> {
     const snapshot = await documents.snapshot(uri);
-    const answers = await Promise.allSettled(snapshot ? FEATURES.map(async (feature) => ask(feature, snapshot)) : []);
+    const answers = await Promise.allSettled(
+      snapshot
+        ? snapshot.project.features.flatMap(({ editor = [] }) => editor).map(async (feature) => ask(feature, snapshot))
+        : [],
+    );
     for (const answer of answers)
       if (answer.status === 'rejected')
         connection.console.error(String((answer.reason as Error).stack ?? answer.reason));

@@ -9,7 +9,7 @@ import {
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
-import { PLUGINS } from '../workspace/plugins';
+import { FEATURES } from '../features';
 import { Project } from '../workspace/project';
 import { SIZES, TRUST_GRANTED, WORKSPACE_CHANGED, type InitializationOptions } from '../protocol';
 import { APPLY_ACTION_COMMAND, Actions } from './actions';
@@ -63,8 +63,7 @@ function followDocuments(
 
 function followDisk(connection: Connection, project: Project, { capabilities }: InitializeParams): void {
   const changed = (): void => {
-    project.diskRevision++;
-    project.announceOutdated();
+    project.diskChanged();
     void connection.sendNotification(WORKSPACE_CHANGED);
   };
   connection.onDidSaveTextDocument(changed);
@@ -92,7 +91,7 @@ function followDisk(connection: Connection, project: Project, { capabilities }: 
 function serve(connection: Connection, params: InitializeParams): void {
   const { trusted = true, allowFetch, rulesUri }: InitializationOptions = params.initializationOptions ?? {};
   const folders = pathsOf(params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []));
-  const project = new Project({ folders, trusted, allowFetch }, PLUGINS);
+  const project = new Project({ folders, trusted, allowFetch }, FEATURES);
   const analysedVersions = new WeakMap<object, number>();
   const documents: Documents = new Documents(project, (document, snapshot) => {
     diagnostics.update(document, snapshot.analysis);

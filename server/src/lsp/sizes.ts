@@ -3,7 +3,7 @@ import { summarize } from '../report/summary';
 import type { Report } from '../rules/judge';
 import type { ObjectSizes, SizesParams } from '../protocol';
 import type { Document } from './documents';
-import type { Snapshot } from '../workspace/editor/feature';
+import type { Snapshot } from '../workspace/editor/hooks';
 
 export function objectSizes(report: Report): ObjectSizes {
   const { object, spans } = report;

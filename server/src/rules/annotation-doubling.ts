@@ -1,13 +1,22 @@
 import { formatBytes } from '../core/text/format';
 import { QUALIFIERS, certaintyOf } from './certainty';
-import type { Finding, Severity } from './finding';
-import type { Rule } from './subject';
+import type { Code, Severity } from './code';
+import { finding, type Finding } from './finding';
+import type { Rule, Subject } from './subject';
 import { LIMIT_NAMES, MODE_NAMES, applySourceSentence, nameOfObject } from './wording';
+
+export const ANNOTATION_DOUBLING: Code = {
+  name: 'annotation-doubling',
+  type: 'advice',
+  severity: 'info',
+  summary: 'Client-side apply stores it twice, or would refuse it',
+  canBeSilenced: true,
+};
 
 /** Every object is doubled. From this size on it is worth saying. */
 const LARGE_OBJECT_BYTES = 100_000;
 
-export const annotationDoubling: Rule = (subject) => {
+function check(subject: Subject): Finding[] {
   const { sizes, policy, meter } = subject;
   const clientSide = sizes.modes['client-side'];
   const isApplied = policy.apply.includes('client-side');
@@ -19,22 +28,23 @@ export const annotationDoubling: Rule = (subject) => {
   const other = isApplied ? 'server-side' : meter.mode;
   const qualifier = QUALIFIERS[certaintyOf(subject, 'etcd')];
   const stored = `${qualifier}${formatBytes(clientSide.storedBytes)} stored, against ${qualifier}${formatBytes(sizes.modes[other].storedBytes)} under ${MODE_NAMES[other]}`;
-  const finding = (severity: Severity, message: string): Finding[] => [
-    {
-      code: 'annotation-doubling',
+  const saying = (severity: Severity, text: string): Finding[] => [
+    finding(ANNOTATION_DOUBLING, {
       severity,
-      message: `${message} ${applySourceSentence(subject)}`,
+      message: `${text} ${applySourceSentence(subject)}`,
       location: subject.object.origin.headline,
-    },
+    }),
   ];
   if (isApplied)
-    return finding(
+    return saying(
       'info',
       `Client-side apply stores ${nameOfObject(subject)} twice, since kubectl copies it into an annotation: ${stored}.`,
     );
   const { name, used, bytes } = clientSide.limit;
-  return finding(
+  return saying(
     'hint',
     `${nameOfObject(subject)} fits only because it is not applied client-side. A plain "kubectl apply" would double it (${stored}) and be ${formatBytes(used - bytes)} over the ${LIMIT_NAMES[name]}.`,
   );
-};
+}
+
+export const annotationDoubling: Rule = { codes: [ANNOTATION_DOUBLING], check };

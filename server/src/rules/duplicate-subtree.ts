@@ -4,7 +4,17 @@ import { repeatsOf, type Repeat } from '../core/measure/repeats';
 import type { SourceObject } from '../core/model/source';
 import { formatSize } from '../core/text/format';
 import type { Location } from '../core/text/location';
+import type { Code } from './code';
+import { finding, type Finding } from './finding';
 import type { Rule, Subject } from './subject';
+
+export const DUPLICATE_SUBTREE: Code = {
+  name: 'duplicate-subtree',
+  type: 'advice',
+  severity: 'info',
+  summary: 'A large part occurs several times',
+  canBeSilenced: true,
+};
 
 const MAX_FINDINGS = 4;
 const SMALLEST_SHARE = 0.02;
@@ -36,19 +46,21 @@ export function leadingRepeats({
 }
 
 /** Elsewhere, repeats show only in hints, hovers and `explain`. */
-export const duplicateSubtree: Rule = (subject) => {
+function check(subject: Subject): Finding[] {
   const { value, origin } = subject.object;
   if (!isNearLimit(subject)) return [];
   return leadingRepeats(subject.object)
     .filter(({ wastedBytes }) => wastedBytes >= value.bytes * SMALLEST_SHARE)
-    .map((repeat) => ({
-      code: 'duplicate-subtree',
-      severity: 'info',
-      message: `${describeRepeat(repeat)}.`,
-      location: repeat.places[0] ?? origin.headline,
-      related: repeat.copies.flatMap((copy, index) => {
-        const location = repeat.places[index];
-        return location ? [{ location, message: `${nameOf(copy)}: ${formatSize(copy.value.bytes)}` }] : [];
+    .map((repeat) =>
+      finding(DUPLICATE_SUBTREE, {
+        message: `${describeRepeat(repeat)}.`,
+        location: repeat.places[0] ?? origin.headline,
+        related: repeat.copies.flatMap((copy, index) => {
+          const location = repeat.places[index];
+          return location ? [{ location, message: `${nameOf(copy)}: ${formatSize(copy.value.bytes)}` }] : [];
+        }),
       }),
-    }));
-};
+    );
+}
+
+export const duplicateSubtree: Rule = { codes: [DUPLICATE_SUBTREE], check };

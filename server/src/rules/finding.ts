@@ -1,8 +1,6 @@
-import type { SourceProblem, UnmeasuredReason } from '../core/model/source';
+import type { UnmeasuredReason } from '../core/model/source';
 import type { Location } from '../core/text/location';
-
-/** A hint stays out of an editor's list of problems. */
-export type Severity = 'error' | 'warning' | 'info' | 'hint';
+import type { Code, Severity } from './code';
 
 export interface Related {
   readonly location: Location;
@@ -10,17 +8,21 @@ export interface Related {
 }
 
 export interface Finding {
-  /** Each has a page, docs/rules/CODE.md. */
-  readonly code: string;
+  readonly code: Code;
   readonly severity: Severity;
   readonly message: string;
   readonly location: Location;
   readonly related?: readonly Related[];
   /** It says that something could not be measured, which a check never takes for a pass. */
   readonly unmeasured?: boolean;
+  /** Why, where the input is not simply broken. */
   readonly reason?: UnmeasuredReason;
+  /** For one that belongs to no report: the codes that the comments and settings of what it is about silence. */
+  readonly silenced?: readonly string[];
 }
 
-export function unreadable({ location, message, reason }: SourceProblem): Finding {
-  return { code: 'unreadable', severity: 'error', message, location, unmeasured: true, ...(reason && { reason }) };
+export type Details = Omit<Finding, 'code' | 'severity'> & { readonly severity?: Severity };
+
+export function finding(code: Code, details: Details): Finding {
+  return { code, severity: code.severity, ...(code.type === 'unmeasured' && { unmeasured: true }), ...details };
 }

@@ -1,11 +1,23 @@
 import { formatBytes } from '../core/text/format';
-import type { Rule } from './subject';
+import type { Code } from './code';
+import { finding, type Finding } from './finding';
+import type { Rule, Subject } from './subject';
 import { nameOfObject } from './wording';
 
-export const incomplete: Rule = (subject) => {
+export const INCOMPLETE: Code = {
+  name: 'incomplete',
+  type: 'unmeasured',
+  severity: 'warning',
+  summary: 'The figures are lower bounds; a check ends with status 2',
+  canBeSilenced: true,
+};
+
+function check(subject: Subject): Finding[] {
   const { certainty, caveat, origin, value } = subject.object;
   if (certainty !== 'at-least') return [];
   const message =
     `${nameOfObject(subject)} is at least ${formatBytes(value.bytes)}, and its full size is not known. ${caveat ?? ''}`.trimEnd();
-  return [{ code: 'incomplete', severity: 'warning', message, location: origin.headline, unmeasured: true }];
-};
+  return [finding(INCOMPLETE, { message, location: origin.headline })];
+}
+
+export const incomplete: Rule = { codes: [INCOMPLETE], check };

@@ -1,8 +1,18 @@
 import { formatBytes, formatPercent } from '../core/text/format';
-import type { Rule } from './subject';
+import type { Code } from './code';
+import { finding, type Finding } from './finding';
+import type { Rule, Subject } from './subject';
 import { LIMIT_NAMES, MODE_NAMES, applySourceSentence, heaviestRelated, nameOfObject, usage } from './wording';
 
-export const nearLimit: Rule = (subject) => {
+export const NEAR_LIMIT: Code = {
+  name: 'near-limit',
+  type: 'limit',
+  severity: 'warning',
+  summary: 'It fits, but only just',
+  canBeSilenced: true,
+};
+
+function check(subject: Subject): Finding[] {
   const { level, mode, limit } = subject.meter;
   if (level !== 'warning') return [];
   const sentences = [
@@ -11,12 +21,12 @@ export const nearLimit: Rule = (subject) => {
     applySourceSentence(subject),
   ];
   return [
-    {
-      code: 'near-limit',
-      severity: 'warning',
+    finding(NEAR_LIMIT, {
       message: sentences.join(' '),
       location: subject.object.origin.headline,
       related: heaviestRelated(subject),
-    },
+    }),
   ];
-};
+}
+
+export const nearLimit: Rule = { codes: [NEAR_LIMIT], check };

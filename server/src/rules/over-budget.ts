@@ -1,15 +1,25 @@
 import { shareOf, type ApplyMode, type LimitUse } from '../core/measure/limits';
 import type { Sizes } from '../core/measure/sizes';
 import { formatBytes } from '../core/text/format';
-import type { Rule } from './subject';
+import type { Code } from './code';
+import { finding, type Finding } from './finding';
+import type { Rule, Subject } from './subject';
 import { LIMIT_NAMES, MODE_NAMES, heaviestRelated, nameOfObject, usage } from './wording';
+
+export const OVER_BUDGET: Code = {
+  name: 'over-budget',
+  type: 'budget',
+  severity: 'error',
+  summary: 'The object is over the budget that you gave it',
+  canBeSilenced: true,
+};
 
 /** What a budget is compared with: the object's use of the limit that it fills most in this mode. */
 export function budgetedUse(sizes: Sizes, mode: ApplyMode): LimitUse {
   return sizes.modes[mode].uses.reduce((fullest, use) => (shareOf(use) > shareOf(fullest) ? use : fullest));
 }
 
-export const overBudget: Rule = (subject) => {
+function check(subject: Subject): Finding[] {
   const { budget, apply } = subject.policy;
   if (budget === undefined) return [];
   const { mode, use } = apply
@@ -18,12 +28,8 @@ export const overBudget: Rule = (subject) => {
   if (use.used <= budget) return [];
   const message = `${nameOfObject(subject)} is ${formatBytes(use.used - budget)} over its budget in .kubefit.yaml (${usage(subject, { ...use, bytes: budget })}, counted as for the ${LIMIT_NAMES[use.name]} under ${MODE_NAMES[mode]}).`;
   return [
-    {
-      code: 'over-budget',
-      severity: 'error',
-      message,
-      location: subject.object.origin.headline,
-      related: heaviestRelated(subject),
-    },
+    finding(OVER_BUDGET, { message, location: subject.object.origin.headline, related: heaviestRelated(subject) }),
   ];
-};
+}
+
+export const overBudget: Rule = { codes: [OVER_BUDGET], check };

@@ -3,7 +3,8 @@ import { APPLY_MODES, type ApplyMode, type Failure } from '../core/measure/limit
 import type { ModeSizes } from '../core/measure/sizes';
 import { formatBytes } from '../core/text/format';
 import { QUALIFIERS, certaintyOf } from './certainty';
-import type { Finding } from './finding';
+import type { Code } from './code';
+import { finding, type Finding } from './finding';
 import type { Rule, Subject } from './subject';
 import {
   LIMIT_NAMES,
@@ -14,6 +15,25 @@ import {
   nameOfObject,
   usage,
 } from './wording';
+
+const refusal = (name: Failure, summary: string): Code => ({
+  name,
+  type: 'limit',
+  severity: 'error',
+  summary,
+  canBeSilenced: true,
+});
+
+export const OVER_LIMIT: Readonly<Record<Failure, Code>> = {
+  'annotation-too-long': refusal(
+    'annotation-too-long',
+    "Client-side apply's copy of the object does not fit in its annotations",
+  ),
+  'request-too-large': refusal('request-too-large', 'The API server refuses the request'),
+  'data-too-large': refusal('data-too-large', 'A ConfigMap or Secret holds too much'),
+  'storage-too-large': refusal('storage-too-large', 'etcd refuses the object'),
+  'never-established': refusal('never-established', 'The CRD is created, and never serves'),
+};
 
 /** Past this, the API server's own etcd client refuses before etcd can. */
 const ETCD_CLIENT_LIMIT = 2_097_152;
@@ -71,16 +91,14 @@ function findingFor(subject: Subject, outcome: Failure, modes: readonly ApplyMod
       : 'No apply mode would work.',
     applySourceSentence(subject),
   ];
-  return {
-    code: outcome,
-    severity: 'error',
+  return finding(OVER_LIMIT[outcome], {
     message: sentences.join(' '),
     location: object.origin.headline,
     related: heaviestRelated(subject),
-  };
+  });
 }
 
-export const overLimit: Rule = (subject) => {
+function check(subject: Subject): Finding[] {
   const outcomeOf = (mode: ApplyMode): ModeSizes['outcome'] => subject.sizes.modes[mode].outcome;
   const { apply } = subject.policy;
   return [...new Set(apply.map(outcomeOf))].flatMap((outcome) =>
@@ -94,4 +112,6 @@ export const overLimit: Rule = (subject) => {
           ),
         ],
   );
-};
+}
+
+export const overLimit: Rule = { codes: Object.values(OVER_LIMIT), check };

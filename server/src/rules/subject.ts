@@ -2,6 +2,7 @@ import type { ApplyMode, LimitUse, Limits } from '../core/measure/limits';
 import type { Sizes } from '../core/measure/sizes';
 import type { Certainty, SourceObject } from '../core/model/source';
 import type { Mapping } from '../core/model/value';
+import type { Code } from './code';
 import type { Finding } from './finding';
 
 /** What a project expects of one object. */
@@ -38,4 +39,8 @@ export interface Subject {
   readonly meter: Meter;
 }
 
-export type Rule = (subject: Subject) => Finding[];
+/** It runs for every object at every keystroke. */
+export interface Rule {
+  readonly codes: readonly Code[];
+  check(subject: Subject): Finding[];
+}

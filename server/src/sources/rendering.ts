@@ -1,7 +1,8 @@
 /** What charts and kustomizations share: a program turns saved files into objects, as seldom as it can. */
 import type { SourceObject, SourceProblem } from '../core/model/source';
-import { unreadable, type Finding } from '../rules/finding';
+import type { Finding } from '../rules/finding';
 import { startOfFile, type Location } from '../core/text/location';
+import { unreadable } from '../rules/unreadable';
 import type { Project } from '../workspace/project';
 import type { Task } from '../host/task';
 
@@ -122,20 +123,20 @@ export class OnSave<Result> {
 
 const AT_ONCE = 4;
 
-/** In the order of `paths`, with a few under way at a time, so that a cancelled task starts no more. */
-export async function mapWithProgress<Result>(
-  paths: readonly string[],
+/** In the order of `items`, with a few under way at a time, so that a cancelled task starts no more. */
+export async function mapWithProgress<Item, Result>(
+  items: readonly Item[],
+  nameOf: (item: Item) => string,
   task: Task,
-  work: (path: string) => Promise<Result>,
+  work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
   const results: Result[] = [];
-  let next = 0;
+  const waiting = items.entries();
   const worker = async (): Promise<void> => {
-    while (next < paths.length) {
-      const index = next++;
-      task.progress(index, paths.length, paths[index]!);
+    for (const [index, item] of waiting) {
+      task.progress(index, items.length, nameOf(item));
       await task.pause();
-      results[index] = await work(paths[index]!);
+      results[index] = await work(item);
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, worker));

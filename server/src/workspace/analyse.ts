@@ -1,77 +1,48 @@
-/** The two ways in: some paths, or one open file. Both go through the same sources and rules. */
-import { statSync } from 'node:fs';
+/** The two ways in: some paths, or one open file. Find inputs, work out how each is delivered, render, judge, review. */
 import { basename } from 'node:path';
-import { CONFIG_FILE, ConfigError, readConfig } from '../settings/read';
-import { NOTHING, mergeAnalyses, type Analysis } from '../rules/analysis';
-import { unreadable, type Finding } from '../rules/finding';
 import { startOfFile } from '../core/text/location';
-import { InputError, reasonOf } from '../host/errors';
-import { isManifestPath } from '../host/files';
-import { analyseManifest } from '../sources/manifests/analyse';
-import type { Plugin, Selection } from './plugin';
-import type { Project } from './project';
+import { reasonOf } from '../host/errors';
 import { Cancelled, type Task } from '../host/task';
-import { walkFolder } from '../host/walk';
+import { mergeAnalyses, NOTHING, type Analysis } from '../rules/analysis';
+import { finding, type Finding } from '../rules/finding';
+import { INVALID_CONFIG } from '../rules/invalid-config';
+import { unreadable } from '../rules/unreadable';
+import { CONFIG_FILE, ConfigError, readConfig } from '../settings/read';
+import type { Delivery } from './delivery';
+import { guarded } from './failures';
+import { judgeTogether, withoutSilenced } from './judging';
+import type { Project } from './project';
+import { renderAll } from './render';
+import { select, type Selection } from './select';
 
-/** A failure stays with its file, and is never a pass. Wrong settings and wrong calls are the caller's to report. */
-async function guarded<Result>(
-  file: string,
-  work: () => Promise<Result> | undefined,
-  failures: Finding[],
-): Promise<Result | undefined> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof Cancelled || error instanceof ConfigError || error instanceof InputError) throw error;
-    failures.push({
-      code: 'internal-error',
-      severity: 'error',
-      message: `kubefit failed here: ${String(error)}`,
-      location: startOfFile(file),
-      unmeasured: true,
-    });
-    return undefined;
-  }
-}
-
-function sourcesOf(project: Project): Plugin[] {
-  return project.plugins.filter(({ source }) => source === undefined || project.usesSource(source));
-}
-
-function isFolder(project: Project, path: string): boolean {
-  try {
-    return !project.files.open.has(path) && statSync(path).isDirectory();
-  } catch (error) {
-    throw new InputError(`Cannot read ${path}: ${reasonOf(error)}.`);
-  }
-}
-
-/** Throws an `InputError` for a path that does not exist. */
-export async function select(
-  project: Project,
-  roots: readonly string[],
-  task: Task,
-): Promise<Selection & { readonly findings: Finding[] }> {
-  const files = new Set<string>();
-  const findings: Finding[] = [];
-  for (const root of roots) {
-    if (!isFolder(project, root)) {
-      files.add(root);
-      continue;
-    }
-    const walk = await walkFolder(root, task);
-    for (const file of walk.files) if (!project.configs.ignores(file)) files.add(file);
-    findings.push(...walk.problems.map(unreadable));
-  }
-  return { roots, files: [...files], findings };
-}
-
+/** Before any object of `selection` is judged, learns how it is delivered. */
 export async function prepare(project: Project, selection: Selection, task: Task, failures: Finding[]): Promise<void> {
-  for (const plugin of project.plugins)
-    await guarded(selection.roots[0]!, () => plugin.prepare?.(project, selection, task), failures);
+  await guarded(selection.roots[0] ?? '', () => project.deliveries.findFor(selection, task), failures);
 }
 
-async function refine(
+async function findInputs(
+  project: Project,
+  { roots, files }: Selection,
+  task: Task,
+  failures: Finding[],
+): Promise<Delivery[]> {
+  const deliveries: (readonly Delivery[])[] = [];
+  let unclaimed = files;
+  for (const source of project.sources) {
+    const found = await guarded(
+      roots[0] ?? '',
+      () => source.find(project, { roots, files: unclaimed }, task),
+      failures,
+    );
+    if (!found) continue;
+    deliveries.push(found.deliveries);
+    failures.push(...(found.findings ?? []));
+    unclaimed = unclaimed.filter((file) => !found.claimed.has(file));
+  }
+  return deliveries.flat();
+}
+
+async function review(
   project: Project,
   analysis: Analysis,
   task: Task,
@@ -79,10 +50,12 @@ async function refine(
   root: string,
   openFile?: string,
 ): Promise<Analysis> {
-  let refined = analysis;
-  for (const plugin of project.plugins)
-    refined = (await guarded(root, () => plugin.refine?.(project, refined, task, openFile), failures)) ?? refined;
-  return { ...refined, findings: [...failures, ...refined.findings] };
+  let reviewed = withoutSilenced(project, analysis);
+  for (const feature of project.features) {
+    const next = await guarded(root, () => feature.review?.(project, reviewed, task, openFile), failures);
+    if (next && next !== reviewed) reviewed = withoutSilenced(project, next);
+  }
+  return { ...reviewed, findings: [...failures, ...reviewed.findings] };
 }
 
 /** `roots` are absolute, and not empty. Throws a `ConfigError`, an `InputError` or `Cancelled`. */
@@ -90,41 +63,21 @@ export async function analysePaths(project: Project, roots: readonly string[], t
   project.refresh();
   const { findings: failures, ...selection } = await select(project, roots, task);
   await prepare(project, selection, task, failures);
+  const deliveries = await findInputs(project, selection, task, failures);
   const analyses: Analysis[] = [];
-  let unclaimed = selection.files;
-  for (const plugin of sourcesOf(project)) {
-    const claim = await guarded(
-      roots[0]!,
-      () => plugin.analyseFiles?.(project, { roots, files: unclaimed }, task),
-      failures,
-    );
-    if (!claim) continue;
-    analyses.push(claim.analysis);
-    unclaimed = unclaimed.filter((file) => !claim.claimed.has(file));
+  for (const { delivery, objects, findings, releases = [] } of await renderAll(project, deliveries, task, failures)) {
+    const reports = await guarded(delivery.inputs.path, () => judgeTogether(project, objects, task), failures);
+    analyses.push({ reports: reports ?? [], findings, releases });
   }
-  const named = new Set(roots);
-  const manifests = project.usesSource('manifest')
-    ? unclaimed.filter((file) => isManifestPath(file) || (named.has(file) && !file.endsWith('.go')))
-    : [];
-  for (const [index, file] of manifests.entries()) {
-    task.progress(index, manifests.length, file);
-    analyses.push(
-      (await guarded(file, () => analyseManifest(project, file, named.has(file), task), failures)) ?? NOTHING,
-    );
-    await task.pause();
-  }
-  return refine(project, mergeAnalyses(analyses), task, failures, roots[0]!);
+  return review(project, mergeAnalyses(analyses), task, failures, roots[0] ?? '');
 }
 
 async function analyseBySource(project: Project, file: string, task: Task, failures: Finding[]): Promise<Analysis> {
-  for (const plugin of sourcesOf(project)) {
-    const analysis = await guarded(file, () => plugin.analyseOpenFile?.(project, file, task), failures);
+  for (const source of project.sources) {
+    const analysis = await guarded(file, () => source.analyseOpenFile(project, file, task), failures);
     if (analysis) return analysis;
   }
-  return (
-    (isManifestPath(file) && (await guarded(file, () => analyseManifest(project, file, false, task), failures))) ||
-    NOTHING
-  );
+  return NOTHING;
 }
 
 function isIgnored(project: Project, file: string): boolean {
@@ -137,14 +90,12 @@ function isIgnored(project: Project, file: string): boolean {
 }
 
 export function invalidConfig({ location, message }: ConfigError, file: string): Finding {
-  const finding = { code: 'invalid-config', severity: 'error', unmeasured: true } as const;
-  if (location.file === file) return { ...finding, message, location };
-  return {
-    ...finding,
+  if (location.file === file) return finding(INVALID_CONFIG, { message, location });
+  return finding(INVALID_CONFIG, {
     message: `Not measured, since ${basename(location.file)} has an error: ${message}`,
     location: startOfFile(file),
     related: [{ location, message }],
-  };
+  });
 }
 
 /** Throws only `Cancelled`. */
@@ -154,17 +105,22 @@ export async function analyseOpenFile(project: Project, file: string, task: Task
   try {
     if (basename(file) === CONFIG_FILE) readConfig(file, project.files.read(file));
     if (isIgnored(project, file)) return NOTHING;
-    await prepare(project, { roots: [file], files: [file], openFile: file }, task, failures);
-    return await refine(project, await analyseBySource(project, file, task, failures), task, failures, file, file);
+    await guarded(file, () => project.deliveries.followEditor(file, task), failures);
+    return await review(project, await analyseBySource(project, file, task, failures), task, failures, file, file);
   } catch (error) {
     if (error instanceof Cancelled) throw error;
-    return {
-      ...NOTHING,
-      findings: [
-        error instanceof ConfigError
-          ? invalidConfig(error, file)
-          : unreadable({ location: startOfFile(file), message: reasonOf(error) }),
-      ],
-    };
+    const location = startOfFile(file);
+    const refusal =
+      error instanceof ConfigError ? invalidConfig(error, file) : unreadable({ location, message: reasonOf(error) });
+    return { ...NOTHING, findings: [refusal] };
   }
+}
+
+/** Whether a keystroke in `changed` can alter the analysis of `other`. Saving a file outdates all others anyway. */
+export function affects(project: Project, changed: string, other: string): boolean {
+  return (
+    basename(changed) === CONFIG_FILE ||
+    [changed, other].some((file) => project.deliveries.declaresIn(file)) ||
+    project.sources.some((source) => source.affects?.(changed, other))
+  );
 }

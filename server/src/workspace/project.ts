@@ -4,11 +4,13 @@ import type { ApplyMode } from '../core/measure/limits';
 import type { SourceKind, SourceObject } from '../core/model/source';
 import type { Mapping } from '../core/model/value';
 import { judge, type Report } from '../rules/judge';
-import type { Policy } from '../rules/subject';
-import { formatList } from '../core/text/format';
+import type { Policy, Rule } from '../rules/subject';
 import { Configs, type FoundConfig } from '../settings/configs';
 import { Files, relativePosix } from '../host/files';
-import type { Deployment, Plugin } from './plugin';
+import { Caches, type Cache } from './caches';
+import { Deliveries } from './deliveries/deliveries';
+import type { Deployment } from './delivery';
+import type { Feature, Source } from './feature';
 
 /** What the command line's flags, or the editor, decide. Paths are absolute. */
 export interface ProjectOptions {
@@ -30,33 +32,57 @@ export interface ProjectOptions {
 export interface JudgeOptions {
   /** A custom resource's CRD. */
   readonly definition?: Mapping;
-  /** For a caller that knows better than the plugins. */
+  /** For a caller that knows better than the project. */
   readonly deployment?: Deployment;
 }
 
-type ApplyChoice = Pick<Deployment, 'apply' | 'source'>;
+const DEFAULT: Deployment = { apply: ['client-side'], source: 'the default' };
+
+const FILE_SETTINGS: ProjectCache<Map<string, { config: FoundConfig; path: PathSettings }>> = {
+  lifetime: 'analysis',
+  create: () => new Map(),
+};
+
+export type ProjectCache<Content> = Cache<Project, Content>;
 
 /** The user's files and settings, as the command line and the language server both see them. */
 export class Project {
   readonly files = new Files();
   readonly configs: Configs;
+  readonly sources: readonly Source[];
+  readonly rules: readonly Rule[];
+  readonly deliveries: Deliveries;
   /** Set by the language server. */
   onOutdated: (files?: readonly string[]) => void = () => {};
-  /** Goes up when a file is saved, made or deleted. What depends on the disk can be cached by it. */
+  /** Goes up when a file is saved, made or deleted. */
   diskRevision = 0;
-  private readonly byFile = new Map<string, { config: FoundConfig; path: PathSettings; fallback: ApplyChoice }>();
+  private readonly caches = new Caches<Project>(this);
 
   constructor(
     readonly options: ProjectOptions,
-    readonly plugins: readonly Plugin[],
+    readonly features: readonly Feature[],
   ) {
     this.configs = new Configs(this.files, options.config);
+    this.sources = features.flatMap(({ source }) => source ?? []);
+    this.rules = features.flatMap(({ rules = [] }) => rules);
+    this.deliveries = new Deliveries(this);
+  }
+
+  cached<Content>(cache: ProjectCache<Content>): Content {
+    return this.caches.get(cache);
   }
 
   /** To be called before each analysis, so that it sees changed settings. */
   refresh(): void {
     this.configs.refresh();
-    this.byFile.clear();
+    this.caches.drop('analysis');
+  }
+
+  /** A file was saved, made or deleted. */
+  diskChanged(): void {
+    this.diskRevision++;
+    this.caches.drop('disk');
+    this.announceOutdated();
   }
 
   /** Background work has ended, so these open files (all, if none are named) should be analysed again. */
@@ -68,74 +94,79 @@ export class Project {
     return this.options.sources?.includes(kind) ?? true;
   }
 
+  sourceOf(kind: SourceKind): Source {
+    const source = this.sources.find((candidate) => candidate.kind === kind);
+    if (!source) throw new Error(`No feature has the source "${kind}".`);
+    return source;
+  }
+
   /** Throws a `ConfigError`. */
   judge(object: SourceObject, options: JudgeOptions = {}): Report {
     const deployment = options.deployment ?? this.deploymentOf(object);
     const policy = this.policyFor(object, { ...options, deployment });
-    return judge(deployment?.value ? { ...object, value: deployment.value } : object, policy);
+    return judge(deployment?.value ? { ...object, value: deployment.value } : object, policy, this.rules);
   }
 
   /** Throws a `ConfigError`. */
   policyFor(object: SourceObject, { definition, deployment = this.deploymentOf(object) }: JudgeOptions = {}): Policy {
-    const { config, path, fallback } = this.settingsFor(object.origin.extent.file);
+    const { config, path } = this.settingsFor(object.origin.extent.file);
     const { limits, warnAt } = config.settings;
     const { budget, silence = [], fix } = config.settings.forObject(object.value);
-    const flag = this.options.apply && { apply: this.options.apply, source: 'the --apply flag' };
-    const entry = path.apply && {
-      apply: path.apply.modes,
-      source: `the paths entry "${path.apply.match}" in ${basename(config.file!)}`,
-    };
-    const { apply, source } = flag ?? entry ?? deployment ?? fallback;
-    const namespace = this.options.namespace ?? deployment?.namespace ?? path.namespace;
-    const hasRecordedFit = fix !== undefined && 'fit' in fix && Boolean(fix.fit);
+    const { apply, source } = this.statedModeOf(object, deployment) ?? DEFAULT;
     return {
       apply,
       applySource: source,
       limits,
       warnAt,
-      namespace,
+      namespace: this.options.namespace ?? deployment?.namespace ?? path.namespace,
       definition,
       silence: [...path.silence, ...silence],
       budget,
-      hasRecordedFit,
+      hasRecordedFit: fix !== undefined && 'fit' in fix && Boolean(fix.fit),
     };
   }
 
-  /** For a finding that belongs to no object. */
-  silences(file: string, code: string): boolean {
-    return this.settingsFor(file).path.silence.includes(code);
+  /** The apply mode from the strongest evidence; undefined where there is none. Throws a `ConfigError`. */
+  statedModeOf(object: SourceObject, deployment: Deployment | undefined): Deployment | undefined {
+    const { config, path } = this.settingsFor(object.origin.extent.file);
+    const settingsFile = basename(config.file ?? '');
+    const { apply } = config.settings.config;
+    if (this.options.apply) return { apply: this.options.apply, source: 'the --apply flag' };
+    if (path.apply)
+      return { apply: path.apply.modes, source: `the paths entry "${path.apply.match}" in ${settingsFile}` };
+    if (deployment) return deployment;
+    if (apply) return { apply: modesOf(apply), source: settingsFile };
+    return firstOf(this.features, ({ deployer }) => deployer?.infer?.(this, object));
   }
 
+  /** By the deliveries that cover it; else by the source that it lies in, such as a chart. */
   deploymentOf(object: SourceObject): Deployment | undefined {
-    for (const plugin of this.plugins) {
-      const deployment = plugin.deployment?.(this, object);
-      if (deployment) return deployment;
-    }
-    return undefined;
+    return (
+      this.deliveries.deploymentOf(object) ?? firstOf(this.sources, (source) => source.deploymentOf?.(this, object))
+    );
   }
 
-  private settingsFor(file: string): { config: FoundConfig; path: PathSettings; fallback: ApplyChoice } {
-    let found = this.byFile.get(file);
+  /** What `.kubefit.yaml` says about one file. Throws a `ConfigError`. */
+  pathSettingsFor(file: string): PathSettings {
+    return this.settingsFor(file).path;
+  }
+
+  private settingsFor(file: string): { config: FoundConfig; path: PathSettings } {
+    const known = this.cached(FILE_SETTINGS);
+    let found = known.get(file);
     if (!found) {
       const config = this.configs.configFor(file);
-      found = {
-        config,
-        path: config.settings.forPath(relativePosix(dirname(config.file ?? file), file)),
-        fallback: this.fallbackFor(file, config),
-      };
-      this.byFile.set(file, found);
+      found = { config, path: config.settings.forPath(relativePosix(dirname(config.file ?? file), file)) };
+      known.set(file, found);
     }
     return found;
   }
+}
 
-  private fallbackFor(file: string, config: FoundConfig): ApplyChoice {
-    const { apply } = config.settings.config;
-    if (apply) return { apply: modesOf(apply), source: basename(config.file!) };
-    const commands = this.configs.installCommandsFor(file);
-    if (commands.length === 0) return { apply: ['client-side'], source: 'the default' };
-    return {
-      apply: modesOf(commands.map(({ mode }) => mode)),
-      source: `kubectl in the Makefile (${formatList([...new Set(commands.map(({ target }) => target))])})`,
-    };
+function firstOf<Item, Result>(items: readonly Item[], ask: (item: Item) => Result | undefined): Result | undefined {
+  for (const item of items) {
+    const result = ask(item);
+    if (result) return result;
   }
+  return undefined;
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_LIMITS } from '../../../server/src/core/measure/limits';
 import { summarize } from '../../../server/src/report/summary';
+import { RULES } from '../../../server/src/rules/all';
 import { judge } from '../../../server/src/rules/judge';
 import { EarlierBlocks } from '../../../server/src/core/yaml/earlier-blocks';
 import { YamlFile } from '../../../server/src/core/yaml/file';
@@ -196,7 +197,7 @@ it('a block that is written again reads as it would the first time, whatever fol
 describeWith(['shared'], 'after any edit of a real file, the analysis equals a fresh one', () => {
   const analysis = (file: YamlFile) =>
     manifestOf('file', file)
-      .objects.map((object) => judge(object, POLICY))
+      .objects.map((object) => judge(object, POLICY, RULES))
       .map((report) => ({ ...summarize(report), findings: report.findings }));
 
   it.each([

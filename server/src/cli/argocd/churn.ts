@@ -13,9 +13,9 @@ import { toPlain } from '../../core/model/plain';
 import type { Mapping } from '../../core/model/value';
 import { escapeTerminal } from '../../core/text/escape';
 import { formatCount, formatPercent } from '../../core/text/format';
-import { finderOf } from '../../deployers/argocd/finder';
 import { readWatch } from '../../deployers/argocd/churn/watch';
 import { InputError, reasonOf } from '../../host/errors';
+import { MANIFESTS } from '../../sources/manifests/cache';
 import type { Project } from '../../workspace/project';
 import { Task } from '../../host/task';
 import { EXIT, type Call, type Command } from '../command';
@@ -26,8 +26,9 @@ import { VERSION_FLAG, isChosen, versionFlagOf } from './settings';
 const OTHER_FIELDS = 10;
 
 async function readConfig(project: Project, path: string): Promise<Mapping> {
-  const { objects, problems } = await finderOf(project)
-    .manifests.get(resolve(path), new Task())
+  const { objects, problems } = await project
+    .cached(MANIFESTS)
+    .get(resolve(path), new Task())
     .catch((error: unknown) => Promise.reject(new InputError(`Cannot read ${path}: ${reasonOf(error)}.`)));
   const config = objects.find(({ value }) => isArgocdConfig(value));
   if (config) return config.value;

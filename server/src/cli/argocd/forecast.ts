@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { NOT_FORECAST } from '../../deployers/argocd/codes';
 import { syncingBytes } from '../../deployers/argocd/forecast/figures';
 import { wholeStatus } from '../../deployers/argocd/forecast/grown';
 import { findingsOf, type Outlook, type Outlooks } from '../../deployers/argocd/forecast/outlook';
@@ -13,10 +14,10 @@ import { formatVersion } from '../../deployers/argocd/installation';
 import { identityOf } from '../../core/model/identity';
 import { toPlain } from '../../core/model/plain';
 import type { Finding } from '../../rules/finding';
-import { isSilenced } from '../../rules/judge';
-import { oversizeFindings } from '../../deployers/argocd/refine';
+import { oversizeFindings } from '../../deployers/argocd/review';
 import { forecastAll, survey } from '../../deployers/argocd/survey';
 import { InputError } from '../../host/errors';
+import { silencedFor, unsilenced } from '../../rules/silence';
 import type { Project } from '../../workspace/project';
 import { Task } from '../../host/task';
 import { EXIT, type Call, type Command, type ExitStatus } from '../command';
@@ -73,10 +74,8 @@ function rowJson({ owner, outlook, gzip }: Row, withStatus: boolean): object {
 
 function findingsFor(project: Project, all: Outlooks): Finding[] {
   const subject = { object: all.owner, policy: project.policyFor(all.owner) };
-  const findings = [...findingsOf(all), ...oversizeFindings(project, all)].filter(
-    ({ code }) => !isSilenced(code, subject),
-  );
-  return findings.map((finding) => (finding.code === 'not-forecast' ? { ...finding, unmeasured: true } : finding));
+  const findings = unsilenced([...findingsOf(all), ...oversizeFindings(project, all)], silencedFor(subject));
+  return findings.map((finding) => (finding.code === NOT_FORECAST ? { ...finding, unmeasured: true } : finding));
 }
 
 function exitStatusOf({ findings, totalBytes, budgetBytes }: FleetForecast): ExitStatus {

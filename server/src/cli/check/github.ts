@@ -18,7 +18,7 @@ function commandFor({ severity, code, location: { file, range }, message, relate
     line: start.line + 1,
     endLine: end.line + 1,
     ...columns,
-    title: `kubefit ${code}`,
+    title: `kubefit ${code.name}`,
   });
   const lines = [message, ...related.map((entry) => `${displayLocation(entry.location)}: ${entry.message}`)];
   const name = severity === 'error' || severity === 'warning' ? severity : 'notice';

@@ -37,7 +37,10 @@ function findingItem({ severity, code, location, message, related = [] }: Findin
   const details = related
     .slice(0, MAX_CAUSES + 2)
     .map((entry) => `  - At ${escapeMarkdown(`${displayLocation(entry.location)}: ${entry.message}`)}`);
-  return [`- **${severity}** \`${code}\` at ${escapeMarkdown(`${displayLocation(location)}: ${message}`)}`, ...details];
+  return [
+    `- **${severity}** \`${code.name}\` at ${escapeMarkdown(`${displayLocation(location)}: ${message}`)}`,
+    ...details,
+  ];
 }
 
 function problems(outcome: Outcome): string[] {

@@ -33,8 +33,8 @@ function physicalLocationOf({ file, range: { start, end } }: Location): object {
 
 function resultOf({ code, severity, message, location, related = [] }: Finding, codes: readonly string[]): object {
   return {
-    ruleId: code,
-    ruleIndex: codes.indexOf(code),
+    ruleId: code.name,
+    ruleIndex: codes.indexOf(code.name),
     level: severity === 'error' || severity === 'warning' ? severity : 'note',
     message: messageOf(message),
     locations: [{ physicalLocation: physicalLocationOf(location) }],
@@ -48,7 +48,7 @@ function resultOf({ code, severity, message, location, related = [] }: Finding, 
 
 export function sarifReport(outcome: Outcome): string {
   const findings = annotationsOf(outcome);
-  const codes = [...new Set(findings.map(({ code }) => code))];
+  const codes = [...new Set(findings.map(({ code }) => code.name))];
   const rules = codes.map((id) => ({
     id,
     shortDescription: { text: `kubefit: ${id.replaceAll('-', ' ')}` },

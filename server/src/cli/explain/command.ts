@@ -4,9 +4,11 @@ import { shareOf } from '../../core/measure/limits';
 import { repeatsOf } from '../../core/measure/repeats';
 import { labelOf } from '../../core/model/identity';
 import { allFindings, type Analysis } from '../../rules/analysis';
+import { DUPLICATE_SUBTREE } from '../../rules/duplicate-subtree';
 import type { Report } from '../../rules/judge';
 import { escapeTerminal } from '../../core/text/escape';
 import { InputError, reasonOf } from '../../host/errors';
+import { VERSIONS_NEARLY_IDENTICAL } from '../../rules/versions-nearly-identical';
 import { analysisJson, objectJson } from '../check/json';
 import type { Command } from '../command';
 import { findingText } from '../findings';
@@ -18,7 +20,7 @@ import { fieldTree } from './tree';
 
 const USUAL_OBJECTS = 3;
 /** The explanation itself says these. */
-const TOLD_ABOVE = new Set(['duplicate-subtree', 'versions-nearly-identical']);
+const TOLD_ABOVE = new Set([DUPLICATE_SUBTREE, VERSIONS_NEARLY_IDENTICAL]);
 
 function explanationJson(report: Report, depth: number | undefined): object {
   const { value } = report.object;

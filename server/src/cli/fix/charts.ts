@@ -1,10 +1,12 @@
 /** `--fit` for a chart, whose limit is that of the release and not of any one object. */
 import { Declined } from '../../fixes/outcome';
-import { unreadable, type Finding } from '../../rules/finding';
+import { finding, type Finding } from '../../rules/finding';
 import { applyEdits } from '../../core/text/edit';
 import { startOfFile } from '../../core/text/location';
 import { InputError } from '../../host/errors';
 import { StoredText } from '../../host/stored-text';
+import { unreadable } from '../../rules/unreadable';
+import { RELEASE_TOO_LARGE } from '../../sources/helm/codes';
 import { chartFileOf } from '../../sources/helm/locate';
 import type { Project } from '../../workspace/project';
 import type { Job } from './job';
@@ -27,9 +29,7 @@ export async function fitRelease(project: Project, chart: string): Promise<{ job
     const problem = { location: startOfFile(chartFileOf(chart)), message: error.message };
     return {
       jobs: [],
-      problems: [
-        error instanceof Declined ? { ...problem, code: 'release-too-large', severity: 'error' } : unreadable(problem),
-      ],
+      problems: [error instanceof Declined ? finding(RELEASE_TOO_LARGE, problem) : unreadable(problem)],
     };
   }
 }

@@ -1,10 +1,11 @@
 /** One file on its way through `kubefit fix`. */
-import { unreadable, type Finding } from '../../rules/finding';
+import type { Finding } from '../../rules/finding';
 import { applyEdits } from '../../core/text/edit';
 import { startOfFile } from '../../core/text/location';
 import { YamlFile } from '../../core/yaml/file';
 import { RewriteError } from '../../core/yaml/write/rewrite';
 import { reasonOf } from '../../host/errors';
+import { unreadable } from '../../rules/unreadable';
 import { fixFile, type FileFix } from '../../workspace/fix/fix-file';
 import { GENERATOR_ANNOTATION, type FixRequest } from '../../workspace/fix/fix-objects';
 import { sourceOf } from '../../workspace/fix/source';

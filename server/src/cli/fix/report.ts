@@ -1,7 +1,8 @@
 /** What `kubefit fix` says about its work. */
 import { NotFound } from '../../fixes/outcome';
 import { identityOf } from '../../core/model/identity';
-import type { Finding } from '../../rules/finding';
+import { finding, type Finding } from '../../rules/finding';
+import { FIX_DECLINED } from '../../rules/fix-declined';
 import { nameOfObject } from '../../rules/wording';
 import { escapeTerminal } from '../../core/text/escape';
 import type { ObjectFix } from '../../workspace/fix/fix-objects';
@@ -14,17 +15,14 @@ export function errorsOf(project: Project, { object, value, declined, settings }
   const reasons = declined.filter((reason) => !(reason instanceof NotFound));
   const location = object.origin.headline;
   if (reasons.length > 0)
-    return reasons.map(({ message }) => ({
-      code: 'fix-declined',
-      severity: 'error',
-      message: `${nameOfObject({ object })}: ${message}`,
-      location,
-    }));
+    return reasons.map(({ message }) =>
+      finding(FIX_DECLINED, { message: `${nameOfObject({ object })}: ${message}`, location }),
+    );
   if (settings.fit) return [];
   const errors = project.judge({ ...object, value }).findings.filter(({ severity }) => severity === 'error');
-  return errors.map((finding) => ({
-    ...finding,
-    message: `${value === object.value ? '' : 'After the fix: '}${finding.message}`,
+  return errors.map((error) => ({
+    ...error,
+    message: `${value === object.value ? '' : 'After the fix: '}${error.message}`,
     related: [],
   }));
 }

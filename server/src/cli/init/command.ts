@@ -5,7 +5,7 @@ import { escapeTerminal } from '../../core/text/escape';
 import { InputError } from '../../host/errors';
 import { statOf } from '../../host/files';
 import { editOnDisk } from '../../host/stored-text';
-import { PLUGINS } from '../../workspace/plugins';
+import { FEATURES } from '../../features';
 import { Project } from '../../workspace/project';
 import { EXIT, type Command } from '../command';
 import { findingText } from '../findings';
@@ -35,7 +35,7 @@ export const command: Command = {
     // The files that fixes can change are enough to go by, and need no other program.
     const project = new Project(
       { ...projectOptionsOf(call), folders: [folder], sources: ['manifest'], trusted: false },
-      PLUGINS,
+      FEATURES,
     );
     const { reports, findings } = await analyse(call, { project, roots: [folder] });
     const { changes, notes } = propose(project, folder, reports);

@@ -36,6 +36,8 @@ export function isClusterSecret(object: Value): boolean {
 /** Whether a text is worth parsing in search of Applications. */
 export function mayDefineApplications(text: string): boolean {
   return (
-    /apiVersion["']?\s*:\s*["']?argoproj\.io\//.test(text) && /kind["']?\s*:\s*["']?Application(Set|List)?\b/.test(text)
+    text.includes('argoproj.io/') &&
+    /apiVersion["']?\s*:\s*["']?argoproj\.io\//.test(text) &&
+    /kind["']?\s*:\s*["']?Application(Set|List)?\b/.test(text)
   );
 }

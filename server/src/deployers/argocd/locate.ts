@@ -25,7 +25,7 @@ import { isChart } from '../../sources/helm/locate';
 import { kustomizationIn } from '../../sources/kustomize/locate';
 import type { Project } from '../../workspace/project';
 import { Cancelled, type Task } from '../../host/task';
-import type { ManifestCache } from './manifest-cache';
+import { MANIFESTS } from '../../sources/manifests/cache';
 import type { Repositories } from './repositories';
 
 export interface Located {
@@ -120,7 +120,7 @@ function refuse([problem]: readonly SourceProblem[], root: string): void {
 
 /** Throws `NotForecast`. */
 export async function readFiles(
-  manifests: ManifestCache,
+  project: Project,
   files: readonly string[],
   root: string,
   task: Task,
@@ -129,8 +129,8 @@ export async function readFiles(
   for (const file of files) {
     if (file.endsWith('.jsonnet'))
       throw new NotForecast(`${relativePosix(root, file)} is Jsonnet, which kubefit does not evaluate`);
-    const { objects, problems, isKubernetes, isSkipped } = await manifests.get(file, task);
-    if (isSkipped || !isKubernetes) continue;
+    const { objects, problems, isKubernetes } = await project.cached(MANIFESTS).get(file, task);
+    if (!isKubernetes || project.files.read(file).includes('+argocd:skip-file-rendering')) continue;
     if (!objects.some(({ stale }) => stale)) refuse(problems, root);
     found.push(objects);
   }
@@ -139,7 +139,6 @@ export async function readFiles(
 
 async function objectsOf(
   project: Project,
-  manifests: ManifestCache,
   { source, type, root, folder, chart }: Recipe,
   task: Task,
 ): Promise<readonly SourceObject[]> {
@@ -164,21 +163,16 @@ async function objectsOf(
   }
   const isRead = directoryFilter(source);
   return readFiles(
-    manifests,
+    project,
     filesUnder(folder, isSet(source, 'directory', 'recurse')).filter((file) => isRead(relativePosix(folder, file))),
     root,
     task,
   );
 }
 
-export async function follow(
-  project: Project,
-  manifests: ManifestCache,
-  recipe: Recipe,
-  task: Task,
-): Promise<Deployed | NotForecast> {
+export async function follow(project: Project, recipe: Recipe, task: Task): Promise<Deployed | NotForecast> {
   try {
-    return { type: recipe.type, folder: recipe.folder, objects: await objectsOf(project, manifests, recipe, task) };
+    return { type: recipe.type, folder: recipe.folder, objects: await objectsOf(project, recipe, task) };
   } catch (error) {
     if (error instanceof Cancelled) throw error;
     return error instanceof NotForecast ? error : new NotForecast(`its source cannot be read: ${reasonOf(error)}`);

@@ -1,15 +1,14 @@
 /** What each source deploys. An editor is not kept waiting: it gets the last result, and is told when there is a newer one. */
 import { createHash } from 'node:crypto';
+import { isInside } from '../../host/files';
 import type { Deployed } from './forecast/outlook';
 import type { NotForecast } from './source';
 import { get } from '../../core/model/access';
 import { memoize } from '../../core/model/memoize';
 import { toJson } from '../../core/model/plain';
 import type { Value } from '../../core/model/value';
-import { isInside } from '../../workspace/path-settings';
-import type { Project } from '../../workspace/project';
+import type { Project, ProjectCache } from '../../workspace/project';
 import { Cancelled, Task } from '../../host/task';
-import { finderOf } from './finder';
 import { follow, type Recipe } from './locate';
 
 type Result = Deployed | NotForecast;
@@ -35,7 +34,7 @@ class Renderings {
 
   async awaited(place: string, recipe: Recipe, task: Task): Promise<Result> {
     const { job } = this.slotFor(place, recipe, task);
-    return (job.result ??= await follow(this.project, finderOf(this.project).manifests, recipe, task));
+    return (job.result ??= await follow(this.project, recipe, task));
   }
 
   /** Undefined where there has been no result by the time that `patience` ends. */
@@ -60,7 +59,7 @@ class Renderings {
     const queued = this.queue
       .then(async () => {
         await job.wantedBy.pause();
-        job.result ??= await follow(this.project, finderOf(this.project).manifests, recipe, new Task());
+        job.result ??= await follow(this.project, recipe, new Task());
       })
       .catch((error: unknown) => void (error instanceof Cancelled || console.error(error)))
       .then(() => {
@@ -95,4 +94,7 @@ class Renderings {
   }
 }
 
-export const renderingsOf = memoize((project: Project) => new Renderings(project));
+export const RENDERINGS: ProjectCache<Renderings> = {
+  lifetime: 'project',
+  create: (project) => new Renderings(project),
+};

@@ -3,10 +3,9 @@ import { readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, normalize, resolve, sep } from 'node:path';
 import { globMatcher } from './glob';
 import { NotForecast } from './source';
-import { foldersInRepository, statOf } from '../../host/files';
-import { isInside } from '../../workspace/path-settings';
+import { foldersInRepository, isInside, statOf } from '../../host/files';
 import type { Project } from '../../workspace/project';
-import { isTooWide, repositoryOf } from './scope';
+import { isTooWide, repositoryOf } from '../../host/scope';
 
 /** Without scheme, user and `.git`, so that the SSH and HTTPS forms are equal. Empty for what is no URL. */
 function addressOf(url: string): string {

@@ -1,5 +1,8 @@
 /** The Applications, cluster Secrets and settings in some paths, for the `argocd` commands. */
 import { dirname } from 'node:path';
+import { unreadable } from '../../rules/unreadable';
+import { MANIFESTS } from '../../sources/manifests/cache';
+import { select } from '../../workspace/select';
 import type { Deployed, Outlooks } from './forecast/outlook';
 import { definesApplications, isApplication } from './kinds';
 import { NotForecast, sourcesOf } from './source';
@@ -8,14 +11,12 @@ import { EMPTY_MAPPING } from '../../core/model/build';
 import { fromPlain } from '../../core/model/plain';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
-import { unreadable, type Finding } from '../../rules/finding';
+import type { Finding } from '../../rules/finding';
 import { startOfFile } from '../../core/text/location';
-import { select } from '../../workspace/analyse';
 import { InputError, reasonOf } from '../../host/errors';
 import { isManifestPath, statOf } from '../../host/files';
 import type { Project } from '../../workspace/project';
 import type { Task } from '../../host/task';
-import { finderOf } from './finder';
 import { Forecaster, type ForecastOptions } from './forecast/forecaster';
 import { follow, readFiles, recipeFor, typeOfFolder } from './locate';
 import { viewFrom } from './view';
@@ -33,16 +34,15 @@ export async function survey(
   alsoRead?: RegExp,
 ): Promise<Survey> {
   const { findings, ...selection } = await select(project, roots, task);
-  const finder = finderOf(project);
-  await finder.scanFor(selection, task);
+  await project.deliveries.findFor(selection, task);
   const named = new Set(roots);
   const objects: (readonly SourceObject[])[] = [];
   for (const file of selection.files.filter((path) => named.has(path) || isManifestPath(path))) {
     try {
       // This also finds a file that cannot be read, which may hold an Application.
-      const otherText = named.has(file) || finder.isCandidate(file) ? undefined : project.files.read(file);
+      const otherText = named.has(file) || project.deliveries.isCandidate(file) ? undefined : project.files.read(file);
       if (otherText !== undefined && !alsoRead?.test(otherText)) continue;
-      const manifest = await finder.manifests.get(file, task);
+      const manifest = await project.cached(MANIFESTS).get(file, task);
       objects.push(manifest.objects);
       if (named.has(file) || manifest.isKubernetes) findings.push(...manifest.problems.map(unreadable));
     } catch (error) {
@@ -61,12 +61,11 @@ async function givenManifests(
   application: Mapping,
   task: Task,
 ): Promise<Deployed | NotForecast> {
-  const { manifests } = finderOf(project);
   if (!statOf(path)?.isDirectory())
     return {
       type: 'Directory',
       folder: dirname(path),
-      objects: await readFiles(manifests, [path], dirname(path), task),
+      objects: await readFiles(project, [path], dirname(path), task),
     };
   const type = typeOfFolder(path);
   const source =
@@ -75,7 +74,6 @@ async function givenManifests(
       : (sourcesOf(application)[0] ?? EMPTY_MAPPING);
   return follow(
     project,
-    manifests,
     recipeFor(viewFrom(project, path).repositories, path, application, { source, type, root: path, folder: path }),
     task,
   );

@@ -6,7 +6,7 @@ import { attempt, type NotForecast } from './source';
 import type { Settings } from '../../settings/settings';
 import { memoize } from '../../core/model/memoize';
 import type { Mapping } from '../../core/model/value';
-import type { Project } from '../../workspace/project';
+import type { Project, ProjectCache } from '../../workspace/project';
 import { Repositories } from './repositories';
 import { locate, type Located } from './locate';
 
@@ -33,17 +33,17 @@ export class View {
   }
 }
 
-const views = new WeakMap<
-  Project,
-  { readonly revision: number; readonly repositories: Repositories; readonly byFile: Map<string, View> }
->();
+const VIEWS: ProjectCache<{ readonly repositories: Repositories; readonly byFile: Map<string, View> }> = {
+  lifetime: 'disk',
+  create: (project) => ({ repositories: new Repositories(project), byFile: new Map() }),
+};
 
 /** From the file that holds an Application. It is a new one whenever the disk or the settings have changed. Throws a `ConfigError`. */
 export function viewFrom(project: Project, file: string): View {
-  if (views.get(project)?.revision !== project.diskRevision)
-    views.set(project, { revision: project.diskRevision, repositories: new Repositories(project), byFile: new Map() });
-  const { repositories, byFile } = views.get(project)!;
+  const { repositories, byFile } = project.cached(VIEWS);
   const { settings } = project.configs.configFor(file);
-  if (byFile.get(file)?.settings !== settings) byFile.set(file, new View(repositories, file, settings));
-  return byFile.get(file)!;
+  const known = byFile.get(file);
+  const view = known?.settings === settings ? known : new View(repositories, file, settings);
+  byFile.set(file, view);
+  return view;
 }

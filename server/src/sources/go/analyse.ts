@@ -1,10 +1,14 @@
 import { dirname, sep } from 'node:path';
-import { objectOf, spansIn, storedVersionOf } from './model/object';
+import type { SourceObject } from '../../core/model/source';
+import { unreadable } from '../../rules/unreadable';
+import type { Rendered } from '../../workspace/feature';
+import type { GoParameters } from '../parameters';
+import { isGoObject, objectOf, spansIn, storedVersionOf } from './model/object';
 import { syntaxErrors } from './model/rules';
 import type { GoCrd } from './model/workspace';
 import { NOTHING, type Analysis } from '../../rules/analysis';
-import { unreadable, type Finding } from '../../rules/finding';
-import { isSilenced, type Report } from '../../rules/judge';
+import type { Finding } from '../../rules/finding';
+import { type Report } from '../../rules/judge';
 import { startOfFile } from '../../core/text/location';
 import type { Project } from '../../workspace/project';
 import type { Task } from '../../host/task';
@@ -39,13 +43,11 @@ function problemsIn({ workspace }: GoSession, file: string): Finding[] {
 
 const usesFile = (crd: GoCrd, file: string): boolean => spansIn(crd, file).length > 0;
 
-/** `groupFiles` have a `+groupName` marker. `namedFiles` bring the CRDs that their types are part of. */
-export async function analyseGoFiles(
+export async function renderGoFiles(
   project: Project,
-  groupFiles: readonly string[],
-  namedFiles: readonly string[],
+  { groupFiles = [], namedFiles = [] }: GoParameters,
   task: Task,
-): Promise<Analysis> {
+): Promise<Rendered> {
   const session = sessionOf(project);
   const wholeFolders = new Set(groupFiles.map(dirname));
   const folders = new Set([
@@ -54,18 +56,18 @@ export async function analyseGoFiles(
   ]);
   const isSelected = (crd: GoCrd): boolean =>
     crd.folders.some((folder) => wholeFolders.has(folder)) || namedFiles.some((file) => usesFile(crd, file));
-  const reports: Report[] = [];
-  for (const crd of (await crdsIn(session, folders, task)).filter(isSelected)) {
-    reports.push(reportOn(session, crd));
-    await task.pause();
-  }
+  const objects = (await crdsIn(session, folders, task)).filter(isSelected).map((crd) => objectOf(crd));
   const oneForEach = new Map(
     [...namedFiles.filter((file) => session.workspace.isInModule(dirname(file))), ...groupFiles].map((file) => [
       dirname(file),
       file,
     ]),
   );
-  return { reports, findings: [...oneForEach.values()].flatMap((file) => problemsIn(session, file)), releases: [] };
+  return { objects, findings: [...oneForEach.values()].flatMap((file) => problemsIn(session, file)) };
+}
+
+export function judgeGoObject(project: Project, object: SourceObject): Report {
+  return isGoObject(object) ? reportOn(sessionOf(project), object.crd) : project.judge(object);
 }
 
 export async function analyseGoDocument(
@@ -96,5 +98,5 @@ export function compareWithSource(project: Project, report: Report, file: string
   const crd = stale ? undefined : sessionOf(project).sourceOf(file, value);
   const findings =
     crd?.generatedFile === file ? outOfDateFindings(project, objectOf(crd), file, value, origin.headline) : [];
-  return { ...report, findings: [...report.findings, ...findings.filter(({ code }) => !isSilenced(code, report))] };
+  return { ...report, findings: [...report.findings, ...findings] };
 }

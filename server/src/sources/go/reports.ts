@@ -1,14 +1,14 @@
 /** From a CRD of Go types to its report. */
 import { applyFixes } from '../../fixes/apply';
+import type { Deployment } from '../../workspace/delivery';
 import { compactifyPaths } from './model/placements';
 import { objectOf, type GoObject } from './model/object';
 import { generatorErrors, hasSameSpec, outOfDate, unappliedMarkers } from './model/rules';
 import type { GoCrd } from './model/workspace';
 import type { Mapping } from '../../core/model/value';
 import type { Finding } from '../../rules/finding';
-import { isSilenced, type Report } from '../../rules/judge';
+import { type Report } from '../../rules/judge';
 import { startOfFile, type Location } from '../../core/text/location';
-import type { Deployment } from '../../workspace/plugin';
 import type { Project } from '../../workspace/project';
 import type { GoSession } from './session';
 
@@ -18,8 +18,8 @@ function deploymentOf(project: Project, object: GoObject): Deployment | undefine
   if (!file) return undefined;
   const generated = { ...object, origin: { ...object.origin, extent: startOfFile(file) } };
   const deployment = project.deploymentOf(generated);
-  const { apply, applySource } = project.policyFor(generated, { deployment });
-  return applySource === 'the default' ? undefined : { ...deployment, apply, source: applySource };
+  const stated = project.statedModeOf(generated, deployment);
+  return stated && { ...deployment, apply: stated.apply, source: stated.source };
 }
 
 export interface FixChoice {
@@ -67,8 +67,6 @@ export function reportOn({ project, machine }: GoSession, crd: GoCrd, file?: str
   const outdated = generated
     ? outOfDateFindings(project, object, crd.generatedFile!, generated, object.origin.headline)
     : [];
-  const own = [...generatorErrors(object), ...unappliedMarkers(object), ...outdated].filter(
-    ({ code }) => !isSilenced(code, report),
-  );
+  const own = [...generatorErrors(object), ...unappliedMarkers(object), ...outdated];
   return { ...report, findings: [...report.findings, ...own] };
 }

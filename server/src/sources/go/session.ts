@@ -4,11 +4,10 @@ import { ArgumentError } from './model/markers/arguments';
 import { storedVersionOf } from './model/object';
 import { GoWorkspace, type GoCrd } from './model/workspace';
 import { getString } from '../../core/model/access';
-import { memoize } from '../../core/model/memoize';
 import type { Mapping } from '../../core/model/value';
 import { InputError } from '../../host/errors';
 import { relativePosix } from '../../host/files';
-import type { Project } from '../../workspace/project';
+import type { Project, ProjectCache } from '../../workspace/project';
 import { Machine } from './machine';
 
 function optionsFrom(text: string | undefined, source: string): CrdOptions | undefined {
@@ -83,10 +82,10 @@ export class GoSession {
   }
 }
 
-const sessions = memoize((project: Project) => new GoSession(project));
+const SESSION: ProjectCache<GoSession> = { lifetime: 'project', create: (project) => new GoSession(project) };
 
 export function sessionOf(project: Project): GoSession {
-  const session = sessions(project);
+  const session = project.cached(SESSION);
   session.catchUp();
   return session;
 }

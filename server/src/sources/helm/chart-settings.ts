@@ -1,7 +1,6 @@
 /** How a chart is installed, by the flags and `.kubefit.yaml`. */
 import { dirname, resolve } from 'node:path';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../core/settings/programs';
-import { pathSettingsFor } from '../../workspace/path-settings';
 import type { Project } from '../../workspace/project';
 import { chartFileOf } from './locate';
 
@@ -26,7 +25,7 @@ export function chartSettings(project: Project, folder: string): ChartSettings {
     .reduce((merged, entry) => ({ ...merged, ...entry }), helm);
   return {
     releaseName: options.releaseName ?? own.release ?? 'release-name',
-    namespace: options.namespace ?? pathSettingsFor(project, chartFile).namespace ?? 'default',
+    namespace: options.namespace ?? project.pathSettingsFor(chartFile).namespace ?? 'default',
     valuesFiles: [...(own.values ?? []).map((path) => resolve(dirname(file), path)), ...(options.valuesFiles ?? [])],
     kubeVersion: own.kubeVersion,
     apiVersions: own.apiVersions ?? [],

@@ -1,9 +1,8 @@
+import type { Deployment } from '../../workspace/delivery';
 import { isTemplateName, nameInOwnChart } from './model/chart';
 import type { ChartObject } from './model/objects';
 import { isHook, ownedByRelease } from './model/ownership';
 import type { SourceObject } from '../../core/model/source';
-import { pathSettingsFor } from '../../workspace/path-settings';
-import type { Deployment } from '../../workspace/plugin';
 import type { Project } from '../../workspace/project';
 import { isChartTemplate } from './locate';
 import { chartSettings } from './chart-settings';
@@ -22,7 +21,7 @@ export function deploymentByHelm(project: Project, object: SourceObject, chart: 
     ? isTemplateName(nameInOwnChart(object.fileName))
     : isChartTemplate(file, chart);
   // Where the project says that it is applied client-side, kubectl installs it, and Helm adds nothing.
-  const isHelmInstalling = !(project.options.apply ?? pathSettingsFor(project, file).apply?.modes)?.includes(
+  const isHelmInstalling = !(project.options.apply ?? project.pathSettingsFor(file).apply?.modes)?.includes(
     'client-side',
   );
   return {

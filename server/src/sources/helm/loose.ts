@@ -1,8 +1,8 @@
 /** A Helm template outside any chart. Nothing can render it, so it is never a pass, but its CRDs get an estimate. */
 import { isCrd } from '../../core/model/identity';
 import { NOTHING, mergeAnalyses, type Analysis } from '../../rules/analysis';
-import { unreadable } from '../../rules/finding';
-import { judgeTogether } from '../manifests/analyse';
+import { unreadable } from '../../rules/unreadable';
+import { judgeTogether } from '../../workspace/judging';
 import type { Project } from '../../workspace/project';
 import type { Task } from '../../host/task';
 import { maskedObjects, readMasked } from './masked';

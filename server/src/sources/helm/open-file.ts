@@ -1,19 +1,19 @@
 /** A chart's files in an editor. Helm runs once after each save; between saves, CRDs are measured as they are written. */
+import { unreadable } from '../../rules/unreadable';
+import { judgeTogether } from '../../workspace/judging';
 import { CHART_FILE, isCrdsName, nameInOwnChart } from './model/chart';
 import { writtenAs, type ChartObject } from './model/objects';
 import { TOLERANCE } from './model/release';
 import { isCrd } from '../../core/model/identity';
 import type { SourceObject } from '../../core/model/source';
 import { NOTHING, type Analysis } from '../../rules/analysis';
-import { unreadable } from '../../rules/finding';
 import { startOfFile } from '../../core/text/location';
 import { manifestOf } from '../../core/yaml/objects';
 import { isManifestPath, refuseOversize, relativePosix } from '../../host/files';
-import { judgeTogether } from '../manifests/analyse';
 import type { Project } from '../../workspace/project';
 import { OnSave, notRendered, shownIn } from '../rendering';
 import type { Task } from '../../host/task';
-import { analyseWholeChart, attempt, headlineOf, type Attempt } from './analyse';
+import { wholeChart, attempt, headlineOf, type Attempt } from './analyse';
 import { isChartTemplate } from './locate';
 import { maskedObjects, readMasked } from './masked';
 import type { RenderedChart } from './render';
@@ -30,8 +30,9 @@ async function analyseChartFile(project: Project, folder: string, task: Task): P
   const { rendered, failure } = await savedChart(project, folder);
   await task.pause();
   if (!rendered) return { ...NOTHING, findings: failure ? [shownIn(headlineOf(project, folder), failure)] : [] };
-  const analysis = await analyseWholeChart(project, rendered, task);
-  return { ...analysis, reports: analysis.reports.map((report) => ({ ...report, spans: [] })) };
+  const { objects, findings, releases } = await wholeChart(project, rendered);
+  const reports = await judgeTogether(project, objects, task);
+  return { reports: reports.map((report) => ({ ...report, spans: [] })), findings, releases };
 }
 
 function objectsFrom(rendered: RenderedChart | undefined, file: string): ChartObject[] {

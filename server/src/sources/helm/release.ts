@@ -1,11 +1,11 @@
 /** The size of a chart's release, and what each remedy would make of it. */
+import { isInside } from '../../host/files';
 import type { CrdFile } from './model/crd-files';
 import type { ChartObject } from './model/objects';
 import { TOLERANCE, judgeRelease, type ChartRelease, type Saving } from './model/release';
 import type { Proposal } from './model/remedies';
 import { secretSizeOf } from './model/secret';
 import { isCrd } from '../../core/model/identity';
-import { isInside } from '../../workspace/path-settings';
 import type { Project } from '../../workspace/project';
 import { RenderError } from '../rendering';
 import { Task } from '../../host/task';

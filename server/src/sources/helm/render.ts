@@ -1,5 +1,6 @@
 /** From a chart's folder to its objects and its release record. */
 import { readFileSync } from 'node:fs';
+import type { ChartParameters } from '../parameters';
 import { CHART_FILE, Chart, mappingIn } from './model/chart';
 import { objectsOf, type ChartObjects } from './model/objects';
 import { recordOf, type RecordPart } from './model/record';
@@ -21,19 +22,6 @@ import { findHelm, runTemplate, type Helm, type TemplateOptions } from './progra
 import { readChartFiles } from './load';
 import { chartFileOf } from './locate';
 import { chartSettings } from './chart-settings';
-
-/** Each replaces what the flags and `.kubefit.yaml` say. */
-export interface ChartOptions {
-  readonly releaseName?: string;
-  readonly namespace?: string;
-  /** Absolute. */
-  readonly valuesFiles?: readonly string[];
-  /** YAML texts, applied after the files. */
-  readonly values?: readonly string[];
-  /** `KEY=VALUE`, as for `--set` and `--set-string`. They change the objects, but are not counted in the record. */
-  readonly set?: readonly string[];
-  readonly setString?: readonly string[];
-}
 
 export interface RenderedChart extends ChartObjects {
   readonly folder: string;
@@ -114,7 +102,7 @@ const renderings = new StampedCache<RenderedChart>();
 export async function renderedChart(
   project: Project,
   folder: string,
-  given: ChartOptions = {},
+  given: ChartParameters = {},
 ): Promise<RenderedChart> {
   requireTrust(project);
   const settings = chartSettings(project, folder);
@@ -149,7 +137,7 @@ export async function renderedChart(
 }
 
 /** Those of `crds/` and hooks included, without what Helm adds when it installs them. A failure is among the problems. */
-export function renderChart(project: Project, folder: string, options: ChartOptions = {}): Promise<Rendering> {
+export function renderChart(project: Project, folder: string, options: ChartParameters = {}): Promise<Rendering> {
   return renderedChart(project, folder, options).catch((error: unknown) => ({
     objects: [],
     problems: [problemOf(error, chartFileOf(folder))],

@@ -1,18 +1,20 @@
+import type { Inputs } from '../../workspace/delivery';
+import type { Found, Rendered } from '../../workspace/feature';
+import { judgeTogether } from '../../workspace/judging';
+import type { Selection } from '../../workspace/select';
 import { isComponent } from './references';
 import { getEntries } from '../../core/model/access';
 import type { SourceObject } from '../../core/model/source';
-import { NOTHING, mergeAnalyses, type Analysis } from '../../rules/analysis';
+import { NOTHING, type Analysis } from '../../rules/analysis';
 import type { Finding } from '../../rules/finding';
 import type { Report } from '../../rules/judge';
 import { startOfFile } from '../../core/text/location';
 import { locationIn } from '../../core/yaml/place';
-import { judgeTogether } from '../manifests/analyse';
-import { pathSettingsFor, shortPath } from '../../workspace/path-settings';
-import type { Claim, Selection } from '../../workspace/plugin';
-import type { Project } from '../../workspace/project';
-import { OnSave, mapWithProgress, notRendered, shownIn } from '../rendering';
+import { shortPath } from '../../workspace/path-settings';
+import type { JudgeOptions, Project } from '../../workspace/project';
+import { OnSave, notRendered, shownIn } from '../rendering';
 import type { Task } from '../../host/task';
-import { buildTree, type Build, type BuiltObject } from './build';
+import { buildTree, type Build } from './build';
 import { isKustomization, kustomizations } from './locate';
 import { KustomizeTree } from './tree';
 
@@ -36,11 +38,11 @@ function buildIfWhole(project: Project, tree: KustomizeTree): Promise<Build> | B
 }
 
 /** It is the kustomization that gets applied, so its settings count, unless only the source file has a `paths` entry. */
-function asApplied(project: Project, object: BuiltObject, kustomization: string): SourceObject {
+function asApplied(project: Project, object: SourceObject, kustomization: string): SourceObject {
   const { origin } = object;
-  const own = pathSettingsFor(project, origin.extent.file);
+  const own = project.pathSettingsFor(origin.extent.file);
   const extent =
-    own.apply && !pathSettingsFor(project, kustomization).apply ? origin.extent : startOfFile(kustomization);
+    own.apply && !project.pathSettingsFor(kustomization).apply ? origin.extent : startOfFile(kustomization);
   return {
     ...object,
     silenced: [...object.silenced, ...own.silence],
@@ -48,65 +50,35 @@ function asApplied(project: Project, object: BuiltObject, kustomization: string)
   };
 }
 
-async function judgeBuilt(
-  project: Project,
-  kustomization: string,
-  objects: readonly BuiltObject[],
-  task: Task,
-): Promise<Report[]> {
-  const reports = await judgeTogether(
-    project,
-    objects.map((object) => asApplied(project, object, kustomization)),
-    task,
-  );
+export function judgeBuilt(project: Project, object: SourceObject, options: JudgeOptions): Report {
+  const kustomization = object.builtFrom ?? object.origin.extent.file;
+  const report = project.judge(asApplied(project, object, kustomization), options);
   const asBuilt = (finding: Finding): Finding => ({
     ...finding,
     message: `${finding.message} As built from ${shortPath(project, kustomization)}.`,
   });
-  return reports.map((report, index) => ({
-    ...report,
-    object: { ...report.object, origin: objects[index]!.origin },
-    findings: report.findings.map(asBuilt),
-  }));
+  return { ...report, object: { ...report.object, origin: object.origin }, findings: report.findings.map(asBuilt) };
 }
 
 /** `users` has the selected patches and data files. Where one's kustomization is not selected, it is built all the same. */
-export async function analyseKustomizations(
-  project: Project,
-  { files }: Selection,
-  users: ReadonlyMap<string, string>,
-  task: Task,
-): Promise<Claim> {
+export function findKustomizations(project: Project, { files }: Selection, users: ReadonlyMap<string, string>): Found {
   const chosen = [...new Set([...files.filter(isKustomization), ...users.values()])].filter(
     (file) => !project.configs.ignores(file),
   );
-  const trees = new Map(chosen.map((file) => [file, new KustomizeTree(file)]));
-  const inputs = [...trees.values()].flatMap((tree) => tree.inputs);
+  const inputs = chosen.flatMap((file) => new KustomizeTree(file).inputs);
   const claimed = new Set([...chosen, ...users.keys(), ...inputs.map(({ file }) => file)]);
   for (const { role, file } of inputs) if (role === 'resource') claimed.delete(file);
-  if (!project.usesSource('kustomize')) return { analysis: NOTHING, claimed };
+  const built = project.usesSource('kustomize') ? chosen : [];
+  return { claimed, deliveries: built.map((path) => ({ inputs: { source: 'kustomize', path }, isDefault: true })) };
+}
 
-  const builds = await mapWithProgress(chosen, task, async (file) => buildIfWhole(project, trees.get(file)!));
-  // A base may need what its overlay gives it, and is then measured as a part of that.
-  const covered = new Set(
-    chosen.flatMap((file, index) => (builds[index]!.objects.length > 0 ? [...trees.get(file)!.entries.keys()] : [])),
-  );
-  const analyses: Analysis[] = [];
-  for (const [index, file] of chosen.entries()) {
-    const { objects, problems } = builds[index]!;
-    const findings = covered.has(file) && objects.length === 0 ? [] : problems.map(notRendered);
-    const wanted = objects.filter(({ origin }) => !project.configs.ignores(origin.extent.file));
-    analyses.push({ ...NOTHING, reports: await judgeBuilt(project, file, wanted, task), findings });
-  }
-  const { reports, findings } = mergeAnalyses(analyses);
-  // A remote base is refused in one place for all of its overlays.
+export async function renderDelivery(project: Project, { path }: Inputs): Promise<Rendered> {
+  const tree = new KustomizeTree(path);
+  const { objects, problems } = await buildIfWhole(project, tree);
   return {
-    analysis: {
-      ...NOTHING,
-      reports,
-      findings: [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()],
-    },
-    claimed,
+    objects: objects.filter(({ origin }) => !project.configs.ignores(origin.extent.file)),
+    findings: problems.map(notRendered),
+    parts: [...tree.entries.keys()],
   };
 }
 
@@ -125,7 +97,7 @@ export async function analyseOpenPart(
   );
   await task.pause();
   const shown = file === kustomization ? objects : objects.filter(({ inputs }) => inputs.includes(file));
-  const reports = (await judgeBuilt(project, kustomization, shown, task)).map((report, index): Report => {
+  const reports = (await judgeTogether(project, shown, task)).map((report, index): Report => {
     const place =
       file === kustomization
         ? locationIn(file, project.files.yaml(file), shown[index]!.entry ?? [])

@@ -1,12 +1,13 @@
 /** The same check, on a copy of an earlier commit. */
 import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { finding } from '../../rules/finding';
+import { INVALID_CONFIG } from '../../rules/invalid-config';
 import { ConfigError } from '../../settings/read';
 import { NOTHING, type Analysis } from '../../rules/analysis';
 import { analysePaths } from '../analyse';
 import { InputError } from '../../host/errors';
-import { statOf } from '../../host/files';
-import { isInside } from '../path-settings';
+import { isInside, statOf } from '../../host/files';
 import { withScratchFolder } from '../../host/program';
 import { Project } from '../project';
 import { Task } from '../../host/task';
@@ -51,7 +52,7 @@ export async function analyseBase(
     const asItWas = (path: string): string => (isInside(top, path) && statOf(inCopy(path)) ? inCopy(path) : path);
     const inWorkTree = (path: string): string => (isInside(copy, path) ? join(top, relative(copy, path)) : path);
     for (const { chart } of now.releases) if (isInside(top, chart)) lendDependencies(chart, inCopy(chart));
-    const { options, plugins } = project;
+    const { options, features } = project;
     const earlier = new Project(
       {
         ...options,
@@ -59,7 +60,7 @@ export async function analyseBase(
         config: options.config && asItWas(options.config),
         valuesFiles: options.valuesFiles?.map(asItWas),
       },
-      plugins,
+      features,
     );
     const present = roots.map(inCopy).filter((root) => statOf(root));
     try {
@@ -72,14 +73,8 @@ export async function analyseBase(
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error;
       // The change under review may be the one that mends it.
-      const finding = {
-        code: 'invalid-config',
-        severity: 'error',
-        message: error.message,
-        location: error.location,
-        unmeasured: true,
-      } as const;
-      return { ref, commit, inWorkTree, analysis: { ...NOTHING, findings: [finding] } };
+      const refusal = finding(INVALID_CONFIG, { message: error.message, location: error.location });
+      return { ref, commit, inWorkTree, analysis: { ...NOTHING, findings: [refusal] } };
     }
   });
 }

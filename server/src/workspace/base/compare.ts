@@ -1,5 +1,6 @@
 /** Pairs each object and release with what it was at the base. */
 import { basename, dirname } from 'node:path';
+import { isInside } from '../../host/files';
 import { isChartRelease } from '../../sources/helm/model/release';
 import { bytesOf } from '../../sources/helm/model/secret';
 import { identityOf, labelOf } from '../../core/model/identity';
@@ -7,7 +8,6 @@ import { growthOf, type Cause, type Growth } from '../../report/growth';
 import { allFindings, type Analysis, type Release } from '../../rules/analysis';
 import type { Report } from '../../rules/judge';
 import { chartFileOf, chartOf } from '../../sources/helm/locate';
-import { isInside } from '../path-settings';
 import type { Base } from './analyse';
 
 /** Helm 4 stores each file's time, and a template may make random values, so a release varies by about this much. */

@@ -3,8 +3,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { MAX_FILE_BYTES } from '../../core/model/capacity';
 import { InputError } from '../../host/errors';
-import { statOf } from '../../host/files';
-import { isInside } from '../path-settings';
+import { isInside, statOf } from '../../host/files';
 import { ProgramError, findProgram, runProgram } from '../../host/program';
 import { quoteProgram } from '../../sources/rendering';
 

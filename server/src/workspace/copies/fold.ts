@@ -3,8 +3,11 @@ import { dirname } from 'node:path';
 import { shareOf } from '../../core/measure/limits';
 import type { SourceObject } from '../../core/model/source';
 import type { Analysis } from '../../rules/analysis';
+import { ANNOTATION_DOUBLING } from '../../rules/annotation-doubling';
+import type { Code } from '../../rules/code';
 import type { Finding, Related } from '../../rules/finding';
-import { isSilenced, type Report } from '../../rules/judge';
+import { type Report } from '../../rules/judge';
+import { silencedFor, unsilenced } from '../../rules/silence';
 import { LIMIT_NAMES, MODE_NAMES, usage } from '../../rules/wording';
 import { formatPercent } from '../../core/text/format';
 import { startOfFile, type Location } from '../../core/text/location';
@@ -12,14 +15,8 @@ import { shortPath } from '../path-settings';
 import type { Project } from '../project';
 import { distanceFromSource, groupsOf, writtenPlaceOf } from './group';
 
-const LIMIT_CODES = new Set([
-  'request-too-large',
-  'annotation-too-long',
-  'data-too-large',
-  'storage-too-large',
-  'never-established',
-  'near-limit',
-]);
+const isLimit = (code: Code): boolean => code.type === 'limit';
+const isBudget = (code: Code): boolean => code.type === 'budget';
 
 export interface Copy {
   readonly report: Report;
@@ -35,7 +32,7 @@ export function placeOf(project: Project, { source, builtFrom, origin }: SourceO
 }
 
 function weightOf({ report }: Copy): number[] {
-  const own = report.findings.filter(({ code }) => LIMIT_CODES.has(code));
+  const own = report.findings.filter(({ code }) => isLimit(code));
   return [
     Number(own.some(({ severity }) => severity === 'error')),
     Number(own.length > 0),
@@ -65,7 +62,7 @@ export function foldedFindings(source: Copy, others: readonly Copy[]): Finding[]
   const copies = worstFirst([source, ...others]);
   const own = source.report.findings;
   const speakingForAll = (finding: Finding, copy: Copy): Finding => {
-    const here = own.find(({ code }) => code === finding.code) ?? own.find(({ code }) => LIMIT_CODES.has(code));
+    const here = own.find(({ code }) => code === finding.code) ?? own.find(({ code }) => isLimit(code));
     const which =
       copy === source
         ? `This is the largest of ${copies.length} copies.`
@@ -73,25 +70,25 @@ export function foldedFindings(source: Copy, others: readonly Copy[]): Finding[]
     const related = [...copies.filter((other) => other !== source).map(listed), ...((here ?? finding).related ?? [])];
     return { ...finding, message: `${finding.message} ${which}`, location: here?.location ?? source.location, related };
   };
-  const worstOf = (isWanted: (code: string) => boolean): Finding[] => {
+  const worstOf = (isWanted: (code: Code) => boolean): Finding[] => {
     const wanted = ({ report }: Copy): Finding[] =>
-      report.findings.filter(({ code }) => isWanted(code) && !isSilenced(code, source.report));
+      unsilenced(report.findings, silencedFor(source.report)).filter(({ code }) => isWanted(code));
     const copy = copies.find((candidate) => wanted(candidate).length > 0);
     return copy ? wanted(copy).map((finding) => speakingForAll(finding, copy)) : [];
   };
-  const sizes = [...worstOf((code) => LIMIT_CODES.has(code)), ...worstOf((code) => code === 'over-budget')];
+  const sizes = [...worstOf(isLimit), ...worstOf(isBudget)];
   const isSuperseded = ({ code }: Finding): boolean =>
-    LIMIT_CODES.has(code) ||
-    code === 'over-budget' ||
-    (code === 'annotation-doubling' && sizes.some(({ severity }) => severity === 'error'));
+    isLimit(code) ||
+    isBudget(code) ||
+    (code === ANNOTATION_DOUBLING && sizes.some(({ severity }) => severity === 'error'));
   return [...sizes, ...own.filter((finding) => !isSuperseded(finding))];
 }
 
 /** What the source's findings do not say already, and may not be lost. */
-function remainder(copy: Report, said: Set<string>): Finding[] {
+function remainder(copy: Report, said: Set<Code>): Finding[] {
   const kept = copy.findings.filter(
     ({ code, severity, unmeasured }) =>
-      unmeasured || (severity === 'error' && !LIMIT_CODES.has(code) && code !== 'over-budget' && !said.has(code)),
+      unmeasured || (severity === 'error' && !isLimit(code) && !isBudget(code) && !said.has(code)),
   );
   for (const { code } of kept) said.add(code);
   return kept;

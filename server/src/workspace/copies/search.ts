@@ -1,13 +1,14 @@
 /** Looks through a repository for the copies of some CRDs, and renders only the charts and kustomizations that hold one. */
 import { identityOf, isCrd } from '../../core/model/identity';
 import type { Report } from '../../rules/judge';
-import { analysePaths, select } from '../analyse';
+import { analysePaths } from '../analyse';
 import { isManifestPath } from '../../host/files';
 import { isKustomization } from '../../sources/kustomize/locate';
 import { KustomizeTree } from '../../sources/kustomize/tree';
 import { Project } from '../project';
 import type { Task } from '../../host/task';
-import { copiesPlugin } from './plugin';
+import { select } from '../select';
+import { copies } from './feature';
 
 function mentionsAny(project: Project, file: string, names: readonly string[]): boolean {
   try {
@@ -29,7 +30,7 @@ export async function namesakesIn(
 ): Promise<Report[]> {
   const saved = new Project(
     project.options,
-    project.plugins.filter((plugin) => plugin !== copiesPlugin),
+    project.features.filter((feature) => feature !== copies),
   );
   const { files } = await select(saved, [root], task);
   const holders = new Set<string>();

@@ -2,8 +2,8 @@ import { writtenFields } from '../../report/written-fields';
 import { factsOf, shortLabel, type FieldFacts } from '../../report/field-facts';
 import type { TextBuffer } from '../../core/text/buffer';
 import type { Position } from '../../core/text/location';
-import { isManifestObject } from '../../sources/manifests/analyse';
-import { reportsIn, type Feature } from './feature';
+import { isManifestObject } from '../../sources/manifests/read';
+import { reportsIn, type EditorHooks } from './hooks';
 
 const LONGEST_REST = 40;
 
@@ -14,7 +14,7 @@ function endOfLine(text: TextBuffer, offset: number): Position {
   return end - offset > LONGEST_REST ? position : text.positionAt(end);
 }
 
-export const hintsFeature: Feature = {
+export const hintsHooks: EditorHooks = {
   hints(snapshot, range) {
     const { text } = snapshot;
     const span = { start: text.offsetAt(range.start), end: text.offsetAt(range.end) };

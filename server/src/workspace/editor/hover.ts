@@ -1,9 +1,9 @@
 import { fieldWithKeyAt } from '../../report/written-fields';
-import { isManifestObject } from '../../sources/manifests/analyse';
-import { reportsIn, type Feature } from './feature';
+import { isManifestObject } from '../../sources/manifests/read';
+import { reportsIn, type EditorHooks } from './hooks';
 import { fieldMarkdown } from './field-hover';
 
-export const hoverFeature: Feature = {
+export const hoverHooks: EditorHooks = {
   hovers(snapshot, position) {
     const { text } = snapshot;
     return reportsIn(snapshot, { start: position, end: position }).flatMap((report) => {

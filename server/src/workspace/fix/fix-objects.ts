@@ -10,7 +10,7 @@ import { schemasOf } from '../../core/model/schema';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import type { ManifestObject } from '../../core/yaml/objects';
-import { isAsGenerated } from '../../sources/go/plugin';
+import { isAsGenerated } from '../../sources/go/feature';
 import type { Project } from '../project';
 import type { Task } from '../../host/task';
 import type { Source } from './source';

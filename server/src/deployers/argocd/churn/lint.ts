@@ -2,8 +2,9 @@
 import { getEntries, getString } from '../../../core/model/access';
 import type { SourceObject } from '../../../core/model/source';
 import type { Mapping, Value } from '../../../core/model/value';
-import type { Finding } from '../../../rules/finding';
+import { finding, type Finding } from '../../../rules/finding';
 import { YamlError } from '../../../core/yaml/values';
+import { INEFFECTIVE_IGNORE_RULE, INVALID_IGNORE_RULE } from '../codes';
 import { formatVersion, type Version } from '../installation';
 import { isIgnoringEnabled } from './coverage';
 import { jqMistake } from './jq';
@@ -102,11 +103,9 @@ export function mistakesIn(config: Mapping, version: Version): Mistake[] {
 
 export function findingFor({ origin }: SourceObject, { key, effect, message }: Mistake): Finding {
   const location = origin.locate(['data', key])[0] ?? origin.headline;
-  if (effect === 'ineffective') return { code: 'ineffective-ignore-rule', severity: 'warning', message, location };
-  return {
-    code: 'invalid-ignore-rule',
-    severity: 'warning',
+  if (effect === 'ineffective') return finding(INEFFECTIVE_IGNORE_RULE, { message, location });
+  return finding(INVALID_IGNORE_RULE, {
     message: `${message} Until that is mended, no ignoreResourceUpdates rule works.`,
     location,
-  };
+  });
 }

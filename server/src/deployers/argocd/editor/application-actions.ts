@@ -26,11 +26,11 @@ import { formatPercent } from '../../../core/text/format';
 import type { ManifestObject } from '../../../core/yaml/objects';
 import { lineBreakOf } from '../../../core/yaml/write/layout';
 import { printYaml } from '../../../core/yaml/write/print';
-import { outlooksByOrigin } from '../refine';
+import { outlooksByOrigin } from '../review';
 import { viewFrom } from '../view';
 import { relativePosix } from '../../../host/files';
-import { isManifestObject } from '../../../sources/manifests/analyse';
-import type { Action, FileChange, Resolution, Snapshot } from '../../../workspace/editor/feature';
+import { isManifestObject } from '../../../sources/manifests/read';
+import type { Action, FileChange, Resolution, Snapshot } from '../../../workspace/editor/hooks';
 import { changeTo, writtenValue } from './change';
 
 const SIZE_CODES = ['storage-too-large', 'near-limit'];
@@ -80,7 +80,8 @@ class ApplicationFixes {
   turnOnServerSideApply(): Action[] {
     const { headline } = this.object.origin;
     const isBlocked = this.snapshot.analysis.findings.some(
-      ({ code, location }) => APPLY_CODES.includes(code) && location.range.start.line === headline.range.start.line,
+      ({ code, location }) =>
+        APPLY_CODES.includes(code.name) && location.range.start.line === headline.range.start.line,
     );
     if (!isBlocked || applyModeOf(syncOptionsOf(this.outlook.application)) !== 'client-side') return [];
     const others = getItems(this.written, ...this.top, ...SYNC_OPTIONS).filter(

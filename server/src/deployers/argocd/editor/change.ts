@@ -3,7 +3,7 @@ import type { Mapping } from '../../../core/model/value';
 import type { ManifestObject } from '../../../core/yaml/objects';
 import { rewrite } from '../../../core/yaml/write/rewrite';
 import type { Project } from '../../../workspace/project';
-import type { FileChange } from '../../../workspace/editor/feature';
+import type { FileChange } from '../../../workspace/editor/hooks';
 
 /** As it is in the file, without what Argo CD adds to it. */
 export function writtenValue({ placed }: ManifestObject): Mapping {

@@ -10,14 +10,14 @@ import { get, setIn } from '../../../core/model/access';
 import { EMPTY_MAPPING, stringValue } from '../../../core/model/build';
 import type { Report } from '../../../rules/judge';
 import { manifestOf, type ManifestObject } from '../../../core/yaml/objects';
-import { surroundingsOf } from '../scope';
+import { surroundingsOf } from '../../../host/scope';
 import { viewFrom } from '../view';
 import { isManifestPath, statOf } from '../../../host/files';
-import { isManifestObject } from '../../../sources/manifests/analyse';
+import { isManifestObject } from '../../../sources/manifests/read';
 import type { Project } from '../../../workspace/project';
 import { Task } from '../../../host/task';
 import { walkFolder } from '../../../host/walk';
-import type { Action, Resolution, Snapshot } from '../../../workspace/editor/feature';
+import type { Action, Resolution, Snapshot } from '../../../workspace/editor/hooks';
 import { changeTo, writtenValue } from './change';
 
 /** A larger file is Argo CD's own install bundle, which users patch and do not edit. */
@@ -36,7 +36,7 @@ async function findConfig(project: Project, folder: string): Promise<ManifestObj
 }
 
 async function addRule({ project, file }: Snapshot, rule: IgnoreRule): Promise<Resolution> {
-  const folder = surroundingsOf(project, file);
+  const folder = surroundingsOf(project.options.folders, file);
   const config = folder === undefined ? undefined : await findConfig(project, folder);
   if (config) {
     const changed = withRule(config.value, rule);

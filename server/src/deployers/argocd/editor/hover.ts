@@ -4,8 +4,8 @@ import { gzipProposal, remediesFor } from '../forecast/remedies';
 import type { Report } from '../../../rules/judge';
 import { escapeMarkdown } from '../../../core/text/escape';
 import { formatCount, formatPercent, formatSize } from '../../../core/text/format';
-import { outlooksByOrigin } from '../refine';
-import type { Hover } from '../../../workspace/editor/feature';
+import { outlooksByOrigin } from '../review';
+import type { Hover } from '../../../workspace/editor/hooks';
 
 function row(description: string, { storedBytes, limit, maxResources }: Figures): string {
   return `| ${escapeMarkdown(description)} | ${formatSize(storedBytes)} | ${formatPercent(limit.used, limit.bytes)} | ${maxResources === undefined ? '' : formatCount(maxResources)} |`;

@@ -14,8 +14,8 @@ import type { Mapping } from '../../../core/model/value';
 import type { Policy } from '../../../rules/subject';
 import type { Project } from '../../../workspace/project';
 import type { Task } from '../../../host/task';
-import { EDITOR_PATIENCE_MS } from '../finder';
-import { renderingsOf } from '../renderings';
+import { EDITOR_PATIENCE_MS } from '../../../workspace/deliveries/deliveries';
+import { RENDERINGS } from '../renderings';
 import { recipeFor, type Recipe } from '../locate';
 import { viewFrom, type View } from '../view';
 
@@ -130,7 +130,7 @@ export class Forecaster {
 
   private async follow(place: string, recipe: Recipe): Promise<Result> {
     const { openFile } = this.options;
-    const renderings = renderingsOf(this.project);
+    const renderings = this.project.cached(RENDERINGS);
     if (openFile === undefined) return renderings.awaited(place, recipe, this.task);
     const result = await renderings.latest(
       `editor ${place}`,

@@ -2,8 +2,11 @@
 import { identityOf } from '../../../core/model/identity';
 import type { SourceObject } from '../../../core/model/source';
 import type { Mapping } from '../../../core/model/value';
-import type { Finding } from '../../../rules/finding';
+import { finding, type Finding } from '../../../rules/finding';
 import { formatCount, formatPercent, formatSize } from '../../../core/text/format';
+import { NEAR_LIMIT } from '../../../rules/near-limit';
+import { OVER_LIMIT } from '../../../rules/over-limit';
+import { NOT_FORECAST } from '../codes';
 import type { SourceType } from '../source';
 import { syncingBytes, type Figures, type Terms } from './figures';
 import type { Grown } from './grown';
@@ -87,12 +90,10 @@ function sizeFinding(owner: SourceObject, outlook: Outlook): Finding[] {
   const location = owner.origin.headline;
   if (figures.outcome === 'annotation-too-long') {
     return [
-      {
-        code: figures.outcome,
-        severity: 'error',
+      finding(OVER_LIMIT[figures.outcome], {
         location,
         message: `Application ${identityOf(outlook.application).name} is itself over the annotation limit under ${terms.mode} apply.`,
-      },
+      }),
     ];
   }
   const message = [
@@ -101,11 +102,7 @@ function sizeFinding(owner: SourceObject, outlook: Outlook): Finding[] {
     ...consequence(outlook),
     ...remediesFor(grown, terms).map(remedySentence),
   ].join(' ');
-  return [
-    figures.level === 'error'
-      ? { code: figures.outcome, severity: 'error', message, location }
-      : { code: 'near-limit', severity: 'warning', message, location },
-  ];
+  return [finding(figures.outcome === 'ok' ? NEAR_LIMIT : OVER_LIMIT[figures.outcome], { message, location })];
 }
 
 /** An ApplicationSet gets one for each reason, however many of its Applications share it. */
@@ -118,7 +115,7 @@ function notForecastFindings({ owner, outlooks, reasons }: Outlooks): Finding[] 
   }
   return [...subjects].map(([reason, [first, ...others]]) => {
     const message = `${first}${others.length > 0 ? ` and ${formatCount(others.length)} more are` : ' is'} not forecast: ${reason}.`;
-    return { code: 'not-forecast', severity: 'info', message, location: owner.origin.headline };
+    return finding(NOT_FORECAST, { message, location: owner.origin.headline });
   });
 }
 

@@ -1,6 +1,7 @@
 /** A fleet under each algorithm, beside a balanced plan. */
 import type { Finding } from '../../../rules/finding';
 import { formatCount } from '../../../core/text/format';
+import { CLUSTER_OUTWEIGHS_SHARE, SHARD_PIN } from '../codes';
 import { ALGORITHMS, assign, pinnedShard, type Algorithm, type Assignment } from './algorithms';
 import { balance, type Weighted } from './balance';
 import { fleetWarning, type Cluster, type ClusterSecret } from './fleet';
@@ -74,7 +75,7 @@ function findingsFor(cluster: Cluster, replicas: number, fairShare: number): Fin
     const effect = pin! < 0 ? 'No controller manages it.' : 'Argo CD puts it on shard 0.';
     findings.push(
       fleetWarning(
-        'shard-pin',
+        SHARD_PIN,
         location!,
         `${server} is pinned to shard ${pin}, which is out of range: the shards are 0 to ${replicas - 1}. ${effect}`,
       ),
@@ -82,7 +83,7 @@ function findingsFor(cluster: Cluster, replicas: number, fairShare: number): Fin
   }
   if (resources > fairShare) {
     const message = `${server} alone has ${formatCount(resources)} resources, and outweighs a shard's fair share of ${formatCount(Math.floor(fairShare))}. Argo CD never divides a cluster, so no assignment gets the imbalance below ${(resources / fairShare).toFixed(2)}.`;
-    findings.push(fleetWarning('cluster-outweighs-share', location!, message));
+    findings.push(fleetWarning(CLUSTER_OUTWEIGHS_SHARE, location!, message));
   }
   return findings;
 }

@@ -3,8 +3,10 @@ import { get, getString } from '../../../core/model/access';
 import { identityOf } from '../../../core/model/identity';
 import type { SourceObject } from '../../../core/model/source';
 import type { Mapping } from '../../../core/model/value';
-import type { Finding } from '../../../rules/finding';
+import type { Code } from '../../../rules/code';
+import { finding, type Finding } from '../../../rules/finding';
 import type { Location } from '../../../core/text/location';
+import { SHARD_INPUT, SHARD_PIN } from '../codes';
 import type { Version } from '../installation';
 
 export const LOCAL_SERVER = 'https://kubernetes.default.svc';
@@ -60,12 +62,8 @@ function withoutEndSlash(server: string): string {
   return server.replace(/(?<!\/)\/+$/, '');
 }
 
-export function fleetWarning(
-  code: 'shard-pin' | 'shard-input' | 'cluster-outweighs-share',
-  location: Location,
-  message: string,
-): Finding {
-  return { code, severity: 'warning', message, location };
+export function fleetWarning(code: Code, location: Location, message: string): Finding {
+  return finding(code, { message, location });
 }
 
 function readClusters(secrets: readonly SourceObject[], findings: Finding[]): Map<string, Cluster> {
@@ -80,18 +78,14 @@ function readClusters(secrets: readonly SourceObject[], findings: Finding[]): Ma
     const earlier = byServer.get(server);
     if (shard !== undefined && pin === undefined)
       findings.push(
-        fleetWarning(
-          'shard-pin',
-          location,
-          `The shard of Secret ${name} is not a whole number, so Argo CD ignores it.`,
-        ),
+        fleetWarning(SHARD_PIN, location, `The shard of Secret ${name} is not a whole number, so Argo CD ignores it.`),
       );
     if (server === '')
-      findings.push(fleetWarning('shard-input', location, `Secret ${name} names no server, and is left out.`));
+      findings.push(fleetWarning(SHARD_INPUT, location, `Secret ${name} names no server, and is left out.`));
     if (earlier && earlier.secret!.name !== name)
       findings.push(
         fleetWarning(
-          'shard-input',
+          SHARD_INPUT,
           location,
           `Secrets ${earlier.secret!.name} and ${name} name one server. Argo CD uses only one of them, so its placement may differ.`,
         ),
@@ -155,7 +149,7 @@ export function fleetOf(
   for (const [destination, lost] of strays) {
     findings.push(
       fleetWarning(
-        'shard-input',
+        SHARD_INPUT,
         lost[0]!.location,
         `No cluster Secret here matches ${destination}, so ${lost.length === 1 ? 'its Application is' : `its ${lost.length} Applications are`} left out. A missing cluster also shifts round-robin and consistent-hashing.`,
       ),

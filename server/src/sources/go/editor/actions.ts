@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { FIX_STEP, addFixStep } from '../../../deployers/makefile/fix-step';
+import { COMPACTIFY_NOT_APPLIED } from '../codes';
 import { proposalsForField, proposalsForVersion, type Proposal } from '../model/edits/proposals';
 import type { SourceFile } from '../model/modules/source-file';
 import { locateIn } from '../model/modules/package';
 import { objectOf } from '../model/object';
-import { NOT_APPLIED } from '../model/rules';
 import { weightsOf } from '../model/weights';
 import { memoize } from '../../../core/model/memoize';
 import { nameOfObject } from '../../../rules/wording';
@@ -15,7 +15,7 @@ import type { Range } from '../../../core/text/location';
 import { fixedValue } from '../reports';
 import { sessionOf } from '../session';
 import type { Project } from '../../../workspace/project';
-import type { Action, FileChange, Snapshot } from '../../../workspace/editor/feature';
+import type { Action, FileChange, Snapshot } from '../../../workspace/editor/hooks';
 import { fieldsOf, goReports, isHeavy, touches, type GoReport, type Use } from './fields';
 
 const SIZE_CODES = [
@@ -125,7 +125,7 @@ function rootActions(project: Project, report: GoReport): Action[] {
   const ofVersions = report.object.crd.versions.flatMap((version) =>
     proposalsForVersion(version).flatMap((proposal) => actionsFor(project, report, version.type.file, proposal)),
   );
-  const isTight = report.findings.some(({ code }) => SIZE_CODES.includes(code));
+  const isTight = report.findings.some(({ code }) => SIZE_CODES.includes(code.name));
   return [
     ...(isTight ? heaviestLeaves(report) : []).flatMap((use) =>
       fieldActions(project, [use], use.field.declaration.name || 'the embedded type'),
@@ -144,7 +144,7 @@ function stepActions(project: Project, report: GoReport): Action[] {
     {
       title,
       kind: 'quickfix',
-      codes: [NOT_APPLIED],
+      codes: [COMPACTIFY_NOT_APPLIED.name],
       isPreferred: true,
       resolve: () => ({ changes: [stepChange(project, report)].filter((change) => change !== undefined) }),
     },
@@ -168,7 +168,7 @@ export function actionsIn(snapshot: Snapshot, range: Range): Action[] {
       touches(range, each.firstLine, each.range.end.line),
   );
   const unapplied = reports.find(({ findings }) =>
-    findings.some(({ code, location }) => code === NOT_APPLIED && isHere(location)),
+    findings.some(({ code, location }) => code === COMPACTIFY_NOT_APPLIED && isHere(location)),
   );
   const roots = reports.filter(({ object }) =>
     object.crd.versions.some(({ type }) =>

@@ -4,8 +4,8 @@ import { fieldWithKeyAt } from '../../../report/written-fields';
 import type { Report } from '../../../rules/judge';
 import type { Location, Position } from '../../../core/text/location';
 import { sessionOf } from '../session';
-import { isManifestObject } from '../../manifests/analyse';
-import type { Snapshot } from '../../../workspace/editor/feature';
+import { isManifestObject } from '../../manifests/read';
+import type { Snapshot } from '../../../workspace/editor/hooks';
 
 /** From a key in a CRD's YAML to the Go field that produced it. */
 export function goFieldAt({ project, file, text }: Snapshot, { object }: Report, position: Position): Location[] {

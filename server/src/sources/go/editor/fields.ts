@@ -5,7 +5,7 @@ import { memoize } from '../../../core/model/memoize';
 import { heavyBytes } from '../../../report/field-facts';
 import type { Report } from '../../../rules/judge';
 import type { Range } from '../../../core/text/location';
-import type { Snapshot } from '../../../workspace/editor/feature';
+import type { Snapshot } from '../../../workspace/editor/hooks';
 
 export type GoReport = Report & { readonly object: GoObject };
 

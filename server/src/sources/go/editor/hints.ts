@@ -2,7 +2,7 @@ import type { SourceObject } from '../../../core/model/source';
 import { LIMIT_NAMES } from '../../../rules/wording';
 import { formatPercent, formatSize } from '../../../core/text/format';
 import type { Range } from '../../../core/text/location';
-import type { Hint, Snapshot } from '../../../workspace/editor/feature';
+import type { Hint, Snapshot } from '../../../workspace/editor/hooks';
 import { fieldsOf, goReports, isHeavy, touches } from './fields';
 
 const MARKS = { exact: '', estimate: '~', 'at-least': '≥' };

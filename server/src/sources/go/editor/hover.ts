@@ -11,7 +11,7 @@ import { LIMIT_NAMES, nameOfObject } from '../../../rules/wording';
 import { escapeMarkdown } from '../../../core/text/escape';
 import { formatBytes, formatPercent, formatSize } from '../../../core/text/format';
 import type { Position, Range } from '../../../core/text/location';
-import type { Hover, Snapshot } from '../../../workspace/editor/feature';
+import type { Hover, Snapshot } from '../../../workspace/editor/hooks';
 import { fieldsOf, goReports, isHeavy, type GoReport, type Use } from './fields';
 
 const MOST_PLACES = 8;

@@ -4,15 +4,15 @@ import { child, getItems, mapChildren } from '../../../core/model/access';
 import { sequence } from '../../../core/model/build';
 import { memoize } from '../../../core/model/memoize';
 import type { Mapping, Value } from '../../../core/model/value';
-import { unreadable, type Finding } from '../../../rules/finding';
+import { finding, type Finding } from '../../../rules/finding';
 import { formatBytes } from '../../../core/text/format';
 import type { Location } from '../../../core/text/location';
+import { unreadable } from '../../../rules/unreadable';
+import { COMPACTIFY_NOT_APPLIED, GENERATED_OUT_OF_DATE, GENERATOR_ERROR } from '../codes';
 import type { Finding as ModelFinding } from './finding';
 import { locateIn } from './modules/package';
 import type { GoObject } from './object';
 import { compactifyMarkerOf, markedPlacements } from './placements';
-
-export const NOT_APPLIED = 'compactify-not-applied';
 
 export function syntaxErrors(findings: readonly ModelFinding[]): Finding[] {
   return findings.map(({ location, message }) =>
@@ -23,25 +23,18 @@ export function syntaxErrors(findings: readonly ModelFinding[]): Finding[] {
 /** Where a type is missing, its markers may only seem misplaced. */
 export function generatorErrors({ crd, certainty }: GoObject): Finding[] {
   const refusals = certainty === 'at-least' ? [] : crd.findings.filter(({ kind }) => kind === 'refused');
-  return refusals.map(({ location, message }) => ({
-    code: 'generator-error',
-    severity: 'error',
-    message: `controller-gen stops here: ${message}.`,
-    location,
-    unmeasured: true,
-  }));
+  return refusals.map(({ location, message }) =>
+    finding(GENERATOR_ERROR, { message: `controller-gen stops here: ${message}.`, location }),
+  );
 }
 
 export function unappliedMarkers({ crd }: GoObject): Finding[] {
   const fields = crd.recipe.hasFixStep ? [] : [...new Set(markedPlacements(crd).map(({ field }) => field))];
   const message =
     'This marker does nothing yet, and its saving is not counted. controller-gen ignores it; run `kubefit fix --write` on the generated CRDs in your Makefile.';
-  return fields.map((field) => ({
-    code: NOT_APPLIED,
-    severity: 'warning',
-    message,
-    location: locateIn(field.owner, compactifyMarkerOf(field)!),
-  }));
+  return fields.map((field) =>
+    finding(COMPACTIFY_NOT_APPLIED, { message, location: locateIn(field.owner, compactifyMarkerOf(field)!) }),
+  );
 }
 
 /** controller-gen writes the rules of different markers in an order that changes from run to run. */
@@ -65,5 +58,5 @@ export function outOfDate(model: Mapping, generated: Mapping, generatedFile: str
   const difference =
     growth === 0 ? 'other text of the same size' : `${formatBytes(Math.abs(growth))} ${growth > 0 ? 'more' : 'less'}`;
   const message = `${basename(generatedFile)} is out of date: the Go types now give ${difference}. Generate it again, unless a later step of your build makes that difference.`;
-  return { code: 'generated-out-of-date', severity: 'hint', message, location };
+  return finding(GENERATED_OUT_OF_DATE, { message, location });
 }

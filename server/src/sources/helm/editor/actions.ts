@@ -3,7 +3,7 @@ import { changesOnDisk } from '../changes';
 import { savedChart } from '../open-file';
 import { fitChart } from '../fit';
 import { fitSavingOf, remediesOf } from '../release';
-import type { Action, Resolution, Snapshot } from '../../../workspace/editor/feature';
+import type { Action, Resolution, Snapshot } from '../../../workspace/editor/hooks';
 
 const OFFER = { kind: 'quickfix', codes: ['release-too-large', 'near-limit'] } as const;
 

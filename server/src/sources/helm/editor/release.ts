@@ -5,7 +5,7 @@ import { escapeMarkdown } from '../../../core/text/escape';
 import { formatCount, formatPercent, formatSize } from '../../../core/text/format';
 import type { Position } from '../../../core/text/location';
 import { headlineOf } from '../analyse';
-import type { Hint, Hover, Snapshot } from '../../../workspace/editor/feature';
+import type { Hint, Hover, Snapshot } from '../../../workspace/editor/hooks';
 
 const LISTED_FILES = 10;
 

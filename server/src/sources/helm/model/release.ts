@@ -1,8 +1,10 @@
 /** What is said about the size of a release. */
 import type { Release } from '../../../rules/analysis';
-import type { Finding, Related } from '../../../rules/finding';
+import { finding, type Finding, type Related } from '../../../rules/finding';
 import { formatBytes, formatCount, formatPercent, formatSize } from '../../../core/text/format';
 import type { Location } from '../../../core/text/location';
+import { NEAR_LIMIT } from '../../../rules/near-limit';
+import { RELEASE_TOO_LARGE } from '../codes';
 import { bytesOf, type FileShare } from './secret';
 
 /** How far a prediction may be from what Helm writes. */
@@ -74,11 +76,9 @@ export function releaseFinding(
       message: `${share.file}: ${describeShare(share, secretBytes)}`,
     }),
   );
-  return {
-    code: isOver ? 'release-too-large' : 'near-limit',
-    severity: isOver ? 'error' : 'warning',
+  return finding(isOver ? RELEASE_TOO_LARGE : NEAR_LIMIT, {
     message: sentences.filter(Boolean).join(' '),
     location,
     related,
-  };
+  });
 }

@@ -19,10 +19,11 @@ import { pathAt } from '../../../core/yaml/navigate';
 import type { ManifestObject } from '../../../core/yaml/objects';
 import { RewriteError } from '../../../core/yaml/write/rewrite';
 import { canHoldAnchors } from '../../../core/yaml/write/share';
+import { SCHEMA_REF } from '../../../rules/schema-ref';
 import { aimOf, isFromControllerGen, recordedFixes } from '../fix-objects';
 import { sourceOf, type Source } from '../source';
-import { isManifestObject } from '../../../sources/manifests/analyse';
-import type { Action, Snapshot } from '../../editor/feature';
+import { isManifestObject } from '../../../sources/manifests/read';
+import type { Action, Snapshot } from '../../editor/hooks';
 import { isSameObject, resolveFix, resolveFixAll } from './resolve';
 
 const SIZE_CODES = [
@@ -59,7 +60,7 @@ function actionsOf(
   otherwise: Action['kind'] = 'refactor.rewrite',
 ): Action[] {
   const { snapshot, object, report } = subject;
-  const kind = report.findings.some(({ code, severity }) => codes.includes(code) && severity !== 'hint')
+  const kind = report.findings.some(({ code, severity }) => codes.includes(code.name) && severity !== 'hint')
     ? 'quickfix'
     : otherwise;
   const action = (title: string, settings: FixSettings, records: boolean): Action => ({
@@ -116,7 +117,7 @@ function textActions(subject: Subject): Action[] {
     settings: { inline: true },
   };
   return [
-    ...actionsOf(subject, report.findings.some(({ code }) => code === 'schema-ref') ? [resolving] : [], ['schema-ref']),
+    ...actionsOf(subject, report.findings.some(({ code }) => code === SCHEMA_REF) ? [resolving] : [], ['schema-ref']),
     ...actionsOf(subject, shareVersionsOffer(object.value), [
       'versions-nearly-identical',
       'storage-too-large',
@@ -130,7 +131,7 @@ function textActions(subject: Subject): Action[] {
 function objectActions(subject: Subject, range: Range): Action[] {
   const { snapshot, report, object } = subject;
   const { project, file, text } = snapshot;
-  const isTight = report.findings.some(({ code }) => SIZE_CODES.includes(code));
+  const isTight = report.findings.some(({ code }) => SIZE_CODES.includes(code.name));
   const here = offersAt(
     object.value,
     pathAt(object.placed, text.offsetAt({ line: range.start.line, character: Infinity }) - object.document.start).path,

@@ -7,7 +7,7 @@ import type { FixRequest } from '../fix-objects';
 import { recordingEdits } from '../recording';
 import { sourceOf } from '../source';
 import { Task } from '../../../host/task';
-import type { FileChange, Resolution, Snapshot } from '../../editor/feature';
+import type { FileChange, Resolution, Snapshot } from '../../editor/hooks';
 
 /** An editor copies the whole text for each edit, so their number times its length is what a fix costs there. */
 const EDIT_WORK = 20_000_000;

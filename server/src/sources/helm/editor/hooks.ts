@@ -1,7 +1,7 @@
-import type { Feature } from '../../../workspace/editor/feature';
+import type { EditorHooks } from '../../../workspace/editor/hooks';
 
 /** Only a `Chart.yaml` has a release. */
-export const helmFeature: Feature = {
+export const helmHooks: EditorHooks = {
   hints: async (snapshot) =>
     snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHints(snapshot) : [],
   hovers: async (snapshot, position) =>

@@ -1,6 +1,6 @@
 import { isCrd } from '../../core/model/identity';
 import type { Report } from '../../rules/judge';
-import type { Plugin } from '../plugin';
+import type { Feature } from '../feature';
 
 /** The editor looks for the copies of a CRD of at least this size. Those of a smaller one are far from every limit. */
 const LARGE_CRD_BYTES = 100_000;
@@ -13,8 +13,9 @@ function isLargeSource({ object }: Report, file: string): boolean {
   );
 }
 
-export const copiesPlugin: Plugin = {
-  async refine(project, analysis, _task, openFile) {
+export const copies: Feature = {
+  title: 'Copies',
+  async review(project, analysis, _task, openFile) {
     if (openFile === undefined)
       return analysis.reports.length > 1 ? (await import('./fold')).foldCopies(project, analysis) : analysis;
     const crds = analysis.reports.filter((report) => isLargeSource(report, openFile));

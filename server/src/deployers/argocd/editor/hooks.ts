@@ -1,8 +1,8 @@
 import { definesApplications, isArgocdConfig } from '../kinds';
 import { isCrd } from '../../../core/model/identity';
-import { reportsIn, type Feature } from '../../../workspace/editor/feature';
+import { reportsIn, type EditorHooks } from '../../../workspace/editor/hooks';
 
-export const argocdFeature: Feature = {
+export const argocdHooks: EditorHooks = {
   async hovers(snapshot, position) {
     const [report] = reportsIn(snapshot, { start: position, end: position });
     const isOnName = report?.object.origin.headline.range.start.line === position.line;

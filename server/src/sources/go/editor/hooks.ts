@@ -1,9 +1,9 @@
 import { isCrd } from '../../../core/model/identity';
-import { reportsIn, type Feature, type Snapshot } from '../../../workspace/editor/feature';
+import { reportsIn, type EditorHooks, type Snapshot } from '../../../workspace/editor/hooks';
 
 const hasGoTypes = ({ analysis }: Snapshot): boolean => analysis.reports.some(({ object }) => object.source === 'go');
 
-export const goFeature: Feature = {
+export const goHooks: EditorHooks = {
   hints: async (snapshot, range) => (hasGoTypes(snapshot) ? (await import('./hints')).hintsIn(snapshot, range) : []),
   hovers: async (snapshot, position) =>
     hasGoTypes(snapshot) ? (await import('./hover')).hoversAt(snapshot, position) : [],

@@ -52,7 +52,7 @@ export interface Action {
 type Answer<Item> = Promise<readonly Item[]> | readonly Item[];
 
 /** Every hook is asked about every document, so each first decides cheaply whether it has anything to say. */
-export interface Feature {
+export interface EditorHooks {
   hints?(snapshot: Snapshot, range: Range): Answer<Hint>;
   hovers?(snapshot: Snapshot, position: Position): Answer<Hover>;
   actions?(snapshot: Snapshot, range: Range): Answer<Action>;

@@ -1,7 +1,7 @@
-import { isManifestObject } from '../../../sources/manifests/analyse';
-import { reportsIn, type Feature } from '../../editor/feature';
+import { isManifestObject } from '../../../sources/manifests/read';
+import { reportsIn, type EditorHooks } from '../../editor/hooks';
 
-export const fixFeature: Feature = {
+export const fixHooks: EditorHooks = {
   async actions(snapshot, range) {
     const hasManifests = snapshot.analysis.reports.some(
       ({ object }) => isManifestObject(object) && object.origin.extent.file === snapshot.file,

@@ -1,4 +1,5 @@
 /** Puts forecasts, and the findings on argocd-cm, into an analysis. */
+import { silencedFor } from '../../rules/silence';
 import { findingFor, mistakesIn } from './churn/lint';
 import { figuresOf } from './forecast/figures';
 import { hasRealStatus } from './forecast/grown';
@@ -11,11 +12,11 @@ import { identityOf } from '../../core/model/identity';
 import type { Origin } from '../../core/model/source';
 import type { Analysis } from '../../rules/analysis';
 import type { Finding } from '../../rules/finding';
-import { isSilenced, judge, type Report } from '../../rules/judge';
+import { judge, type Report } from '../../rules/judge';
 import { overLimit } from '../../rules/over-limit';
 import type { Project } from '../../workspace/project';
 import type { Task } from '../../host/task';
-import { deploymentBy } from './deployments';
+import { applierOf } from './deliveries';
 import { Forecaster } from './forecast/forecaster';
 import { viewFrom } from './view';
 
@@ -48,7 +49,7 @@ function caveatFor({ outlooks }: Outlooks, { application, grown, reason }: Outlo
 
 /** The sizes of an ApplicationSet stay its own, and only the meter shows its fullest Application. */
 function withForecast(report: Report, all: Outlooks): Report {
-  const findings = [...report.findings, ...findingsOf(all).filter(({ code }) => !isSilenced(code, report))];
+  const findings = [...report.findings, ...findingsOf(all)];
   const fullest = fullestOf(all.outlooks);
   if (!fullest) return { ...report, findings };
   const isSet = isApplicationSet(report.object.value);
@@ -88,7 +89,7 @@ export function oversizeFindings(project: Project, { owner, outlooks }: Outlooks
   for (const { application, deployed, terms } of outlooks) {
     const threshold = Math.min(...Object.values(terms.limits)) / MOST_GROWTH;
     for (const object of deployed.flatMap(({ objects }) => objects.filter(({ value }) => value.bytes > threshold))) {
-      const deployment = deploymentBy([{ application, installation }])(object.value);
+      const deployment = applierOf(application, installation).deploy(object.value);
       for (const { code, message, location } of judge(
         { ...object, value: deployment.value! },
         project.policyFor(object, { deployment }),
@@ -113,7 +114,7 @@ function withConfigFindings(project: Project, report: Report): Report {
   const { object } = report;
   const { version } = viewFrom(project, object.origin.extent.file).installation;
   const findings = mistakesIn(object.value, version).map((mistake) => findingFor(object, mistake));
-  return { ...report, findings: [...report.findings, ...findings.filter(({ code }) => !isSilenced(code, report))] };
+  return { ...report, findings: [...report.findings, ...findings] };
 }
 
 /** An export is measured as it is, and a patch for an Application has nothing to forecast. */
@@ -125,7 +126,7 @@ function wantsForecast({ object: { value } }: Report): boolean {
   );
 }
 
-export async function refine(project: Project, analysis: Analysis, task: Task, openFile?: string): Promise<Analysis> {
+export async function review(project: Project, analysis: Analysis, task: Task, openFile?: string): Promise<Analysis> {
   const forecaster = new Forecaster(project, task, { openFile });
   const reports: Report[] = [];
   const findings = [...analysis.findings];
@@ -140,7 +141,7 @@ export async function refine(project: Project, analysis: Analysis, task: Task, o
     );
     if (!all) continue;
     outlooksByOrigin.set(report.object.origin, all);
-    findings.push(...oversizeFindings(project, all).filter(({ code }) => !isSilenced(code, report)));
+    findings.push(...oversizeFindings(project, all).map((each) => ({ ...each, silenced: silencedFor(report) })));
   }
   return { ...analysis, reports, findings };
 }

@@ -1,9 +1,7 @@
-/** How far to look for Applications. */
+/** How far to look for what deploys a file. */
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { foldersInRepository, statOf } from '../../host/files';
-import { isInside } from '../../workspace/path-settings';
-import type { Project } from '../../workspace/project';
+import { foldersInRepository, isInside, statOf } from './files';
 
 /** The home and temporary folders, and those above them, hold much else besides a checkout. */
 export function isTooWide(folder: string): boolean {
@@ -16,6 +14,6 @@ export function repositoryOf(folder: string): string | undefined {
 }
 
 /** For an editor: the repository of a file in the workspace, else its workspace folder. */
-export function surroundingsOf(project: Project, file: string): string | undefined {
-  return repositoryOf(file) ?? project.options.folders.find((folder) => isInside(folder, file) && !isTooWide(folder));
+export function surroundingsOf(folders: readonly string[], file: string): string | undefined {
+  return repositoryOf(file) ?? folders.find((folder) => isInside(folder, file) && !isTooWide(folder));
 }

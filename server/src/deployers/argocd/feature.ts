@@ -1,0 +1,23 @@
+import type { Feature } from '../../workspace/feature';
+import * as codes from './codes';
+import { argocdHooks } from './editor/hooks';
+import { definesApplications, isArgocdConfig, mayDefineApplications } from './kinds';
+
+export const argocd: Feature = {
+  title: 'Argo CD',
+  codes: Object.values(codes),
+  deployer: {
+    declarations: {
+      mayBeIn: mayDefineApplications,
+      includes: definesApplications,
+      deliveriesOf: async (project, declaration, file) =>
+        (await import('./deliveries')).deliveriesOf(project, declaration, file),
+    },
+  },
+  async review(project, analysis, task, openFile) {
+    if (!analysis.reports.some(({ object: { value } }) => definesApplications(value) || isArgocdConfig(value)))
+      return analysis;
+    return (await import('./review')).review(project, analysis, task, openFile);
+  },
+  editor: [argocdHooks],
+};

@@ -1,0 +1,23 @@
+import { argocd } from './deployers/argocd/feature';
+import { makefile } from './deployers/makefile/feature';
+import { applyMode } from './fixes/apply-mode';
+import { go } from './sources/go/feature';
+import { helm } from './sources/helm/feature';
+import { kustomize } from './sources/kustomize/feature';
+import { manifests } from './sources/manifests/feature';
+import { copies } from './workspace/copies/feature';
+import type { Feature } from './workspace/feature';
+import { sizes } from './workspace/sizes';
+
+/** Hooks run in this order: manifests are what no other source claims, and copies are folded together last. */
+export const FEATURES: readonly Feature[] = [
+  sizes,
+  go,
+  helm,
+  kustomize,
+  manifests,
+  makefile,
+  argocd,
+  applyMode,
+  copies,
+];

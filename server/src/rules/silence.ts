@@ -1,0 +1,12 @@
+import type { Finding } from './finding';
+import type { Subject } from './subject';
+
+/** The codes that the settings and the object's own comments name. */
+export function silencedFor({ object, policy }: Pick<Subject, 'object' | 'policy'>): string[] {
+  return [...policy.silence, ...object.silenced];
+}
+
+/** The one place where silencing is decided. */
+export function unsilenced(findings: readonly Finding[], silenced: readonly string[]): Finding[] {
+  return findings.filter(({ code }) => !(code.canBeSilenced && silenced.includes(code.name)));
+}

@@ -1,0 +1,59 @@
+import { dirname } from 'node:path';
+import type { Feature } from '../../workspace/feature';
+import type { Project, ProjectCache } from '../../workspace/project';
+import * as codes from './codes';
+import { deploymentByHelm } from './deployment';
+import { helmHooks } from './editor/hooks';
+import { chartOf } from './locate';
+import { isLooseTemplate, saysTemplate } from './recognise';
+
+const CHARTS_BY_FOLDER: ProjectCache<Map<string, string | undefined>> = {
+  lifetime: 'analysis',
+  create: () => new Map(),
+};
+
+function knownChartOf(project: Project, file: string): string | undefined {
+  const charts = project.cached(CHARTS_BY_FOLDER);
+  if (!charts.has(dirname(file))) charts.set(dirname(file), chartOf(file));
+  return charts.get(dirname(file));
+}
+
+export const helm: Feature = {
+  title: 'Helm',
+  codes: Object.values(codes),
+  source: {
+    kind: 'helm',
+
+    async find(project, { roots, files }) {
+      const charts = new Map<string, string>();
+      for (const file of files) {
+        const chart = knownChartOf(project, file);
+        if (chart !== undefined) charts.set(file, chart);
+      }
+      return charts.size === 0 ? undefined : (await import('./find')).findCharts(project, roots, charts);
+    },
+
+    render: async (project, inputs, task) => (await import('./analyse')).renderDelivery(project, inputs, task),
+
+    deploymentOf(project, object) {
+      if (object.source !== 'helm' && object.source !== 'manifest') return undefined;
+      const chart = knownChartOf(project, object.builtFrom ?? object.origin.extent.file);
+      return chart === undefined ? undefined : deploymentByHelm(project, object, chart);
+    },
+
+    async analyseOpenFile(project, file, task) {
+      const chart = knownChartOf(project, file);
+      if (chart !== undefined) return (await import('./open-file')).analyseOpenChartFile(project, chart, file, task);
+      return (await isLooseTemplate(project, file))
+        ? (await import('./loose')).analyseLooseTemplate(project, file, task)
+        : undefined;
+    },
+  },
+
+  async review(project, analysis, task, openFile) {
+    return openFile === undefined && analysis.findings.some(saysTemplate)
+      ? (await import('./loose')).withLooseTemplates(project, analysis, task)
+      : analysis;
+  },
+  editor: [helmHooks],
+};

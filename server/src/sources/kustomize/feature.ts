@@ -1,0 +1,25 @@
+import type { Feature } from '../../workspace/feature';
+import { isKustomization, usersOf } from './locate';
+
+export const kustomize: Feature = {
+  title: 'Kustomize',
+  source: {
+    kind: 'kustomize',
+
+    async find(project, selection) {
+      const users = usersOf(selection.files);
+      if (users.size === 0 && !selection.files.some(isKustomization)) return undefined;
+      return (await import('./analyse')).findKustomizations(project, selection, users);
+    },
+
+    render: async (project, inputs) => (await import('./analyse')).renderDelivery(project, inputs),
+    judge: async (project, object, options) => (await import('./analyse')).judgeBuilt(project, object, options),
+
+    async analyseOpenFile(project, file, task) {
+      const kustomization = isKustomization(file) ? file : usersOf([file]).get(file);
+      return kustomization === undefined
+        ? undefined
+        : (await import('./analyse')).analyseOpenPart(project, kustomization, file, task);
+    },
+  },
+};

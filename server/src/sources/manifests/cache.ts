@@ -1,0 +1,31 @@
+import { YamlFile } from '../../core/yaml/file';
+import { manifestOf, type Manifest } from '../../core/yaml/objects';
+import type { Files } from '../../host/files';
+import type { Task } from '../../host/task';
+import type { ProjectCache } from '../../workspace/project';
+
+/** Declarations and what they deploy, each file read again only when it has changed. */
+export class ManifestCache {
+  private readonly entries = new Map<string, { readonly stamp?: string; readonly manifest: Manifest }>();
+
+  constructor(private readonly files: Files) {}
+
+  /** Throws where the file cannot be read. */
+  async get(file: string, task: Task): Promise<Manifest> {
+    await task.pause();
+    const stamp = this.files.stamp(file);
+    const known = this.entries.get(file);
+    if (known && known.stamp === stamp) return known.manifest;
+    const open = this.files.open.get(file);
+    // An open file keeps its own reading, and changes too often to be worth holding on to.
+    if (open) return manifestOf(file, await open.yamlWhenRead());
+    const manifest = manifestOf(file, await task.run(YamlFile.readInSteps(this.files.read(file))));
+    this.entries.set(file, { stamp, manifest });
+    return manifest;
+  }
+}
+
+export const MANIFESTS: ProjectCache<ManifestCache> = {
+  lifetime: 'project',
+  create: ({ files }) => new ManifestCache(files),
+};

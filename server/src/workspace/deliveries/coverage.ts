@@ -1,0 +1,67 @@
+/** Which declared deliveries apply which files. */
+import { dirname } from 'node:path';
+import { fromPlain } from '../../core/model/plain';
+import type { SourceKind, SourceObject } from '../../core/model/source';
+import type { Mapping } from '../../core/model/value';
+import { formatCount } from '../../core/text/format';
+import { foldersUpFrom } from '../../host/files';
+import type { Applier, Declared, Deployment } from '../delivery';
+
+const PROBE = fromPlain({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'probe' } }) as Mapping;
+
+function largestOf<Item>([first, ...rest]: readonly [Item, ...Item[]], sizeOf: (item: Item) => number): Item {
+  return rest.reduce((largest, item) => (sizeOf(item) > sizeOf(largest) ? item : largest), first);
+}
+
+/** An object must fit under all that deploy it: it gets all of their modes, and the most that any of them adds. */
+export function deploymentBy(appliers: readonly Applier[]): (object: Mapping) => Deployment | undefined {
+  const byVariant = new Map<string, { applier: Applier; bytes: number }>();
+  for (const applier of new Set(appliers)) {
+    const bytes = applier.deploy(PROBE).value?.bytes ?? 0;
+    if (bytes > (byVariant.get(applier.variant)?.bytes ?? -1)) byVariant.set(applier.variant, { applier, bytes });
+  }
+  const others = new Set(appliers).size - 1;
+  return (object) => {
+    const [first, ...rest] = [...byVariant.values()].map(({ applier }) => applier.deploy(object));
+    if (!first) return undefined;
+    const all = [first, ...rest] as const;
+    const largest = largestOf(all, ({ value = object }) => value.bytes);
+    const { source } = all.find(({ apply }) => apply.includes('client-side')) ?? largest;
+    return {
+      ...largest,
+      apply: [...new Set(all.flatMap(({ apply }) => apply))],
+      source: others > 0 ? `${source} and ${formatCount(others)} more` : source,
+    };
+  };
+}
+
+export class DeliveryIndex {
+  private readonly byPath = new Map<string, Declared[]>();
+  private readonly byFile = new Map<string, (object: Mapping) => Deployment | undefined>();
+
+  constructor(deliveries: Iterable<Declared> = []) {
+    for (const delivery of deliveries) this.add(delivery);
+  }
+
+  add(delivery: Declared): void {
+    for (const path of delivery.reach.paths)
+      if (!this.byPath.get(path)?.push(delivery)) this.byPath.set(path, [delivery]);
+    this.byFile.clear();
+  }
+
+  covering(file: string, kind: SourceKind): Declared[] {
+    if (this.byPath.size === 0) return [];
+    return [file, ...foldersUpFrom(dirname(file))]
+      .flatMap((path) => this.byPath.get(path) ?? [])
+      .filter(({ reach }) => reach.covers(file, kind));
+  }
+
+  deploymentOf({ value, source, origin, builtFrom }: SourceObject): Deployment | undefined {
+    if (this.byPath.size === 0) return undefined;
+    const file = builtFrom ?? origin.extent.file;
+    const key = `${source} ${file}`;
+    const deploy = this.byFile.get(key) ?? deploymentBy(this.covering(file, source).map(({ applier }) => applier));
+    this.byFile.set(key, deploy);
+    return deploy(value);
+  }
+}

@@ -1,0 +1,81 @@
+/**
+ * What a feature adds to kubefit. Each is one value, listed in `features.ts`. Its hooks run often, so each first
+ * decides cheaply whether it has anything to do, and only then loads its code.
+ */
+import type { SourceKind, SourceObject } from '../core/model/source';
+import type { Mapping, Value } from '../core/model/value';
+import type { Task } from '../host/task';
+import type { Analysis, Release } from '../rules/analysis';
+import type { Code } from '../rules/code';
+import type { Finding } from '../rules/finding';
+import type { Report } from '../rules/judge';
+import type { Rule } from '../rules/subject';
+import type { Delivery, Deployment, Inputs, Ordered } from './delivery';
+import type { EditorHooks } from './editor/hooks';
+import type { JudgeOptions, Project } from './project';
+import type { Selection } from './select';
+
+export interface Feature {
+  /** Its heading in the list of codes. */
+  readonly title: string;
+  /** Those that none of its rules declares. */
+  readonly codes?: readonly Code[];
+  readonly rules?: readonly Rule[];
+  readonly source?: Source;
+  readonly deployer?: Deployer;
+  /** Over the whole result, after judging. `openFile` is set where that is one editor document's. */
+  review?(project: Project, analysis: Analysis, task: Task, openFile?: string): Promise<Analysis>;
+  readonly editor?: readonly EditorHooks[];
+}
+
+export interface Found {
+  /** Files that are accounted for, and so are not offered to later sources. */
+  readonly claimed: ReadonlySet<string>;
+  readonly deliveries: readonly Delivery[];
+  readonly findings?: readonly Finding[];
+}
+
+export interface Rendered {
+  readonly objects: readonly SourceObject[];
+  /** Those that belong to no one object. */
+  readonly findings: readonly Finding[];
+  readonly releases?: readonly Release[];
+  /** The paths of other inputs that went into it, such as a kustomization's bases. */
+  readonly parts?: readonly string[];
+}
+
+/** Turns files into objects. */
+export interface Source {
+  readonly kind: SourceKind;
+  /** Its files among those that no earlier source has claimed. Where `--sources` leaves it out, it only claims. */
+  find(project: Project, selection: Selection, task: Task): Promise<Found | undefined>;
+  /** A failure is among the findings. */
+  render(project: Project, inputs: Inputs, task: Task): Promise<Rendered>;
+  /** In place of `project.judge`, for the objects that it rendered. */
+  judge?(project: Project, object: SourceObject, options: JudgeOptions): Promise<Report>;
+  /** How an object that lies among its files is applied, where no deployer says. */
+  deploymentOf?(project: Project, object: SourceObject): Deployment | undefined;
+  /**
+   * For an editor, after every keystroke. Undefined leaves the file to the next source. Slow work goes on in the
+   * background, and ends with `project.announceOutdated`.
+   */
+  analyseOpenFile(project: Project, file: string, task: Task): Promise<Analysis | undefined>;
+  /** Whether a keystroke in `changed` can alter the analysis of `other`. Saving a file outdates all others anyway. */
+  affects?(changed: string, other: string): boolean;
+}
+
+/** The objects by which a tool is told what to deploy, such as Applications. */
+export interface Declarations {
+  /** Whether a file's text is worth parsing in search of them. */
+  mayBeIn(text: string): boolean;
+  includes(object: Value): boolean;
+  /** `file` holds the declaration. Throws a `ConfigError`. */
+  deliveriesOf(project: Project, declaration: Mapping, file: string): Promise<readonly Ordered[]>;
+}
+
+/** Says how objects reach a cluster. */
+export interface Deployer {
+  readonly declarations?: Declarations;
+  /** Weaker evidence, for an object of which no flag, setting, delivery or source speaks. */
+  infer?(project: Project, object: SourceObject): Deployment | undefined;
+}

@@ -1,0 +1,13 @@
+import { OTHER_CODES, RULES } from '../rules/all';
+import { hintsHooks } from './editor/hints';
+import { hoverHooks } from './editor/hover';
+import type { Feature } from './feature';
+import { fixHooks } from './fix/editor/hooks';
+
+/** What holds for every object, wherever it comes from. */
+export const sizes: Feature = {
+  title: 'Sizes and input',
+  rules: RULES,
+  codes: OTHER_CODES,
+  editor: [hintsHooks, hoverHooks, fixHooks],
+};
