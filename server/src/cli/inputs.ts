@@ -11,6 +11,7 @@ import { InputError } from '../host/errors';
 import { FEATURES } from '../features';
 import { Project, type ProjectOptions } from '../workspace/project';
 import { Task } from '../host/task';
+import { createWorkspace, type Workspace } from '../index';
 import type { Call, Flags } from './command';
 
 const SOURCES = ['manifest', 'go', 'helm', 'kustomize'] as const;
@@ -58,6 +59,16 @@ async function readStandardInput(): Promise<string> {
     chunks.push(chunk);
   }
   return decodeText(Buffer.concat(chunks)).text;
+}
+
+/** `paths` are absolute. Standard input is an open file named `-` in the working folder. */
+export async function workspaceOf(
+  call: Call,
+  named: readonly string[] = call.positionals,
+): Promise<{ workspace: Workspace; paths: string[] }> {
+  const workspace = createWorkspace(projectOptionsOf(call));
+  if (named.includes(STDIN)) workspace.open(resolve(STDIN), await readStandardInput());
+  return { workspace, paths: (named.length > 0 ? named : ['.']).map((path) => resolve(path)) };
 }
 
 export interface Inputs {
