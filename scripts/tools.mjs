@@ -65,6 +65,7 @@ const tools = [
   condaTool('helm-4.2.0', ['kubernetes-helm=4.2.0'], { helm4: 'bin/helm' }),
   condaTool('helm-3.15.1', ['kubernetes-helm=3.15.1'], { helm3: 'bin/helm' }),
   condaTool('kustomize-5.8.1', ['kustomize=5.8.1'], { kustomize: 'bin/kustomize' }),
+  condaTool('make-4.4.1', ['make=4.4.1'], { make: 'bin/make' }),
   condaTool('code-server-4.114.0', ['code-server=4.114.0'], { 'code-server': 'bin/code-server' }),
   chromium,
   go,

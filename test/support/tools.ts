@@ -13,6 +13,7 @@ export type Program =
   | 'helm3'
   | 'helm4'
   | 'kustomize'
+  | 'make'
   | 'code-server'
   | 'chromium'
   | 'go';

@@ -75,7 +75,7 @@ describe('reading build files', () => {
     ]);
     const conditional = read({
       Makefile:
-        'ifdef A\nO = crd\nelse\nO = crd:maxDescLen=0\nendif\nA = $(A)$(A)\nx:\n\tcontroller-gen $(O) $(A)\ninclude Makefile\n',
+        'ifeq ($(shell id -u),0)\nO = crd\nelse\nO = crd:maxDescLen=0\nendif\nA = $(A)$(A)\nx:\n\tcontroller-gen $(O) $(A)\ninclude Makefile\n',
     });
     expect(conditional).toMatchObject({ invocations: [], mentionsGenerator: true });
   });

@@ -39,7 +39,7 @@ export interface CrdVersion extends Root {
 export interface Crd {
   readonly value: Mapping;
   /** In the order of `spec.versions`. */
-  readonly versions: readonly CrdVersion[];
+  readonly versions: readonly [CrdVersion, ...CrdVersion[]];
   /** The user's own types that it is made of. */
   readonly ownTypes: ReadonlySet<NamedType>;
   readonly findings: readonly Finding[];
@@ -89,7 +89,7 @@ function subresourcesOf(markers: readonly Marker[]): Value | undefined {
 
 function withJsonPath(named: Value): Mapping {
   return setIn(
-    setIn(getMapping(withoutZeros(named, 'name', 'type'))!, ['JSONPath'], undefined),
+    setIn(getMapping(withoutZeros(named, 'name', 'type')) ?? EMPTY_MAPPING, ['JSONPath'], undefined),
     ['jsonPath'],
     child(named, 'JSONPath'),
   );
@@ -134,14 +134,18 @@ function identityOf(kind: string, markers: readonly Marker[]): { names: Mapping;
 
 function labelsOf(markers: readonly Marker[], argument: string, more: [string, Value][] = []): Value | undefined {
   const written = valuesOf(markers, 'metadata').flatMap((metadata) =>
-    getItems(metadata, argument).map((pair) => getString(pair)!.split(/=(.*)/s)),
+    getItems(metadata, argument).map((pair) => getString(pair)?.split(/=(.*)/s) ?? []),
   );
-  const all = mapping([...written.map(([key, value]): [string, Value] => [key!, stringValue(value ?? '')]), ...more]);
+  const all = mapping([
+    ...written.map(([key = '', value = '']): [string, Value] => [key, stringValue(value)]),
+    ...more,
+  ]);
   return all === EMPTY_MAPPING ? undefined : all;
 }
 
 function versionFindings(kind: string, all: readonly CrdVersion[], written: readonly CrdVersion[]): Finding[] {
-  const { type } = written[0]!;
+  if (!written[0]) return [];
+  const { type } = written[0];
   const finding = (kindOfFinding: Finding['kind'], message: string): Finding[] => [
     findingIn(type, type.declaration.nameSpan, kindOfFinding, message),
   ];
@@ -197,8 +201,9 @@ export function buildCrd(group: string, kind: string, roots: readonly Root[]): C
   const findings: Finding[] = [];
   const all = roots.toSorted((a, b) => (a.version < b.version ? -1 : 1)).map((root) => versionOf(root, findings));
   const versions = all.filter(({ markers }) => !findMarker(markers, 'skipversion'));
-  if (versions.length === 0) return undefined;
-  const { release, options } = versions[0]!.schemas;
+  const [first, ...others] = versions;
+  if (!first) return undefined;
+  const { release, options } = first.schemas;
   const markers = all.flatMap((version) => version.markers);
   const { names, scope } = identityOf(kind, markers);
   const value = record({
@@ -224,7 +229,7 @@ export function buildCrd(group: string, kind: string, roots: readonly Root[]): C
   });
   return {
     value,
-    versions,
+    versions: [first, ...others],
     ownTypes: new Set(versions.flatMap(({ ownTypes }) => [...ownTypes])),
     findings: [...findings, ...versionFindings(kind, all, versions)],
   };

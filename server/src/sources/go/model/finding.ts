@@ -1,4 +1,5 @@
 import type { Location, Span } from '../../../core/text/location';
+import type { Remedy } from './modules/build-list';
 import { locateIn, type NamedType, type Package } from './modules/package';
 
 /**
@@ -12,13 +13,22 @@ export interface Finding {
   readonly kind: 'unresolved' | 'refused' | 'doubt' | 'stale';
   readonly location: Location;
   readonly message: string;
+  /** The message names it. */
+  readonly remedy?: Remedy;
 }
 
 /** Its location follows the type through edits above it. */
-export function findingIn(type: NamedType, span: Span, kind: Finding['kind'], message: string): Finding {
+export function findingIn(
+  type: NamedType,
+  span: Span,
+  kind: Finding['kind'],
+  message: string,
+  remedy?: Remedy,
+): Finding {
   return {
     kind,
     message,
+    remedy,
     get location() {
       return locateIn(type, span);
     },

@@ -33,11 +33,12 @@ function headlineOf(type: NamedType): Location {
 /** The Go field that produced a path of the CRD, else the version's type. */
 export function definitionOf(crd: GoCrd, path: Path): Location {
   const { version, fields } = fieldsAlong(crd, path);
-  return fields.length > 0 ? locateField(fields.at(-1)!) : headlineOf((version ?? storedVersionOf(crd)).type);
+  const field = fields.at(-1);
+  return field ? locateField(field) : headlineOf((version ?? storedVersionOf(crd)).type);
 }
 
 export function storedVersionOf({ versions }: GoCrd): CrdVersion {
-  return versions.find(({ markers }) => findMarker(markers, 'storageversion')) ?? versions[0]!;
+  return versions.find(({ markers }) => findMarker(markers, 'storageversion')) ?? versions[0];
 }
 
 /** The user's own field comes first, since that is the one they can change. */
@@ -54,8 +55,9 @@ function originOf(crd: GoCrd, root: NamedType): Origin {
   };
 }
 
-function reasonOf({ message, location }: Finding): string {
-  return /\brun `/.test(message) ? message : `${message} (${basename(location.file)}:${location.range.start.line + 1})`;
+/** What a command would supply is missing everywhere, and so has no place. */
+function reasonOf({ message, location, remedy }: Finding): string {
+  return remedy ? message : `${message} (${basename(location.file)}:${location.range.start.line + 1})`;
 }
 
 function qualify({ findings, doubts }: GoCrd): { certainty: Certainty; caveat?: string } {

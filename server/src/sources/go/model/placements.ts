@@ -89,8 +89,8 @@ export function fieldsAlong({ versions }: Crd, path: Path): { version?: CrdVersi
   const version = versions[index];
   const fields: Field[] = [];
   let node = path[3] === 'schema' ? version?.node : undefined;
-  for (let at = rootPath(index).length; node && at < path.length; at++) {
-    const { merged } = version!.schemas.renderer;
+  for (let at = rootPath(index).length; version && node && at < path.length; at++) {
+    const { merged } = version.schemas.renderer;
     const { properties, items, values } = merged(node);
     const step = path[at];
     const next: SchemaNode | undefined =
@@ -103,7 +103,7 @@ export function fieldsAlong({ versions }: Crd, path: Path): { version?: CrdVersi
             : undefined;
     // A property of a dependency's struct came in by the field that inlines it.
     for (const inlined of step === 'properties' ? inlinedIn(node) : [])
-      if (merged(inlined).properties?.has(String(path[at]))) fields.push(inlined.field!);
+      if (inlined.field && merged(inlined).properties?.has(String(path[at]))) fields.push(inlined.field);
     if (next?.field) fields.push(next.field);
     node = next;
   }

@@ -35,10 +35,19 @@ export interface GoCrd extends Crd {
   readonly doubts: readonly string[];
 }
 
+interface Generator {
+  readonly release: Release;
+  readonly options: CrdOptions;
+  readonly doubts: readonly string[];
+}
+
 interface ApiPackage extends GroupVersion {
   readonly package: Package;
   readonly module: Module;
 }
+
+/** The versions of one group. */
+type Family = readonly [ApiPackage, ...ApiPackage[]];
 
 /** Package markers are the same in every release. */
 const ANY_RELEASE = releaseNamed(DEFAULT_RELEASE);
@@ -138,9 +147,10 @@ export class GoWorkspace {
 
   private apiPackageAt(folder: string): ApiPackage | undefined {
     const module = this.moduleOf(folder);
-    const found = module?.packageAt(folder);
-    const identity = found && groupVersion(found);
-    return identity && { ...identity, package: found, module: module! };
+    if (!module) return undefined;
+    const found = module.packageAt(folder);
+    const identity = groupVersion(found);
+    return identity && { ...identity, package: found, module };
   }
 
   private imports(apiFolder: string, wanted: string): boolean {
@@ -157,65 +167,51 @@ export class GoWorkspace {
   }
 
   /** The versions of a package's group, itself first. Of two packages with one version, the nearer counts. */
-  private familyOf(home: ApiPackage, recipe: Recipe): ApiPackage[] {
+  private familyOf(home: ApiPackage, recipe: Recipe): Family {
     const others = byDistance(this.layout.apiFolders(recipe.scopes), home.package.folder).flatMap(
       (folder) => this.apiPackageAt(folder) ?? [],
     );
-    return [home, ...others]
-      .filter(({ group }) => group === home.group)
+    const siblings = others
+      .filter(({ group, version }) => group === home.group && version !== home.version)
       .filter(({ version }, index, all) => all.findIndex((each) => each.version === version) === index);
+    return [home, ...siblings];
   }
 
-  private build(kind: string, family: readonly ApiPackage[], release: Release, options: CrdOptions): Crd | undefined {
+  private schemasOf(module: Module, release: Release, options: CrdOptions): Schemas {
     const key = JSON.stringify([release.name, options]);
+    const schemas = this.schemas(module).get(key) ?? new Schemas(module, release, options);
+    this.schemas(module).set(key, schemas);
+    return schemas;
+  }
+
+  private build(kind: string, family: Family, release: Release, options: CrdOptions): Crd | undefined {
     const roots = family
       .toSorted((a, b) => (a.version < b.version ? -1 : 1))
       .flatMap(({ version, module, package: inPackage }): Root[] => {
         const type = inPackage.type(kind);
-        if (!this.schemas(module).has(key)) this.schemas(module).set(key, new Schemas(module, release, options));
-        return type ? [{ version, type, schemas: this.schemas(module).get(key)! }] : [];
+        return type ? [{ version, type, schemas: this.schemasOf(module, release, options) }] : [];
       });
-    const results = this.built(roots[0]!.type);
-    const known = results.get(roots[0]!.schemas);
-    if (known?.roots.length === roots.length && known.roots.every(({ type }, index) => type === roots[index]!.type))
+    const [first] = roots;
+    if (!first) return undefined;
+    const results = this.built(first.type);
+    const known = results.get(first.schemas);
+    if (known?.roots.length === roots.length && known.roots.every(({ type }, index) => type === roots[index]?.type))
       return known.crd;
-    const crd = buildCrd(family[0]!.group, kind, roots);
-    results.set(roots[0]!.schemas, { roots, crd });
+    const crd = buildCrd(family[0].group, kind, roots);
+    results.set(first.schemas, { roots, crd });
     return crd;
   }
 
-  private crd(
-    kind: string,
-    family: readonly ApiPackage[],
-    recipe: Recipe,
-    settings: GeneratorSettings,
-  ): GoCrd | undefined {
-    const statedVersion = settings.version ?? recipe.version;
-    const statedOptions = settings.options ?? recipe.invocation?.options;
-    // Where the options are not known, a float is taken as a sign that they allow it.
-    const knownOptions = statedOptions && {
-      ...statedOptions,
-      allowDangerousTypes: statedOptions.allowDangerousTypes === true,
-    };
-    const draft = this.build(
-      kind,
-      family,
-      releaseNamed(statedVersion ?? recipe.requiredVersion ?? DEFAULT_RELEASE),
-      knownOptions ?? {},
-    );
-    if (!draft) return undefined;
-    const fileName = `${family[0]!.group}_${getString(draft.value, 'spec', 'names', 'plural')}.yaml`;
-    const generatedFile = this.layout.generatedFile(fileName, recipe);
-    if (!recipe.invocation && !generatedFile && !settings.options && draft.versions.every(isServedByOwnServer))
-      return undefined;
+  /** What is not stated of the generator is read off the file that it wrote. */
+  private generatorOf(stated: GeneratorSettings, recipe: Recipe, draft: Crd, generatedFile?: string): Generator {
     const generated =
-      generatedFile && !(statedVersion && statedOptions) ? this.environment.readObject(generatedFile) : undefined;
+      generatedFile && !(stated.version && stated.options) ? this.environment.readObject(generatedFile) : undefined;
     const version =
-      statedVersion ?? getString(generated, 'metadata', 'annotations', VERSION_ANNOTATION) ?? recipe.requiredVersion;
+      stated.version ?? getString(generated, 'metadata', 'annotations', VERSION_ANNOTATION) ?? recipe.requiredVersion;
     const release = releaseNamed(version ?? DEFAULT_RELEASE);
-    if (generated && !knownOptions && !this.inferred.has(generated))
+    if (generated && !stated.options && !this.inferred.has(generated))
       this.inferred.set(generated, inferOptions(generated, draft.value, release));
-    const options = knownOptions ?? (generated && this.inferred.get(generated));
+    const options = stated.options ?? (generated && this.inferred.get(generated));
     const doubts = [
       !release.tested && `kubefit has not been compared with controller-gen ${release.name}`,
       !version &&
@@ -224,11 +220,24 @@ export class GoWorkspace {
       !options &&
         recipe.mentionsGenerator &&
         "controller-gen's options were not found (set go.crdOptions in .kubefit.yaml)",
-      !knownOptions &&
+      !stated.options &&
         options?.maxDescLen &&
         `maxDescLen=${options.maxDescLen} is a guess from the generated file (set go.crdOptions in .kubefit.yaml)`,
-    ].filter((doubt) => typeof doubt === 'string');
-    const crd = this.build(kind, family, release, options ?? {});
+    ];
+    return { release, options: options ?? {}, doubts: doubts.filter((doubt) => typeof doubt === 'string') };
+  }
+
+  private crd(kind: string, family: Family, recipe: Recipe, settings: GeneratorSettings): GoCrd | undefined {
+    const stated = statedBy(settings, recipe);
+    const likely = releaseNamed(stated.version ?? recipe.requiredVersion ?? DEFAULT_RELEASE);
+    const draft = this.build(kind, family, likely, stated.options ?? {});
+    if (!draft) return undefined;
+    const fileName = `${family[0].group}_${getString(draft.value, 'spec', 'names', 'plural')}.yaml`;
+    const generatedFile = this.layout.generatedFile(fileName, recipe);
+    if (!recipe.invocation && !generatedFile && !settings.options && draft.versions.every(isServedByOwnServer))
+      return undefined;
+    const { release, options, doubts } = this.generatorOf(stated, recipe, draft, generatedFile);
+    const crd = this.build(kind, family, release, options);
     if (!crd) return undefined;
     const packages = family.map((api) => api.package).filter((each) => each.type(kind));
     const unparsed = [...new Set([...packages, ...[...crd.ownTypes].map((type) => type.package)])].flatMap(
@@ -245,6 +254,15 @@ export class GoWorkspace {
       doubts,
     };
   }
+}
+
+function statedBy(settings: GeneratorSettings, { version, invocation }: Recipe): GeneratorSettings {
+  const options = settings.options ?? invocation?.options;
+  return {
+    version: settings.version ?? version,
+    // Where the options are not known, a float is taken as a sign that they allow it.
+    options: options && { ...options, allowDangerousTypes: options.allowDangerousTypes === true },
+  };
 }
 
 /** Kubernetes' own types, and those of aggregated API servers, look like kinds and never become CRDs. */

@@ -11,13 +11,13 @@ interface Row extends Span {
 
 /** A column spans the adjacent rows that go on past it, and takes no room where all of those leave it empty. */
 function padded(rows: readonly Row[], index: number): string {
-  const { cells } = rows[index]!;
+  const cells = rows[index]?.cells ?? [];
   const pad = (cell: string, column: number): string => {
     const goesOn = (row: Row | undefined): boolean => row !== undefined && column < row.cells.length - 1;
     let [first, last] = [index, index];
     while (goesOn(rows[first - 1])) first--;
     while (goesOn(rows[last + 1])) last++;
-    const width = Math.max(...rows.slice(first, last + 1).map((row) => [...row.cells[column]!].length));
+    const width = Math.max(...rows.slice(first, last + 1).map((row) => [...(row.cells[column] ?? '')].length));
     return width === 0 ? '' : cell + ' '.repeat(width + 1 - [...cell].length);
   };
   return cells.map((cell, column) => (column < cells.length - 1 ? pad(cell, column) : cell)).join('');
@@ -28,7 +28,7 @@ function aligned(text: string, rows: readonly Row[], isTouched: (run: readonly R
   const runs: Row[][] = [];
   for (const row of rows) {
     const previous = runs.at(-1)?.at(-1);
-    if (previous && /^\r?\n$/.test(text.slice(previous.end, lineStart(text, row.start)))) runs.at(-1)!.push(row);
+    if (previous && /^\r?\n$/.test(text.slice(previous.end, lineStart(text, row.start)))) runs.at(-1)?.push(row);
     else runs.push([row]);
   }
   return applyEdits(
@@ -61,13 +61,14 @@ function fieldRow(text: string, field: FieldDeclaration): Row[] {
   });
 }
 
-/** Realigns, in the text of a type declaration, the field of this index and those above it that a new comment has parted from it. */
+/** Realigns, in a type declaration, the field of this index and those above it that a new comment has parted from it. */
 export function alignFields(text: string, typeName: string, index: number): string {
   const struct = readDeclarations(text).types.find(({ name }) => name === typeName)?.type;
   if (struct?.kind !== 'struct') return text;
-  const starts = [...new Set(struct.fields.map(({ start }) => start))];
-  const at = starts.indexOf(struct.fields[index]!.start);
-  const rows = starts.flatMap((start) => fieldRow(text, struct.fields.find((field) => field.start === start)!));
+  const firstOfEach = struct.fields.filter(({ start }, each) => start !== struct.fields[each - 1]?.start);
+  const starts = firstOfEach.map(({ start }) => start);
+  const at = starts.findIndex((start) => start === struct.fields[index]?.start);
+  const rows = firstOfEach.flatMap((field) => fieldRow(text, field));
   return aligned(text, rows, (run) => run.some(({ start }) => start === starts[at] || start === starts[at - 1]));
 }
 

@@ -7,7 +7,7 @@ import { blankComments } from '../syntax/sections';
 import { alignImports } from './align';
 import { indentAt, lineStart, wholeLines } from './lines';
 
-const nameOf = ({ name, path }: Pick<Import, 'name' | 'path'>): string => name ?? path.split('/').at(-1)!;
+const nameOf = ({ name, path }: Pick<Import, 'name' | 'path'>): string => name ?? path.slice(path.lastIndexOf('/') + 1);
 
 /** The name that a package has in a file, or will have once it is imported. */
 export function qualifierFor(file: SourceFile, path: string, preferred: string): string {
@@ -28,12 +28,12 @@ function withImport(declaration: string, path: string, qualifier: string, lineBr
   const all = readDeclarations(declaration).imports;
   const anchor = all.findLast((each) => each.path.startsWith('k8s.io/')) ?? all.at(-1);
   const indent = anchor && indentAt(declaration, anchor.start);
-  if (indent === undefined) return `${declaration}${lineBreak}import ${spec}`;
+  if (!anchor || indent === undefined) return `${declaration}${lineBreak}import ${spec}`;
   const run = all.filter(
-    (each) => !/\n\s*\n/.test(declaration.slice(Math.min(each.end, anchor!.end), Math.max(each.start, anchor!.start))),
+    (each) => !/\n\s*\n/.test(declaration.slice(Math.min(each.end, anchor.end), Math.max(each.start, anchor.start))),
   );
   const before = run.findLast((each) => each.path < path);
-  const at = before ? wholeLines(declaration, before).end : lineStart(declaration, run[0]!.start);
+  const at = before ? wholeLines(declaration, before).end : lineStart(declaration, (run[0] ?? anchor).start);
   return applyEdits(declaration, [{ start: at, end: at, text: indent + spec + lineBreak }]);
 }
 
@@ -69,13 +69,14 @@ export function importEdits(
     const { text, declarations } = placed.block;
     const isReplaced =
       placed === host &&
+      droppedPath !== undefined &&
       declarations.imports.length === 1 &&
-      declarations.imports[0]!.path === droppedPath &&
+      declarations.imports[0]?.path === droppedPath &&
       !text.includes('(');
     const grown =
       placed === host
         ? withImport(
-            isReplaced ? withoutImport(text, droppedPath!) + lineBreak : text,
+            isReplaced ? withoutImport(text, droppedPath) + lineBreak : text,
             added.path,
             added.qualifier,
             lineBreak,

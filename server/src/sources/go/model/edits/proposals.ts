@@ -6,6 +6,7 @@ import { formatList } from '../../../../core/text/format';
 import type { Crd, CrdVersion } from '../crd';
 import { COMPACTIFY_MARKER } from '../markers/catalog';
 import { findMarker, readMarkers, type Marker } from '../markers/read';
+import { adviceText } from '../modules/build-list';
 import { compactifyMarkerOf, type Placement } from '../placements';
 import { EXTENSIONS_PACKAGE, RUNTIME_PACKAGE } from '../schema/known-types';
 import { innermostName, type TypeName } from '../syntax/declarations';
@@ -25,6 +26,13 @@ export interface Proposal {
 /** A field, and every CRD that it is in. */
 export type FieldUses = readonly { readonly crd: Crd; readonly placement: Placement }[];
 
+/** The field that a proposal is for. */
+interface Subject {
+  readonly placement: Placement;
+  readonly uses: FieldUses;
+  readonly markers: readonly Marker[];
+}
+
 const RULES = 'x-kubernetes-validations';
 const LIST_MARKERS = ['listType', 'listMapKey', 'MinItems', 'MaxItems', 'UniqueItems'];
 const OBJECT_MARKERS = ['mapType', 'structType', 'MinProperties', 'MaxProperties', 'XEmbeddedResource'];
@@ -41,34 +49,35 @@ function objectionAt({ value }: Crd, path: Path, keepsType: boolean): string | u
   const rule = rules.find((text) => mention.test(keepsType ? text.replace(presenceTests, '') : text));
   if (rule) return `the rule \`${rule}\` reads it`;
   const selected = getItems(value, ...path.slice(0, 3), 'selectableFields')
-    .map((each) => getString(each, 'jsonPath')!)
+    .flatMap((each) => getString(each, 'jsonPath') ?? [])
     .find((jsonPath) => jsonPath.includes(`.${name}.`));
   return selected && `the selectable field ${selected} lies in it`;
 }
 
 function objectionTo(uses: FieldUses, keepsType: boolean): string | undefined {
-  return uses.map(({ crd, placement }) => objectionAt(crd, placement.paths[0]!, keepsType)).find(Boolean);
+  return uses.map(({ crd, placement }) => objectionAt(crd, placement.paths[0] ?? [], keepsType)).find(Boolean);
 }
 
 function isBrokenRule({ meaning, value }: Marker, keepsType: boolean): boolean {
   if (meaning === 'immutable') return !keepsType;
   return (
     meaning === 'XValidation' &&
-    !(keepsType && /^(self\s*==\s*oldSelf|oldSelf\s*==\s*self)$/.test(getString(value, 'rule')!.trim()))
+    !(keepsType && /^(self\s*==\s*oldSelf|oldSelf\s*==\s*self)$/.test(getString(value, 'rule')?.trim() ?? ''))
   );
 }
 
 function lossWith(loss: string, removed: readonly Marker[]): string {
   const names = [
     ...new Set(
-      removed.map(({ comment }) => `+${comment.text.split(/:?=|:rule=/)[0]!.replace('kubebuilder:validation:', '')}`),
+      removed.map(
+        ({ comment }) => `+${comment.text.replace(/(:?=|:rule=).*/s, '').replace('kubebuilder:validation:', '')}`,
+      ),
     ),
   ];
   return names.length > 0 ? `${loss}; removes ${formatList(names)}` : loss;
 }
 
-function schemaless(uses: FieldUses, markers: readonly Marker[], type: string): Proposal {
-  const { field } = uses[0]!.placement;
+function schemaless({ placement: { field }, uses, markers }: Subject, type: string): Proposal {
   // `type: array` would need `items`, so a slice is left without a type.
   const keepsType = type === 'object';
   const removed = markers.filter(
@@ -101,12 +110,11 @@ const OPAQUE_TYPES = {
 /** Slices, maps and pointers around the named type stay. */
 function opaque(
   kind: keyof typeof OPAQUE_TYPES,
-  uses: FieldUses,
-  markers: readonly Marker[],
+  { placement, uses, markers }: Subject,
   old: TypeName,
   isBare: boolean,
 ): Proposal {
-  const { field, version } = uses[0]!.placement;
+  const { field, version } = placement;
   const { file } = field.owner;
   const { path, name, qualifier: usual } = OPAQUE_TYPES[kind];
   const qualifier = qualifierFor(file, path, usual);
@@ -131,7 +139,7 @@ function opaque(
     action: `Replace with ${usual}.${name}`,
     loss:
       lossWith('loses validation, defaults and the Go type: your code must decode it', removed) +
-      ('advice' in place ? `; ${place.advice}` : ''),
+      ('advice' in place ? `; ${adviceText(place)}` : ''),
     edits: [
       ...importEdits(
         file,
@@ -145,10 +153,17 @@ function opaque(
 }
 
 export function proposalsForField(uses: FieldUses): Proposal[] {
-  const { crd, placement } = uses[0]!;
-  const { field, version, paths, isInline } = placement;
+  if (!uses[0]) return [];
+  const { crd, placement } = uses[0];
+  const {
+    field,
+    version,
+    paths: [path = []],
+    isInline,
+  } = placement;
   if (!isEditable(field)) return [];
   const markers = readMarkers(field.declaration.markers, 'field', version.schemas.release).known;
+  const subject = { placement, uses, markers };
   const proposals: Proposal[] = [];
   if (!compactifyMarkerOf(field)) {
     proposals.push({
@@ -158,21 +173,23 @@ export function proposalsForField(uses: FieldUses): Proposal[] {
       edits: [editField(field, { addedMarkers: [`${COMPACTIFY_MARKER}=true`] })],
     });
   }
-  const type = isInline ? undefined : getString(crd.value, ...paths[0]!, 'type');
+  const type = isInline ? undefined : getString(crd.value, ...path, 'type');
   if ((type !== 'object' && type !== 'array') || findMarker(markers, 'Schemaless')) return proposals;
-  proposals.push(schemaless(uses, markers, type));
+  proposals.push(schemaless(subject, type));
   const { name, steps } = innermostName(field.declaration.type);
   if (!name || field.declaration.name === '') return proposals;
-  if (getString(get(crd.value, ...paths[0]!, ...steps), 'type') === 'object')
-    proposals.push(opaque('raw-extension', uses, markers, name, steps.length === 0));
-  return [...proposals, opaque('json', uses, markers, name, steps.length === 0)];
+  if (getString(get(crd.value, ...path, ...steps), 'type') === 'object')
+    proposals.push(opaque('raw-extension', subject, name, steps.length === 0));
+  return [...proposals, opaque('json', subject, name, steps.length === 0)];
 }
 
 /** Only for a version that is neither served nor stored in. */
 export function proposalsForVersion({ type, markers, version }: CrdVersion): Proposal[] {
   const unserved = findMarker(markers, 'unservedversion');
   if (!unserved || findMarker(markers, 'storageversion') || type.file.problem) return [];
-  const loss = `a cluster refuses the CRD while ${version} is in its status.storedVersions, so migrate the stored objects and remove it there first`;
+  const loss =
+    `a cluster refuses the CRD while ${version} is in its status.storedVersions, ` +
+    'so migrate the stored objects and remove it there first';
   return [
     {
       kind: 'skip-version',

@@ -1,8 +1,12 @@
 import { join, resolve } from 'node:path';
+import { liveCommandsOf, readMakefile } from '../../../../core/make/makefile';
+import { GENERATOR, KUBEFIT, crdGenerationOf, runsFix, scriptRunBy } from '../../../../core/make/programs';
+import { commandsIn, readScript, type Command, type Script } from '../../../../core/make/shell';
+import { makefileIn } from '../../../../core/make/source';
+import { Traced, isKnown } from '../../../../core/make/traced';
 import { isWithin, type GoEnvironment } from '../environment';
 import { ArgumentError } from '../markers/arguments';
 import { parseCrdOptions, type CrdOptions } from './options';
-import { commandsOf, readScript, type Command, type Script } from './script';
 
 /** One of controller-gen's `paths`. */
 export interface Scope {
@@ -36,109 +40,89 @@ export function covers(scopes: readonly Scope[], folder: string): boolean {
   return scopes.some((scope) => (scope.isRecursive ? isWithin(scope.folder, folder) : scope.folder === folder));
 }
 
-const GENERATOR = /controller[-_]?gen/i;
-const KUBEFIT = /kubefit/i;
-export const MAKEFILES: readonly string[] = ['GNUmakefile', 'makefile', 'Makefile'];
+const WANTED = new RegExp(`${GENERATOR.source}|${KUBEFIT.source}`, 'i');
+const WANTED_OR_SCRIPT = new RegExp(`${WANTED.source}|\\.sh\\b`, 'i');
 const SCRIPT_FOLDERS = ['hack', 'scripts'];
 
 /** A pattern that is an import path, or has an unknown variable, is taken for all below the command's folder. */
 function scopeOf(pattern: string, folder: string): Scope {
-  if (pattern.includes('$') || !/^(\.|\/|[A-Za-z]:)/.test(pattern)) return { folder, isRecursive: true };
+  if (!isKnown(pattern) || !/^(\.|\/|[A-Za-z]:)/.test(pattern)) return { folder, isRecursive: true };
   return { folder: resolve(folder, pattern.replace(/\.\.\.$/, '')), isRecursive: pattern.endsWith('...') };
 }
 
 function optionsOf(word: string): CrdOptions | undefined {
   try {
-    return word.replace(/headerFile=[^,]*/, '').includes('$') ? undefined : parseCrdOptions(word);
+    return isKnown(word.replace(/headerFile=[^,]*/, '')) ? parseCrdOptions(word.replace(/^\+/, '')) : undefined;
   } catch (error) {
     if (error instanceof ArgumentError) return undefined;
     throw error;
   }
 }
 
-function invocationOf({ words, folder }: Command, file: string): Invocation | undefined {
-  const start = words.findIndex((word) => GENERATOR.test(word));
-  const crd = start < 0 ? undefined : words.slice(start).find((word) => /^\+?crd(:|$)/.test(word));
-  if (!crd) return undefined;
-  const valuesOf = (pattern: RegExp): string[] => words.flatMap((word) => pattern.exec(word)?.[1] ?? []);
-  const patterns = valuesOf(/^paths=(.*)/)
-    .flatMap((list) => list.replace(/^\{(.*)\}$/, '$1').split(/[,;]/))
-    .map((each) => each.trim().replaceAll('"', ''));
-  const output =
-    valuesOf(/^\+?output:crd:(?:dir|artifacts:config)=([^,]*)/)[0] ??
-    valuesOf(/^\+?output:(?:dir|artifacts:config)=([^,]*)/)[0] ??
-    'config/crd';
-  return {
-    file,
-    options: optionsOf(crd.replace(/^\+/, '')),
-    scopes: (patterns.length > 0 ? patterns : ['.']).map((pattern) => scopeOf(pattern, folder)),
-    outputFolder: output.includes('$') ? undefined : resolve(folder, output),
-  };
+function invocationsIn({ file, commands }: Script): Invocation[] {
+  return commands.flatMap((command) => {
+    const generation = crdGenerationOf(command);
+    if (!generation) return [];
+    const { options, paths, outputFolder } = generation;
+    const scopes = (paths.length > 0 ? paths : ['.']).map((pattern) => scopeOf(pattern, command.folder));
+    return { file, options: optionsOf(options.text), scopes, outputFolder };
+  });
 }
 
-function versionIn(commands: readonly Command[], variables: ReadonlyMap<string, string>): string | undefined {
+function versionIn({ commands, variableNames, variable }: Script): string | undefined {
   const pinned = commands
     .flatMap(({ words }) => words)
-    .flatMap((word) => /controller-gen[@,](v\d+\.\d+\.\d+[\w.+-]*)/.exec(word)?.[1] ?? []);
-  const named = [...variables].flatMap(([name, value]) =>
-    /CONTROLLER_?(GEN|TOOLS)\w*_VER/i.test(name) && /^v?\d+\.\d+\.\d+\S*$/.test(value) ? [value] : [],
-  );
-  return pinned[0] ?? named[0];
+    .flatMap(({ text }) => /controller-gen@(v\d+\.\d+\.\d+[\w.+-]*)/.exec(text)?.[1] ?? []);
+  const named = variableNames.filter((name) => /CONTROLLER_?(GEN|TOOLS)\w*_VER/i.test(name)).map(variable);
+  return pinned[0] ?? named.find((value) => /^v?\d+\.\d+\.\d+\S*$/.test(value ?? ''));
+}
+
+function namesGenerator({ words }: Command): boolean {
+  return words.some(({ text, traced }) => [text, ...traced.variables].some((name) => GENERATOR.test(name)));
 }
 
 export function generateDirectives(goText: string): string[] {
-  return goText.includes('//go:generate')
-    ? [...goText.matchAll(/^\/\/go:generate\s+(.*)/gm)].map(([, line]) => line!)
-    : [];
+  return goText.includes('//go:generate') ? (goText.match(/(?<=^\/\/go:generate\s+)\S.*/gm) ?? []) : [];
+}
+
+function filesIn(folder: string, ending: string, source: GoEnvironment): string[] {
+  return (source.list(folder)?.files ?? []).filter((name) => name.endsWith(ending)).map((name) => join(folder, name));
+}
+
+function generateScripts(folder: string, source: GoEnvironment): Script[] {
+  return filesIn(folder, '.go', source).flatMap((file) => {
+    const commands = generateDirectives(source.read(file) ?? '')
+      .filter((line) => WANTED.test(line))
+      .flatMap((line) => commandsIn(Traced.of(line), { folder, source }));
+    return commands.length > 0 ? { file, files: [file], commands, variableNames: [], variable: () => undefined } : [];
+  });
+}
+
+/** The Makefile, the `go:generate` lines, the scripts that the Makefile runs, and those in the usual folders. */
+function scriptsIn(folder: string, makefile: string | undefined, source: GoEnvironment): Script[] {
+  const read = makefile === undefined ? [] : [readMakefile(makefile, source)];
+  const made = read.map((each) => ({
+    ...each,
+    commands: each.rules.flatMap((rule) => liveCommandsOf(rule, WANTED_OR_SCRIPT)),
+  }));
+  const called = made.flatMap(({ commands }) =>
+    commands.flatMap((command) => scriptRunBy(command, source, WANTED) ?? []),
+  );
+  const others = SCRIPT_FOLDERS.flatMap((name) => filesIn(join(folder, name), '.sh', source))
+    .filter((file) => !called.some((script) => script.file === file) && WANTED.test(source.read(file) ?? ''))
+    .map((file) => readScript(file, { folder, source }));
+  return [...made, ...generateScripts(folder, source), ...called, ...others];
 }
 
 export function readBuildFiles(folder: string, environment: GoEnvironment): BuildFiles {
-  const isWanted = (line: string): boolean => GENERATOR.test(line) || KUBEFIT.test(line);
-  const filesIn = (each: string, ending: string): string[] =>
-    environment
-      .list(each)
-      ?.files.filter((name) => name.endsWith(ending))
-      .map((name) => join(each, name)) ?? [];
-  const makefile = MAKEFILES.filter((name) => environment.list(folder)?.files.includes(name)).map((name) =>
-    join(folder, name),
-  )[0];
-  const made = makefile
-    ? [readScript(makefile, folder, environment, (line) => isWanted(line) || line.includes('.sh'))]
-    : [];
-  const called = made.flatMap(({ commands }) =>
-    commands.flatMap((command) =>
-      command.words
-        .filter((word) => word.endsWith('.sh'))
-        .map((word) => resolve(command.folder, word.replace(/^[@-]+/, ''))),
-    ),
-  );
-  const shellScripts = [
-    ...new Set([...called, ...SCRIPT_FOLDERS.flatMap((name) => filesIn(join(folder, name), '.sh'))]),
-  ].filter((file) => isWanted(environment.read(file) ?? ''));
-  const generateScript = (file: string): Script[] => {
-    const commands = generateDirectives(environment.read(file) ?? '')
-      .filter(isWanted)
-      .flatMap((line) => commandsOf(line, folder));
-    return commands.length > 0 ? [{ commands, files: [file], variables: new Map() }] : [];
-  };
-  const scripts = [
-    ...made,
-    ...filesIn(folder, '.go').flatMap(generateScript),
-    ...shellScripts.map((file) => readScript(file, folder, environment, isWanted)),
-  ];
-  const runsFix = ({ words }: Command): boolean =>
-    words.some((word, index) => word === 'fix' && words.slice(0, index).some((each) => KUBEFIT.test(each))) &&
-    words.includes('--write');
+  const makefile = makefileIn(folder, environment);
+  const scripts = scriptsIn(folder, makefile, environment);
   return {
-    invocations: scripts.flatMap(({ commands, files }) =>
-      commands.flatMap((command) => invocationOf(command, files[0]!) ?? []),
-    ),
-    version: scripts.map(({ commands, variables }) => versionIn(commands, variables)).find(Boolean),
-    mentionsGenerator: scripts.some(({ commands }) =>
-      commands.some(({ words }) => words.some((word) => GENERATOR.test(word))),
-    ),
+    invocations: scripts.flatMap(invocationsIn),
+    version: scripts.map(versionIn).find(Boolean),
+    mentionsGenerator: scripts.some(({ commands }) => commands.some(namesGenerator)),
     makefile,
-    fixStepIn: scripts.find(({ commands }) => commands.some(runsFix))?.files[0],
+    fixStepIn: scripts.find(({ commands }) => commands.some(runsFix))?.file,
     files: scripts.flatMap(({ files }) => files),
   };
 }

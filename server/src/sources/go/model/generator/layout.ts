@@ -1,9 +1,9 @@
 import { basename, dirname, join } from 'node:path';
+import { MAKEFILE_NAMES } from '../../../../core/make/source';
 import { get } from '../../../../core/model/access';
 import { foldersUpFrom, type GoEnvironment } from '../environment';
 import { readModFile } from '../modules/modfile';
 import {
-  MAKEFILES,
   covers,
   generateDirectives,
   readBuildFiles,
@@ -125,7 +125,7 @@ export class Layout {
     } else if (GENERATED_NAME.test(name)) {
       matters = this.manifests.has(path) !== (this.environment.list(dirname(path))?.files.includes(name) === true);
     } else {
-      matters = MAKEFILES.includes(name) || /^go\.(mod|work)$|\.sh$/.test(name) || isRead();
+      matters = MAKEFILE_NAMES.includes(name) || /^go\.(mod|work)$|\.sh$/.test(name) || isRead();
     }
     if (matters) this.forget();
   }

@@ -12,15 +12,19 @@ const pairs = (text: string): [string, string][] =>
 /** `stem:singular/plural`. They hold for a kind's last word, and for the ending of one. A later entry wins. */
 const IRREGULAR = `
   aircraft beef bison blues chassis deer fish moose police salmon series sheep shrimp species swine trout tuna you
-  child:/ren f:oot/eet g:oose/eese m:an/en human:/s m:ouse/ice t:ooth/eeth wom:an/en pe:rson/ople adieu:/x fabliau:/x bureau:/s
+  child:/ren f:oot/eet g:oose/eese m:an/en human:/s m:ouse/ice t:ooth/eeth wom:an/en pe:rson/ople
+  adieu:/x fabliau:/x bureau:/s
   criteri:on/a gangli:on/a lexic:on/a mitochondri:on/a noumen:on/a phenomen:on/a tax:on/a
   media medi:um/a stadium:/s aquari:um/a auditori:um/a symposi:um/a curriculum:/s quota:/s
-  alumn:us/i bacill:us/i cact:us/i cocc:us/i foc:us/i loc:us/i nucle:us/i oct:opus/upuses radi:us/i syllab:us/i corp:us/ora gen:us/era
+  alumn:us/i bacill:us/i cact:us/i cocc:us/i foc:us/i loc:us/i nucle:us/i oct:opus/upuses radi:us/i
+  syllab:us/i corp:us/ora gen:us/era
   alumna:/e vertebra:/e differentia:/e minutia:/e vita:/e larva:/e postcava:/e praecava:/e uva:/e
   ap:ex/ices cod:ex/ices ind:ex/ices lat:ex/ices vert:ex/ices vort:ex/ices appendi:x/ces radi:x/ces heli:x/ces
   cris:is/es ellips:is/es genes:is/es oas:is/es thes:is/es test:is/es base:/s bas:is/es vedalia:/s
-  abuse:/s cause:/s clause:/s cruse:/s excuse:/s fuse:/s house:/s misuse:/s muse:/s pause:/s ache:/s topaz:/es buffalo:/es potato:/es tomato:/es
-  equipment information jeans money news rice dwarf:/s hoof:/s thie:f/ves chive:/s hive:/s move:/s movie:/s cookie:/s pretorium:/s agenda:/s formula:/s shoe:/s graffiti`;
+  abuse:/s cause:/s clause:/s cruse:/s excuse:/s fuse:/s house:/s misuse:/s muse:/s pause:/s ache:/s
+  topaz:/es buffalo:/es potato:/es tomato:/es
+  equipment information jeans money news rice dwarf:/s hoof:/s thie:f/ves chive:/s hive:/s
+  move:/s movie:/s cookie:/s pretorium:/s agenda:/s formula:/s shoe:/s graffiti`;
 
 /** Whole words only. */
 const WORDS = 'ox:/en l:ouse/ice d:ie/ice ax:is/es alias:/es use:/s toe:/s';
@@ -38,9 +42,10 @@ const ENDINGS = `
 
 /** A word ends after one of these, even where capitals follow. */
 const ACRONYMS = `
-  ACK ACL ADSL AES ANSI API ARP ATM BGP BSS CCITT CHAP CIDR CIR CLI CMOS CPE CPU CRC CRT CSMA DCE DEC DES DHCP DMI DNS DRAM DSL DSLAM DTE
-  EHA EIA EIGRP EOF ESS FCC FCS FDDI FTP GBIC GEPOF HDLC HTML HTTP HTTPS IANA ICMP ID IDF IDS IEEE IETF IMAP IP IPS ISDN ISP JSON JWT
-  LACP LAN LAPB LAPF LLC MAC MC MDF MIB MPLS MTU NAC NAT NBMA NIC NRZ NRZI NVRAM OK OSI OSPF OUI PAP PAT PC PCM PDU PIM POP3 POTS PPP PPTP PTT PVST
+  ACK ACL ADSL AES ANSI API ARP ATM BGP BSS CCITT CHAP CIDR CIR CLI CMOS CPE CPU CRC CRT CSMA DCE DEC DES DHCP DMI DNS DRAM
+  DSL DSLAM DTE EHA EIA EIGRP EOF ESS FCC FCS FDDI FTP GBIC GEPOF HDLC HTML HTTP HTTPS IANA ICMP ID IDF IDS IEEE
+  IETF IMAP IP IPS ISDN ISP JSON JWT LACP LAN LAPB LAPF LLC MAC MC MDF MIB MPLS MTU NAC NAT NBMA NIC NRZ NRZI
+  NVRAM OK OSI OSPF OUI PAP PAT PC PCM PDU PIM POP3 POTS PPP PPTP PTT PVST
   RAM RARP RCP RFC RIP RLL ROM RSTP RTP SDLC SFD SFP SLARP SLIP SMTP SNA SNAP SNMP SOF SQL SRAM SSH SSID STP SYN TDM TFTP TIA TOFU
   UDP URI URL USB UTF8 UTP UUID VC VLAN VLSM VPN W3C WAN WEP WPA WWW`;
 
@@ -76,6 +81,7 @@ const MAX_REMEMBERED = 1024;
 /** The plural name of a kind's resource. */
 export function pluralOf(kind: string): string {
   if (plurals.size > MAX_REMEMBERED) plurals.clear();
-  if (!plurals.has(kind)) plurals.set(kind, pluralize(kind).toLowerCase());
-  return plurals.get(kind)!;
+  const plural = plurals.get(kind) ?? pluralize(kind).toLowerCase();
+  plurals.set(kind, plural);
+  return plural;
 }

@@ -56,6 +56,6 @@ function orderOf(name: string): number | undefined {
 /** A name that is no version, such as `(devel)`, behaves as the default release. */
 export function releaseNamed(written: string): Release {
   const name = /^\d/.test(written) ? `v${written}` : written;
-  const order = orderOf(name) ?? orderOf(DEFAULT_RELEASE)!;
+  const order = orderOf(name) ?? releaseNamed(DEFAULT_RELEASE).order;
   return { name, order, tested: TESTED_RELEASES.includes(name), has: (trait) => order >= FIRST_WITH[trait] };
 }

@@ -62,7 +62,7 @@ function readMarker(comment: MarkerComment, target: Target, release: Release): M
   const value = readValue(
     definition,
     colon < 0 ? undefined : head.slice(colon + 1),
-    takesRemark ? written.split('#')[0]! : written,
+    takesRemark ? written.replace(/#.*/s, '') : written,
     release,
   );
   return { meaning: definition.meaning, onItems: definition.onItems === true, value, comment };

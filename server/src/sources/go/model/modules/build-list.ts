@@ -2,11 +2,28 @@ import { dirname, join, resolve } from 'node:path';
 import { foldersUpFrom, type GoEnvironment } from '../environment';
 import { isNewer, readModFile, type ModFile } from './modfile';
 
+/** Why something was not found. */
+export interface Advice {
+  readonly advice: string;
+  readonly remedy?: Remedy;
+}
+
+/** A command that supplies what is missing. */
+export interface Remedy {
+  readonly command: string;
+  /** Whether the project is sound, and only this machine lacks a download. */
+  readonly isDownload: boolean;
+}
+
+export function adviceText({ advice, remedy }: Advice): string {
+  return remedy ? `${advice} (run \`${remedy.command}\`)` : advice;
+}
+
 export type Whereabouts =
   /** `isFetched` for a dependency's files, which nobody edits. */
   | { readonly folder: string; readonly isFetched: boolean }
   /** `expectedIn` is where it will be once `advice` is followed. */
-  | { readonly advice: string; readonly expectedIn?: string };
+  | (Advice & { readonly expectedIn?: string });
 
 interface PlacedModFile extends ModFile {
   readonly folder: string;
@@ -60,8 +77,9 @@ export class BuildList {
   /** Where an import is, if that is among the user's own files. It touches no file. */
   localFolderOf(importPath: string): string | undefined {
     const [module] = this.modulesFor(importPath);
-    const source = module === undefined ? undefined : this.sourceOf(module);
-    return source && !source.isFetched ? join(source.folder, importPath.slice(module!.length)) : undefined;
+    if (module === undefined) return undefined;
+    const { folder, isFetched } = this.sourceOf(module);
+    return isFetched ? undefined : join(folder, importPath.slice(module.length));
   }
 
   private isMain(module: string): boolean {
@@ -92,7 +110,7 @@ export class BuildList {
   /** Returns the modules whose version this raised. */
   private require({ requirements }: ModFile): string[] {
     const raised = requirements.filter(
-      ([module, version]) => !this.versions.has(module) || isNewer(version, this.versions.get(module)!),
+      ([module, version]) => !this.versions.has(module) || isNewer(version, this.versions.get(module) ?? ''),
     );
     for (const [module, version] of raised) this.versions.set(module, version);
     return raised.map(([module]) => module);
@@ -152,11 +170,10 @@ export class BuildList {
           : this.sourceOf(module);
       const folder = join(source.folder, importPath.slice(module.length));
       if (this.hasPackage(folder)) return { folder, isFetched: source.isFetched };
-      const remedy = this.vendor
-        ? 'is not vendored (run `go mod vendor`)'
-        : `is not downloaded (run \`go mod download ${module}\`)`;
+      const advice = `${module} is not ${this.vendor ? 'vendored' : 'downloaded'}`;
+      const remedy = { command: this.vendor ? 'go mod vendor' : `go mod download ${module}`, isDownload: !this.vendor };
       if (source.isFetched && (this.vendor || !this.environment.list(source.folder)))
-        absent ??= { advice: `${module} ${remedy}`, expectedIn: folder };
+        absent ??= { advice, remedy, expectedIn: folder };
     }
     return absent ?? (/^[^/]*\./.test(importPath) ? undefined : this.standard(importPath));
   }
@@ -176,6 +193,9 @@ export class BuildList {
         advice: `this module has no package ${importPath}`,
         expectedIn: join(main.folder, importPath.slice(main.module.length)),
       };
-    return { advice: `no module in go.mod provides ${importPath} (run \`go get ${importPath}\`)` };
+    return {
+      advice: `no module in go.mod provides ${importPath}`,
+      remedy: { command: `go get ${importPath}`, isDownload: false },
+    };
   }
 }

@@ -38,15 +38,16 @@ export function readModFile(text: string): ModFile {
     all.filter((words) => words[0] === verb && words.length > 1).map((words) => words.slice(1));
   return {
     module: withVerb('module')[0]?.[0] ?? '',
-    requirements: withVerb('require').map(([module, version]) => [module!, version ?? '']),
+    requirements: withVerb('require').map(([module = '', version = '']) => [module, version]),
     replacements: withVerb('replace').flatMap((words) => {
       const arrow = words.indexOf('=>');
+      const [module] = words;
       const [target, newVersion] = words.slice(arrow + 1);
-      return arrow > 0 && target
-        ? [{ module: words[0]!, version: arrow > 1 ? words[1] : undefined, target, newVersion }]
+      return module && arrow > 0 && target
+        ? [{ module, version: arrow > 1 ? words[1] : undefined, target, newVersion }]
         : [];
     }),
-    uses: withVerb('use').map(([folder]) => folder!),
+    uses: withVerb('use').flatMap((words) => words.slice(0, 1)),
   };
 }
 
@@ -54,7 +55,7 @@ export function readModFile(text: string): ModFile {
 export function isNewer(version: string, than: string): boolean {
   const sortable = (text: string): string =>
     text
-      .split('+')[0]!
+      .replace(/\+.*/, '')
       .replace(/^v[\d.]+$/, '$&~')
       .replace(/\d+/g, (digits) => digits.padStart(16, '0'));
   return sortable(version) > sortable(than);

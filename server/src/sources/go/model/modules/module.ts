@@ -1,11 +1,6 @@
-import { BuildList, type Whereabouts } from './build-list';
+import { BuildList, type Advice, type Whereabouts } from './build-list';
 import { Package, keyOf, type NamedType } from './package';
 import type { Sources } from './sources';
-
-export interface Unresolved {
-  /** What is missing, and what to do about it. */
-  readonly advice: string;
-}
 
 /** The packages that one module builds with. */
 export class Module {
@@ -38,7 +33,7 @@ export class Module {
     return found;
   }
 
-  import(importPath: string, importer: Package): Package | Unresolved {
+  import(importPath: string, importer: Package): Package | Advice {
     const place = this.locate(importPath);
     const folder = 'folder' in place ? place.folder : place.expectedIn;
     if (folder) this.importers.set(folder, (this.importers.get(folder) ?? new Set<string>()).add(importer.folder));
@@ -48,8 +43,7 @@ export class Module {
   noteUse(used: NamedType, { package: { folder }, declaration: { name } }: NamedType): void {
     if (used.package.isFetched) return;
     const key = keyOf(used.package.folder, used.declaration.name);
-    if (!this.users.has(key)) this.users.set(key, new Map());
-    this.users.get(key)!.set(keyOf(folder, name), { folder, name });
+    this.users.set(key, (this.users.get(key) ?? new Map()).set(keyOf(folder, name), { folder, name }));
   }
 
   /** Outdates what was worked out from the files in `folder`: after a keystroke, only one type and those that hold it. */

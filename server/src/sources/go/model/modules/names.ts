@@ -1,5 +1,6 @@
 import type { Import, TypeExpression, TypeName } from '../syntax/declarations';
-import type { Module, Unresolved } from './module';
+import type { Advice } from './build-list';
+import type { Module } from './module';
 import { Package, importsOf, type NamedType } from './package';
 
 export interface Builtin {
@@ -7,7 +8,7 @@ export interface Builtin {
 }
 
 /** What a type's name refers to. `importPath` is there for a type of another package. */
-export type Referent = ({ readonly type: NamedType } | Builtin | Unresolved) & { readonly importPath?: string };
+export type Referent = ({ readonly type: NamedType } | Builtin | Advice) & { readonly importPath?: string };
 
 const BUILTIN =
   /^(bool|string|byte|rune|u?int(8|16|32|64)?|uintptr|float(32|64)|complex(64|128)|any|error|comparable)$/;
@@ -74,10 +75,10 @@ export class Names {
         .flatMap((each) => ('type' in each && !seen.has(each.type) ? [each.type] : []));
       const shapes = types.map((each) => this.underlying(each.declaration.type, each));
       const owners = types.filter((each, index) => {
-        const { expression } = shapes[index]!;
+        const expression = shapes[index]?.expression;
         return (
           each.package.declaresMethod(each.declaration.name, method) ||
-          (expression.kind === 'interface' && expression.marshalers.includes(method))
+          (expression?.kind === 'interface' && expression.marshalers.includes(method))
         );
       });
       if (owners.length > 0) return owners.length === 1;
@@ -111,7 +112,7 @@ export class Names {
 
   private member({ path }: Import, name: string, scope: NamedType): Referent {
     const imported = this.module.import(path, scope.package);
-    if (!(imported instanceof Package)) return { advice: imported.advice, importPath: path };
+    if (!(imported instanceof Package)) return { advice: imported.advice, remedy: imported.remedy, importPath: path };
     const type = imported.type(name);
     return type ? { type, importPath: path } : { advice: `${path} has no type ${name}`, importPath: path };
   }

@@ -23,7 +23,7 @@ export class SourceFile {
     const syntax = readGoFile(text, previous?.syntax);
     this.problem = isFetched ? syntax.problem : firstProblem(syntax);
     this.isStale = this.problem !== undefined && previous !== undefined && (previous.isStale || !previous.problem);
-    this.syntax = this.isStale ? previous!.syntax : syntax;
+    this.syntax = this.isStale && previous ? previous.syntax : syntax;
     this.text = this.problem ? text : syntax.text;
   }
 

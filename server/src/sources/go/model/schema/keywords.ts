@@ -32,7 +32,7 @@ function wrongType(node: SchemaNode, types: readonly string[]): string | undefin
 
 function sets(keyword: string, types: readonly string[] = [], choices?: readonly string[]): Effect {
   return (node, value) => {
-    if (choices && !choices.includes(getString(value)!)) return `it takes one of ${choices.join(', ')}`;
+    if (choices && !choices.includes(getString(value) ?? '')) return `it takes one of ${choices.join(', ')}`;
     return wrongType(node, types) ?? setKeyword(node, keyword, value);
   };
 }
@@ -69,7 +69,7 @@ export function withoutZeros(named: Value, ...kept: string[]): Value {
 
 function countsFields(comparison: string, message: (list: string) => string): Effect {
   return (node, value, { release }) => {
-    const names = getItems(value).map((name) => getString(name)!);
+    const names = getItems(value).flatMap((name) => getString(name) ?? []);
     if (names.some((name) => name.includes('.'))) return 'it cannot name a nested field';
     const tests = names.map((name) => `has(self.${name})`);
     const sum =
@@ -158,7 +158,7 @@ export function applyMarkers(
   for (const marker of markers.filter(({ meaning }) => meaning in EFFECTS).sort((a, b) => rank(a) - rank(b))) {
     const target = marker.onItems ? (typeOf(node) === 'array' ? items : undefined) : node;
     const reason = target
-      ? EFFECTS[marker.meaning]!(target, marker.value, context)
+      ? EFFECTS[marker.meaning]?.(target, marker.value, context)
       : 'it needs a slice that is written here';
     if (reason) context.refuse(marker, reason);
   }

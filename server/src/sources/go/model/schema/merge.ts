@@ -81,14 +81,14 @@ class Merger {
       const present = into.keywords.get(keyword);
       if (SHARED.includes(keyword)) {
         if (present && authorOf(into, keyword) === authorOf(part, keyword)) continue;
-        into.authors!.set(keyword, authorOf(part, keyword));
+        into.authors?.set(keyword, authorOf(part, keyword));
       }
       const reconciled = present ? reconcile(keyword, present, value, this.release) : value;
       if (reconciled) {
         into.keywords.set(keyword, reconciled);
-      } else {
+      } else if (present) {
         into.keywords.delete(keyword);
-        earlier.keywords.set(keyword, present!);
+        earlier.keywords.set(keyword, present);
         later.keywords.set(keyword, value);
       }
     }

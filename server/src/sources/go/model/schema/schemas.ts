@@ -3,6 +3,7 @@ import { findingIn, type Finding } from '../finding';
 import type { CrdOptions } from '../generator/options';
 import type { Release } from '../generator/release';
 import { findMarker } from '../markers/read';
+import type { Remedy } from '../modules/build-list';
 import type { Module } from '../modules/module';
 import { Names } from '../modules/names';
 import type { NamedType, Package } from '../modules/package';
@@ -37,6 +38,11 @@ const heightOf = memoize(({ properties, items, values, parts }: SchemaNode): num
     0,
   ),
 );
+
+function unsteadyCycle(one: NamedType, other: NamedType): string {
+  const names = `${one.declaration.name} and ${other.declaration.name}`;
+  return `${names} hold each other, and controller-gen cuts that cycle at a different place from run to run`;
+}
 
 /** The schemas of one module's types under one set of options. Each lasts until its module renews the type. */
 export class Schemas {
@@ -76,8 +82,8 @@ export class Schemas {
     const ownTypes = new Set(type.package.isFetched ? [] : [type]);
     const cutAt = new Set<NamedType>();
     let isTangled = false;
-    const report = (kind: Finding['kind'], span: Span, message: string): void =>
-      void findings.add(findingIn(type, span, kind, message));
+    const report = (kind: Finding['kind'], span: Span, message: string, remedy?: Remedy): void =>
+      void findings.add(findingIn(type, span, kind, message, remedy));
     const tooDeep = (usedAt: Span): SchemaNode => {
       isTangled = true;
       report('unresolved', usedAt, `types are nested more than ${MAX_NESTING} deep`);
@@ -96,15 +102,10 @@ export class Schemas {
       // What is wrong in a dependency is shown on the field that brings it in.
       const isBorder = used.package.isFetched && !type.package.isFetched;
       for (const finding of inner.findings)
-        findings.add(isBorder ? findingIn(type, usedAt, finding.kind, finding.message) : finding);
+        findings.add(isBorder ? findingIn(type, usedAt, finding.kind, finding.message, finding.remedy) : finding);
       for (const own of inner.ownTypes) ownTypes.add(own);
       for (const outer of inner.cutAt) {
-        if (!descent.open.has(outer))
-          report(
-            'doubt',
-            usedAt,
-            `${used.declaration.name} and ${outer.declaration.name} hold each other, and controller-gen cuts that cycle at a different place from run to run`,
-          );
+        if (!descent.open.has(outer)) report('doubt', usedAt, unsteadyCycle(used, outer));
         else if (outer !== type) cutAt.add(outer);
       }
       return inner.node;

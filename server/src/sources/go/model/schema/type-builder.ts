@@ -6,6 +6,7 @@ import type { CrdOptions } from '../generator/options';
 import type { Release } from '../generator/release';
 import type { Target } from '../markers/catalog';
 import { findMarker, readMarkers, type Marker } from '../markers/read';
+import { adviceText, type Remedy } from '../modules/build-list';
 import type { Names, Referent } from '../modules/names';
 import type { NamedType } from '../modules/package';
 import type { Declared, FieldDeclaration, TypeExpression, TypeName } from '../syntax/declarations';
@@ -22,7 +23,7 @@ export interface Surroundings {
   /** The package's fields are optional unless marked. */
   readonly defaultsToOptional: boolean;
   schemaOf(type: NamedType, usedAt: Span): SchemaNode;
-  report(kind: Finding['kind'], span: Span, message: string): void;
+  report(kind: Finding['kind'], span: Span, message: string, remedy?: Remedy): void;
 }
 
 /** A schema that markers may still change: they see `own`, and nothing of the named type `target`. */
@@ -189,7 +190,7 @@ export class TypeBuilder {
     const known = knownSchema(importPath ?? '', name.name, this.around.options);
     if (known) return known;
     if ('type' in referent) return this.around.schemaOf(referent.type, name);
-    if ('advice' in referent) this.around.report('unresolved', name, referent.advice);
+    if ('advice' in referent) this.around.report('unresolved', name, adviceText(referent), referent.remedy);
     return schemaNode();
   }
 
@@ -229,7 +230,7 @@ export class TypeBuilder {
       .flatMap(({ value }) => getItems(value).map((name) => getString(name)));
     const required: string[] = [];
     for (const field of fields.filter((each) => this.isWritten(each))) {
-      const [name, ...flags] = field.jsonTag!.split(',') as [string, ...string[]];
+      const [name = '', ...flags] = field.jsonTag?.split(',') ?? [];
       const markers = this.markersOf(field, 'field');
       const isInline = name === '' || flags.includes('inline');
       const isOmitted =

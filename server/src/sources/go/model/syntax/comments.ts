@@ -24,13 +24,14 @@ export function readLead(text: string, comments: readonly Span[], from: number |
   const trailing = from === undefined ? [] : comments.filter((comment) => lineBreaks(text, from, comment.start) === 0);
   for (const comment of comments.slice(trailing.length)) {
     const group = groups.at(-1);
-    if (group && lineBreaks(text, group.at(-1)!.end, comment.start) < 2) group.push(comment);
+    const previous = group?.at(-1);
+    if (group && previous && lineBreaks(text, previous.end, comment.start) < 2) group.push(comment);
     else groups.push([comment]);
   }
   const lastEnd = groups.at(-1)?.at(-1)?.end;
-  const doc = lastEnd !== undefined && lineBreaks(text, lastEnd, to) === 1 ? groups.pop()! : [];
+  const doc = lastEnd !== undefined && lineBreaks(text, lastEnd, to) === 1 ? (groups.pop() ?? []) : [];
   // A comment after a field is that field's; one after an opening bracket has no other owner.
-  const afterBracket = from !== undefined && '{('.includes(text[from - 1]!) ? trailing : [];
+  const afterBracket = from !== undefined && /[{(]/.test(text.charAt(from - 1)) ? trailing : [];
   return { doc, nearest: groups.pop() ?? afterBracket, earlier: groups.flat() };
 }
 

@@ -16,7 +16,7 @@ const ARCHITECTURES = new Set(
 /** Whether a file of this name is part of its package. */
 export function isPackageFile(name: string, platform: Platform): boolean {
   if (!name.endsWith('.go') || name.endsWith('_test.go') || /^[._]/.test(name)) return false;
-  const suffixes = name.split('.')[0]!.split('_').slice(1);
+  const suffixes = name.slice(0, name.indexOf('.')).split('_').slice(1);
   if (ARCHITECTURES.has(suffixes.at(-1) ?? '') && suffixes.pop() !== platform.arch) return false;
   const system = suffixes.at(-1) ?? '';
   return !SYSTEMS.has(system) || system === platform.os;
@@ -45,9 +45,9 @@ function evaluate(expression: string, platform: Platform): boolean {
 
 /** Whether the build constraints in `header`, the text above the package clause, let the generator see the file. */
 export function isBuilt(header: string, platform: Platform): boolean {
-  const modern = /^\uFEFF?\/\/go:build[ \t]+(.*)/m.exec(header);
-  if (modern) return evaluate(modern[1]!, platform);
-  return [...header.matchAll(/^\/\/[ \t]*\+build[ \t]+(.*)/gm)].every(([, line]) =>
-    evaluate(line!.trim().replace(/\s+/g, '||').replaceAll(',', '&&'), platform),
+  const modern = /^\uFEFF?\/\/go:build[ \t]+(.*)/m.exec(header)?.[1];
+  if (modern !== undefined) return evaluate(modern, platform);
+  return [...header.matchAll(/^\/\/[ \t]*\+build[ \t]+(.*)/gm)].every(([, line = '']) =>
+    evaluate(line.trim().replace(/\s+/g, '||').replaceAll(',', '&&'), platform),
   );
 }

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/go';
 import type { Span } from '../../../../core/text/location';
-import { lastIndexWhere } from '../../../../core/text/search';
+import { lastIndexIn } from '../../../../core/text/search';
 import { descriptionOf, markersIn, readLead, type Lead, type MarkerComment } from './comments';
 import { tagValue, unquote } from './literals';
 import { blankComments, findComments } from './sections';
@@ -108,8 +108,7 @@ class SectionReader {
 
   private lead(node: SyntaxNode): Lead {
     const from = node.prevSibling?.to;
-    const before = (offset: number): number =>
-      lastIndexWhere(this.comments.length, (index) => this.comments[index]!.start < offset) + 1;
+    const before = (offset: number): number => lastIndexIn(this.comments, ({ start }) => start < offset) + 1;
     // A node's range may take in blanked comments that follow its last token.
     const tokenEnd = from === undefined ? undefined : this.code.slice(0, from).trimEnd().length;
     return readLead(this.text, this.comments.slice(before(tokenEnd ?? 0), before(node.from)), tokenEnd, node.from);
@@ -131,8 +130,8 @@ class SectionReader {
   private typeDeclaration(spec: SyntaxNode): TypeDeclaration | undefined {
     const name = spec.getChild('DefName');
     if (!name) return undefined;
-    const type = this.type(spec.getChild('TypeParams') ?? spec.lastChild!, 0);
-    const commented = this.commented(spec.parent!.name === 'SpecList' ? spec : spec.parent!);
+    const type = this.type(spec.getChild('TypeParams') ?? spec.lastChild ?? name, 0);
+    const commented = this.commented(spec.parent && spec.parent.name !== 'SpecList' ? spec.parent : spec);
     return {
       ...commented,
       name: this.source(name),
@@ -163,13 +162,15 @@ class SectionReader {
         return {
           ...span,
           kind: 'struct',
-          fields: node.lastChild!.getChildren('FieldDecl').flatMap((field) => this.fields(field, inner)),
+          fields: (node.lastChild?.getChildren('FieldDecl') ?? []).flatMap((field) => this.fields(field, inner)),
         };
       case 'InterfaceType':
         return {
           ...span,
           kind: 'interface',
-          marshalers: node.lastChild!.getChildren('MethodElem').flatMap((method) => this.marshalMethod(method) ?? []),
+          marshalers: (node.lastChild?.getChildren('MethodElem') ?? []).flatMap(
+            (method) => this.marshalMethod(method) ?? [],
+          ),
         };
       default:
         return { ...span, kind: 'unsupported' };

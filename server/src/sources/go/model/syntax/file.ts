@@ -63,6 +63,10 @@ function looseMarkersOf(text: string, { start, code }: Section, keyword: string 
   }));
 }
 
+function unbalanced(text: string, offset: number): SyntaxProblem {
+  return { offset, message: `this ${text[offset] === '/' ? 'comment' : text[offset]} has no partner` };
+}
+
 /** Declarations whose text is as in `previous` are not parsed again. */
 export function readGoFile(text: string, previous?: GoSyntax): GoSyntax {
   const known = new Map(previous?.blocks.map(({ block }) => [block.text, block]));
@@ -70,13 +74,7 @@ export function readGoFile(text: string, previous?: GoSyntax): GoSyntax {
   const blocks: PlacedBlock[] = [];
   const looseMarkers: MarkerComment[] = [];
   let clause: { name: string; end: number } | undefined;
-  let problem =
-    unbalancedAt === undefined
-      ? undefined
-      : {
-          offset: unbalancedAt,
-          message: `this ${text[unbalancedAt] === '/' ? 'comment' : text[unbalancedAt]} has no partner`,
-        };
+  let problem = unbalancedAt === undefined ? undefined : unbalanced(text, unbalancedAt);
   for (const section of sections) {
     const [, keyword, name] = matchAt(HEAD, text, section.code) ?? [];
     for (const marker of looseMarkersOf(text, section, keyword)) looseMarkers.push(marker);

@@ -29,7 +29,7 @@ export function unquote(literal: string): string | undefined {
   let valid = quote === '"';
   const value = body.replace(ESCAPE, (_, bytes?: string, short?: string, long?: string, simple?: string) => {
     if (bytes) return decodeBytes(bytes);
-    if (simple === undefined) return String.fromCodePoint(parseInt(short ?? long!, 16));
+    if (simple === undefined) return String.fromCodePoint(parseInt(short ?? long ?? '', 16));
     valid &&= simple in SIMPLE_ESCAPES;
     return SIMPLE_ESCAPES[simple] ?? '';
   });
@@ -38,8 +38,8 @@ export function unquote(literal: string): string | undefined {
 
 /** One key of a struct tag. As in Go, nothing after a malformed pair is read. */
 export function tagValue(tag: string, key: string): string | undefined {
-  for (const [, name, quoted] of tag.matchAll(/ *([^\0- :"\x7f]+):("(?:[^"\\]|\\[^])*")/gy)) {
-    if (name === key) return unquote(quoted!);
+  for (const [, name, quoted = ''] of tag.matchAll(/ *([^\0- :"\x7f]+):("(?:[^"\\]|\\[^])*")/gy)) {
+    if (name === key) return unquote(quoted);
   }
   return undefined;
 }

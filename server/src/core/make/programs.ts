@@ -1,0 +1,50 @@
+/** The commands that both the Go source and the Makefile step look for. */
+import { resolve } from 'node:path';
+import { argumentsOf, readScript, type Command, type Script, type Word } from './shell';
+import type { BuildSource } from './source';
+import { isKnown } from './traced';
+
+export const GENERATOR = /controller[-_]?gen/i;
+export const KUBEFIT = /kubefit/i;
+
+/** A run of controller-gen that writes CRDs. */
+export interface CrdGeneration {
+  /** `crd`, with its options. */
+  readonly options: Word;
+  readonly paths: readonly string[];
+  /** Undefined where it cannot be told, or is the standard output. */
+  readonly outputFolder?: string;
+}
+
+export function crdGenerationOf(command: Command): CrdGeneration | undefined {
+  const words = argumentsOf(command, GENERATOR) ?? [];
+  const options = words.find(({ text }) => /^\+?crd(:|$)/.test(text));
+  const valuesOf = (pattern: RegExp): string[] => words.flatMap(({ text }) => pattern.exec(text)?.[1] ?? []);
+  const [rule = 'dir=config/crd'] = [
+    ...valuesOf(/^\+?output:crd:(.*)/),
+    ...valuesOf(/^\+?output:((?:dir|artifacts|stdout|none).*)/),
+  ];
+  const output = /(?:dir|config)=([^,]*)/.exec(rule)?.[1];
+  return (
+    options && {
+      options,
+      paths: valuesOf(/^paths=(.*)/)
+        .flatMap((list) => list.replace(/^\{(.*)\}$/, '$1').split(/[,;]/))
+        .map((each) => each.trim().replaceAll('"', '')),
+      outputFolder: output !== undefined && isKnown(output) ? resolve(command.folder, output) : undefined,
+    }
+  );
+}
+
+export function runsFix(command: Command): boolean {
+  const words = argumentsOf(command, KUBEFIT)?.map(({ text }) => text) ?? [];
+  return words.includes('fix') && words.includes('--write');
+}
+
+/** The shell script that a command runs, where its text mentions what is looked for. */
+export function scriptRunBy({ words, folder }: Command, source: BuildSource, mentions: RegExp): Script | undefined {
+  const at = words.findIndex(({ text }) => text.endsWith('.sh') && isKnown(text));
+  const file = resolve(folder, words[at]?.text ?? '');
+  if (at < 0 || !mentions.test(source.read(file) ?? '')) return undefined;
+  return readScript(file, { folder, source }, { before: words.slice(0, at), after: words.slice(at + 1) });
+}

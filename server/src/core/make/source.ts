@@ -1,0 +1,54 @@
+import { join, resolve } from 'node:path';
+import picomatch from 'picomatch';
+
+/** The files around a Makefile or script. Paths are absolute. */
+export interface BuildSource {
+  /** Undefined where there is no such file. */
+  read(file: string): string | undefined;
+  /** Sorted names; undefined where there is no such folder. */
+  list(folder: string): { readonly files: readonly string[]; readonly folders: readonly string[] } | undefined;
+}
+
+/** In the order in which make looks for them. */
+export const MAKEFILE_NAMES: readonly string[] = ['GNUmakefile', 'makefile', 'Makefile'];
+
+export function makefileIn(folder: string, source: BuildSource): string | undefined {
+  const files = source.list(folder)?.files ?? [];
+  const name = MAKEFILE_NAMES.find((each) => files.includes(each));
+  return name && join(folder, name);
+}
+
+export function isGlob(pattern: string): boolean {
+  return /[*?[]/.test(pattern);
+}
+
+/** The paths that exist and match, spelt as the pattern is. */
+export function pathsMatching(pattern: string, folder: string, source: BuildSource): string[] {
+  const steps = pattern.split('/');
+  let found = [''];
+  steps.forEach((step, index) => {
+    const isLast = index === steps.length - 1;
+    const isLookedUp = isGlob(step) || (isLast && !/^\.{0,2}$/.test(step));
+    const matches = isGlob(step) ? picomatch(step) : (name: string): boolean => name === step;
+    found = found.flatMap((above) => {
+      const listing = isLookedUp || isLast ? source.list(resolve(folder, above)) : { files: [], folders: [] };
+      if (!listing) return [];
+      const names = isLookedUp
+        ? [...(isLast ? listing.files : []), ...listing.folders].filter((name) => matches(name))
+        : [step];
+      return names.sort().map((name) => `${above}${name}${isLast ? '' : '/'}`);
+    });
+  });
+  return found;
+}
+
+/** Bounds the work on one Makefile or script, whose variables and loops could multiply it without end. */
+export class Allowance {
+  private left = 4_000_000;
+
+  /** Whether that much work, in characters, may still be done. */
+  spend(amount: number): boolean {
+    this.left -= amount + 32;
+    return this.left > 0;
+  }
+}
