@@ -10,6 +10,7 @@ import { Project, type ProjectOptions } from './workspace/project';
 export { InputError } from './host/errors';
 export { Cancelled } from './host/task';
 export { ConfigError } from './settings/read';
+export type * from './workspace/init/operations';
 export type { Control } from './workspace/operation';
 
 export type WorkspaceOptions = ProjectOptions;

@@ -4,5 +4,7 @@ import type { Operations } from './operation';
 /** Over files and folders. They may take long, and an editor runs them on another thread. */
 export const FILE_OPERATIONS = {
   // The command line's.
+  proposeSetup: async () => (await import('./init/operations')).proposeSetup,
+  writeSetup: async () => (await import('./init/operations')).writeSetup,
   // The editor's.
 } satisfies Operations;

@@ -1,18 +1,10 @@
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
-import { applyEdits } from '../../core/text/edit';
 import { escapeTerminal } from '../../core/text/escape';
-import { InputError } from '../../host/errors';
-import { statOf } from '../../host/files';
-import { editOnDisk } from '../../host/stored-text';
-import { FEATURES } from '../../features';
-import { Project } from '../../workspace/project';
+import { InputError, createWorkspace, type ProposedFile, type Setup } from '../../index';
 import { EXIT, type Command } from '../command';
-import { findingText } from '../findings';
-import { COMMON_FLAGS, analyse, projectOptionsOf } from '../inputs';
-import { displayPath, paint, paragraph, print, printError, printJson } from '../terminal';
-import { previewOf } from './preview';
-import { propose } from './proposal';
+import { COMMON_FLAGS, projectOptionsOf } from '../inputs';
+import { displayLocation, displayPath, paint, paragraph, print, printError, printJson } from '../terminal';
 
 async function agrees(question: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
@@ -22,57 +14,58 @@ async function agrees(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
+function fileText({ file, before, preview }: ProposedFile): string {
+  const lines = preview.map(({ sign, text }) => {
+    const line = `${sign} ${escapeTerminal(text.replaceAll('\t', '    '))}`;
+    return sign === ' ' ? line : paint(sign === '+' ? 'green' : 'red', line);
+  });
+  return ['', paint('bold', escapeTerminal(displayPath(file)) + (before === undefined ? ' (new)' : '')), ...lines].join(
+    '\n',
+  );
+}
+
+function printSetup({ notes, files, problems }: Setup): void {
+  for (const note of notes) print(paragraph(escapeTerminal(note), ''));
+  for (const file of files) print(fileText(file));
+  const [first] = problems;
+  if (!first) return;
+  const count = `${problems.length} ${problems.length === 1 ? 'problem' : 'problems'}`;
+  printError(`\n${count} kept files from being looked at; "kubefit check" tells more. The first:`);
+  printError(`${paint('bold', escapeTerminal(displayLocation(first.location)))}: ${first.code}`);
+  printError(paragraph(escapeTerminal(first.message), '  '));
+}
+
 export const command: Command = {
   usage: 'init [FOLDER] [flags]',
   description:
-    'Looks at the repository, and proposes .kubefit.yaml and the Makefile step that keeps generated CRDs fitted.\nOn a terminal it asks before it writes; elsewhere it writes only with --write.',
+    'Looks at the repository, and proposes .kubefit.yaml and the Makefile step that keeps generated CRDs fitted.\n' +
+    'On a terminal it asks before it writes; elsewhere it writes only with --write.',
   flags: { write: { help: 'make the proposed changes without asking' }, ...COMMON_FLAGS },
   async run(call) {
     const isJson = call.choice('format', ['text', 'json']) === 'json';
-    const folder = resolve(call.positionals[0] ?? '.');
-    if (call.positionals.length > 1 || !statOf(folder)?.isDirectory())
+    if (call.positionals.length > 1)
       throw new InputError('kubefit init takes one folder, or none for the working folder.');
+    const folder = resolve(call.positionals[0] ?? '.');
     // The files that fixes can change are enough to go by, and need no other program.
-    const project = new Project(
-      { ...projectOptionsOf(call), folders: [folder], sources: ['manifest'], trusted: false },
-      FEATURES,
-    );
-    const { reports, findings } = await analyse(call, { project, roots: [folder] });
-    const { changes, notes } = propose(project, folder, reports);
-    const textOf = (file: string): string => project.files.readIfPresent(file) ?? '';
-    const proposed = changes.map(({ file, edits }) => ({
+    const workspace = createWorkspace({
+      ...projectOptionsOf(call),
+      folders: [folder],
+      sources: ['manifest'],
+      trusted: false,
+    });
+    const setup = await workspace.proposeSetup({ folder, object: call.text('object') });
+    const { notes, files } = setup;
+    if (!isJson) printSetup(setup);
+    const writes = files.length > 0 && (call.has('write') || (!isJson && (await agrees('\nMake these changes?'))));
+    if (writes) await workspace.writeSetup(files);
+    const proposed = files.map(({ file, before, text }) => ({
       file: displayPath(file),
-      isNew: !statOf(file),
-      text: applyEdits(textOf(file), edits),
+      isNew: before === undefined,
+      text,
     }));
-
-    if (!isJson) {
-      for (const note of notes) print(paragraph(escapeTerminal(note), ''));
-      changes.forEach(({ file, edits }, index) =>
-        print(
-          [
-            '',
-            paint('bold', escapeTerminal(displayPath(file)) + (proposed[index]!.isNew ? ' (new)' : '')),
-            ...previewOf(textOf(file), edits),
-          ].join('\n'),
-        ),
-      );
-      if (findings.length > 0)
-        printError(
-          `\n${findings.length} ${findings.length === 1 ? 'problem' : 'problems'} kept files from being looked at; "kubefit check" tells more. The first:\n${findingText(findings[0]!)}`,
-        );
-    }
-    const writes = changes.length > 0 && (call.has('write') || (!isJson && (await agrees('\nMake these changes?'))));
-    if (writes) for (const { file, edits } of changes) editOnDisk(file, edits);
     if (isJson) printJson({ notes, files: proposed, written: writes });
-    else
-      print(
-        changes.length === 0
-          ? 'There is nothing to change.'
-          : writes
-            ? '\nDone.'
-            : '\nNothing was written: "kubefit init --write" makes these changes.',
-      );
+    else if (files.length === 0) print('There is nothing to change.');
+    else print(writes ? '\nDone.' : '\nNothing was written: "kubefit init --write" makes these changes.');
     return EXIT.fits;
   },
 };

@@ -18,7 +18,7 @@ export function compactifyMarks(project: Project, file: string, generated: Mappi
     throw new InputError(`The compactify markers for ${file} cannot be read, since ${broken.path} does not parse.`);
   const names = getItems(generated, 'spec', 'versions').map((version) => getString(version, 'name'));
   return compactifyPaths(crd).flatMap((path) => {
-    const index = names.indexOf(crd.versions[path[2] as number]!.version);
+    const index = names.indexOf(crd.versions[Number(path[2])]?.version);
     return index < 0 ? [] : [path.with(2, index)];
   });
 }

@@ -63,9 +63,10 @@ export function reportOn({ project, machine }: GoSession, crd: GoCrd, file?: str
   const written = objectOf(crd, file);
   const object = { ...written, value: fixedValue(project, written) };
   const report = project.judge(object, { deployment: deploymentOf(project, object) });
-  const generated = crd.generatedFile === undefined ? undefined : machine.readObject(crd.generatedFile);
+  const { generatedFile } = crd;
+  const generated = generatedFile && machine.readObject(generatedFile);
   const outdated = generated
-    ? outOfDateFindings(project, object, crd.generatedFile!, generated, object.origin.headline)
+    ? outOfDateFindings(project, object, generatedFile, generated, object.origin.headline)
     : [];
   const own = [...generatorErrors(object), ...unappliedMarkers(object), ...outdated];
   return { ...report, findings: [...report.findings, ...own] };

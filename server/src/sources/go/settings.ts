@@ -3,7 +3,8 @@ import { setting } from '../../core/settings/fields';
 
 export const goSection = z.strictObject({
   controllerGen: setting(
-    "controller-gen's version, such as v0.21.0. The default is the one that the Makefile, go:generate or the generated file names.",
+    "controller-gen's version, such as v0.21.0. " +
+      'The default is the one that the Makefile, go:generate or the generated file names.',
     z
       .string({ error: 'must be a version, such as v0.21.0' })
       .check(z.regex(/^v?\d+\.\d+\.\d+\S*$/, { error: 'must be a version, such as v0.21.0' })),

@@ -41,12 +41,14 @@ export const fieldsOf = memoize((snapshot: Snapshot): DocumentField[] => {
       weight.field.owner.file.path === snapshot.file ? [{ ...weight, report }] : [],
     ),
   );
-  const byField = new Map<object, Use[]>();
-  for (const use of uses.sort((a, b) => b.bytes - a.bytes))
-    byField.set(use.field.declaration, [...(byField.get(use.field.declaration) ?? []), use]);
+  const byField = new Map<object, [Use, ...Use[]]>();
+  for (const use of uses.sort((a, b) => b.bytes - a.bytes)) {
+    const earlier = byField.get(use.field.declaration);
+    byField.set(use.field.declaration, earlier ? [...earlier, use] : [use]);
+  }
   return [...byField.values()].map((all) => {
-    const { owner, declaration } = all[0]!.field;
+    const { owner, declaration } = all[0].field;
     const firstLine = locateIn(owner, { start: declaration.leadStart, end: declaration.end }).range.start.line;
-    return { uses: all as [Use, ...Use[]], range: locateIn(owner, declaration).range, firstLine };
+    return { uses: all, range: locateIn(owner, declaration).range, firstLine };
   });
 });

@@ -27,9 +27,10 @@ function holds({ start, end }: Range, { line, character }: Position): boolean {
 function weightLines(title: string, bytes: number, report: GoReport): string[] {
   const { value, certainty, stale } = report.object;
   const { limit } = report.meter;
+  const ofLimit = `${formatPercent(bytes, limit.bytes)} of the ${LIMIT_NAMES[limit.name]}`;
   return [
     `**${escapeMarkdown(title)}**: ${QUALIFIERS[certainty]}${formatBytes(bytes)} of JSON${stale ? ' (stale)' : ''}`,
-    `${formatPercent(bytes, value.bytes)} of ${escapeMarkdown(nameOfObject(report))}, ${formatPercent(bytes, limit.bytes)} of the ${LIMIT_NAMES[limit.name]}`,
+    `${formatPercent(bytes, value.bytes)} of ${escapeMarkdown(nameOfObject(report))}, ${ofLimit}`,
   ];
 }
 
@@ -49,7 +50,7 @@ function placeLines(subject: string, paths: readonly Path[], { object }: GoRepor
 function fieldLines(use: Use): string[] {
   const { field, bytes, placements, report } = use;
   const { name } = innermostName(field.declaration.type);
-  const referent = name && placements[0]!.version.schemas.names.resolve(name, field.owner);
+  const referent = name && placements[0]?.version.schemas.names.resolve(name, field.owner);
   const expansions = referent && 'type' in referent ? expansionsOf(report.object.crd, referent.type) : [];
   const typeName = [name?.qualifier, name?.name].filter(Boolean).join('.');
   const text = descriptionBytesOf(report.object, use);
@@ -72,7 +73,7 @@ function fieldLines(use: Use): string[] {
 }
 
 function generatorLines({ object: { crd, caveat } }: GoReport): string[] {
-  const { release, options } = crd.versions[0]!.schemas;
+  const { release, options } = crd.versions[0].schemas;
   const written = Object.entries(options).flatMap(([name, value]) =>
     value === undefined || value === false ? [] : [`${name}=${value}`],
   );

@@ -1,10 +1,13 @@
 import { applyEdits, type TextEdit } from '../../core/text/edit';
-import { escapeTerminal } from '../../core/text/escape';
 import { lineEndAt, lineStartAt } from '../../core/yaml/write/lines';
-import { paint } from '../terminal';
+
+export interface PreviewLine {
+  readonly sign: '+' | '-' | ' ';
+  readonly text: string;
+}
 
 /** The lines that `edits` take out and put in, as a diff shows them. */
-export function previewOf(text: string, edits: readonly TextEdit[]): string[] {
+export function previewOf(text: string, edits: readonly TextEdit[]): PreviewLine[] {
   const hunks: { start: number; end: number; edits: TextEdit[] }[] = [];
   for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
     const start = lineStartAt(text, edit.start);
@@ -16,16 +19,12 @@ export function previewOf(text: string, edits: readonly TextEdit[]): string[] {
     });
   }
   return hunks.flatMap(({ start, end, edits: inside }) => {
-    const linesOf = (part: string): string[] =>
-      part
-        .split(/\r?\n/)
-        .filter(Boolean)
-        .map((line) => escapeTerminal(line.replaceAll('\t', '    ')));
+    const linesOf = (part: string): string[] => part.split(/\r?\n/).filter(Boolean);
     const before = linesOf(text.slice(start, end));
     const after = linesOf(applyEdits(text.slice(0, end), inside).slice(start));
     return [
-      ...before.filter((line) => !after.includes(line)).map((line) => paint('red', `- ${line}`)),
-      ...after.map((line) => (before.includes(line) ? `  ${line}` : paint('green', `+ ${line}`))),
+      ...before.filter((line) => !after.includes(line)).map((line): PreviewLine => ({ sign: '-', text: line })),
+      ...after.map((line): PreviewLine => ({ sign: before.includes(line) ? ' ' : '+', text: line })),
     ];
   });
 }

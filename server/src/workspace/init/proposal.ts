@@ -13,9 +13,9 @@ import { nameOfObject } from '../../rules/wording';
 import type { TextEdit } from '../../core/text/edit';
 import { formatList } from '../../core/text/format';
 import { editConfig } from '../../settings/edit';
-import { isFromControllerGen, recordedFixes } from '../../workspace/fix/fix-objects';
-import type { Project } from '../../workspace/project';
-import { displayPath } from '../terminal';
+import { isFromControllerGen, recordedFixes } from '../fix/fix-objects';
+import type { Project } from '../project';
+import { relativePosix } from '../../host/files';
 
 export interface Proposal {
   readonly changes: readonly { readonly file: string; readonly edits: readonly TextEdit[] }[];
@@ -79,7 +79,7 @@ export function propose(project: Project, folder: string, reports: readonly Repo
   const notes = [
     modes.size > 0 && `Apply mode: ${formatList([...modes])}.`,
     restores &&
-      `${displayPath(makefile!)} cuts descriptions with maxDescLen. Without it they all come back, and a fit shortens only what must go, Kubernetes' text before your own.`,
+      `${relativePosix(folder, makefile ?? inside)} cuts descriptions with maxDescLen. Without it they all come back, and a fit shortens only what must go, Kubernetes' text before your own.`,
     toFit.length > 0 && `To be fitted: ${namesOf(toFit)}.`,
     step &&
       `"make ${step.target}" will run "${FIX_STEP}" after the generator, so kubefit must be on the PATH. Run it once, and commit the result.`,

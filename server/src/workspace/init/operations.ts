@@ -1,0 +1,64 @@
+/** `kubefit init`: a proposal, and writing it once the user has agreed. */
+import { applyEdits } from '../../core/text/edit';
+import type { Location } from '../../core/text/location';
+import { InputError } from '../../host/errors';
+import { statOf } from '../../host/files';
+import { StoredText } from '../../host/stored-text';
+import type { Task } from '../../host/task';
+import { matchesObject } from '../../settings/settings';
+import { analysePaths } from '../analyse';
+import type { Project } from '../project';
+import { previewOf, type PreviewLine } from './preview';
+import { propose } from './proposal';
+
+export interface SetupRequest {
+  readonly folder: string;
+  /** Only the objects that match this `KIND/NAME`. */
+  readonly object?: string;
+}
+
+export interface ProposedFile {
+  readonly file: string;
+  /** Absent for a new file. */
+  readonly before?: string;
+  readonly text: string;
+  readonly preview: readonly PreviewLine[];
+}
+
+export interface Setup {
+  /** Why, and what is left for the user. */
+  readonly notes: readonly string[];
+  readonly files: readonly ProposedFile[];
+  /** What kept files from being looked at. */
+  readonly problems: readonly { readonly code: string; readonly message: string; readonly location: Location }[];
+}
+
+export async function proposeSetup(project: Project, { folder, object }: SetupRequest, task: Task): Promise<Setup> {
+  if (!statOf(folder)?.isDirectory())
+    throw new InputError('kubefit init takes one folder, or none for the working folder.');
+  const analysis = await analysePaths(project, [folder], task);
+  const reports = analysis.reports.filter(
+    (report) => object === undefined || matchesObject(object, report.object.value),
+  );
+  if (object !== undefined && reports.length === 0 && analysis.findings.length === 0)
+    throw new InputError(`No object matches --object ${object}. It takes KIND/NAME, such as ConfigMap/dashboards.`);
+  const { changes, notes } = propose(project, folder, reports);
+  const files = changes.map(({ file, edits }): ProposedFile => {
+    const before = project.files.readIfPresent(file);
+    return { file, before, text: applyEdits(before ?? '', edits), preview: previewOf(before ?? '', edits) };
+  });
+  return {
+    notes,
+    files,
+    problems: analysis.findings.map(({ code, message, location }) => ({ code: code.name, message, location })),
+  };
+}
+
+export function writeSetup(_: Project, files: readonly ProposedFile[]): void {
+  for (const { file, before = '', text } of files) {
+    const stored = statOf(file) ? StoredText.read(file) : new StoredText(file, Buffer.alloc(0));
+    if (stored.text !== before)
+      throw new InputError(`${file} changed while kubefit worked on it, so it was left alone.`);
+    stored.replaceWith(text);
+  }
+}
