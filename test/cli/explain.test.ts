@@ -16,6 +16,24 @@ it('explains one of several objects, and writes its treemap', () => {
   expect(readFileSync(join(cwd, 'map.html'), 'utf8')).toContain('second');
 });
 
+it('replaces its own page, and no other file', () => {
+  const files = {
+    'a.yaml': configMap('first', 900),
+    'b.yaml': configMap('second', 500),
+    'c.yaml': '',
+    'd.html': '<p>',
+  };
+  const cwd = folderWith(files);
+  for (const name of ['a.yaml', 'c.yaml', 'd.html']) {
+    const { status, stderr } = kubefit(['explain', '--html', name, 'b.yaml'], { cwd });
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`${name} was not written by kubefit`)]);
+    expect(readFileSync(join(cwd, name), 'utf8')).toBe(files[name]);
+  }
+  for (const name of ['a.yaml', 'b.yaml'])
+    expect(kubefit(['explain', '--html', 'map.html', name], { cwd }).status).toBe(0);
+  expect(readFileSync(join(cwd, 'map.html'), 'utf8')).toContain('second');
+});
+
 describeWith(['shared'], 'explain on the largest CRD', () => {
   const file = sharedPath('corpus/prowjob-too-large.yaml');
 

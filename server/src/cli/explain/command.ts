@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { nameOf, typeNameOf } from '../../core/measure/fields';
 import { shareOf } from '../../core/measure/limits';
 import { repeatsOf } from '../../core/measure/repeats';
@@ -7,7 +6,8 @@ import { allFindings, type Analysis } from '../../rules/analysis';
 import { DUPLICATE_SUBTREE } from '../../rules/duplicate-subtree';
 import type { Report } from '../../rules/judge';
 import { escapeTerminal } from '../../core/text/escape';
-import { InputError, reasonOf } from '../../host/errors';
+import { InputError } from '../../host/errors';
+import { writeOutput } from '../../host/writer';
 import { VERSIONS_NEARLY_IDENTICAL } from '../../rules/versions-nearly-identical';
 import { analysisJson, objectJson } from '../check/json';
 import type { Command } from '../command';
@@ -45,13 +45,8 @@ function printText(analysis: Analysis, shown: readonly Report[], depth: number |
 }
 
 async function writeTreemap(file: string, { object }: Report): Promise<void> {
-  const { treemapPage } = await import('../../report/treemap/page');
-  const page = treemapPage(object);
-  try {
-    writeFileSync(file, page);
-  } catch (error) {
-    throw new InputError(`Cannot write ${file}: ${reasonOf(error)}.`);
-  }
+  const { treemapPage, TREEMAP_SIGNATURE } = await import('../../report/treemap/page');
+  writeOutput(file, treemapPage(object), TREEMAP_SIGNATURE);
   printError(escapeTerminal(`Wrote the treemap of ${labelOf(object.value)} to ${file}.`));
 }
 

@@ -4,6 +4,9 @@ import script from './browser/main.ts?embedded';
 import style from './browser/style.css?embedded';
 import { treemapData } from './nodes';
 
+/** How every such page starts. */
+export const TREEMAP_SIGNATURE = /^<!DOCTYPE html>[^]*<title>kubefit treemap<\/title>/;
+
 /** One self-contained page, for a webview or a file. It holds keys and sizes; of values, only the names of list items. */
 export function treemapPage(object: SourceObject): string {
   const policy = `default-src 'none'; script-src ${hashSource(script)}; style-src ${hashSource(style)}; base-uri 'none'; form-action 'none'`;

@@ -1,0 +1,145 @@
+/** The one writer: every change to a user's file goes through here. */
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+  type Stats,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { InputError, reasonOf } from './errors';
+import { isManifestPath, statOf } from './files';
+
+export interface Write {
+  readonly path: string;
+  /** What the caller read there; undefined where it found no file. Anything else in that place is left alone. */
+  readonly before: Buffer | undefined;
+  /** Undefined removes the file. */
+  readonly after: Buffer | undefined;
+}
+
+/** With every link followed, also for a file that is yet to be made. */
+export function realPathOf(path: string): string {
+  if (statOf(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+}
+
+/** Throws the reason why the file must stay as it is. A rename would get round its mode, and part it from its hard links. */
+function refuseHarm({ path, before, after }: Write): void {
+  const stats = statOf(path);
+  if (!stats) {
+    if (before) throw new Error('it was removed while kubefit worked on it');
+    if (lstatSync(path, { throwIfNoEntry: false })) throw new Error('it is a link that leads nowhere');
+    return;
+  }
+  if (!stats.isFile()) throw new Error('it is not a plain file');
+  if (!before?.equals(readFileSync(path))) throw new Error('it changed while kubefit worked on it');
+  if ((stats.mode & 0o222) === 0) throw new Error('it is read-only');
+  accessSync(path, constants.W_OK);
+  if (after && stats.nlink > 1) throw new Error('it has another hard link, which would keep the old text');
+}
+
+function copyOwnerAndMode(descriptor: number, { uid, gid, mode }: Stats): void {
+  try {
+    fchownSync(descriptor, uid, gid);
+  } catch {
+    // Only root may give a file away. Whoever may replace it gets to own it, as with an editor.
+  }
+  fchmodSync(descriptor, mode & 0o7777);
+}
+
+/** New contents, each in a file beside its target, until they are all there. */
+class Staging {
+  private readonly staged = new Map<string, { readonly temporary: string; readonly content: Buffer }>();
+  private readonly leftovers = new Set<string>();
+
+  /** Returns the step that puts it in place. A symbolic link stays one. */
+  add(write: Write): () => void {
+    refuseHarm(write);
+    const { path, after } = write;
+    if (!after) return () => rmSync(path);
+    const target = realPathOf(path);
+    const twin = this.staged.get(target);
+    if (twin && !twin.content.equals(after)) throw new Error(`it is a link to ${target}, which gets another text`);
+    if (twin) return () => {};
+    const newFolder = mkdirSync(dirname(target), { recursive: true });
+    if (newFolder !== undefined) this.leftovers.add(newFolder);
+    const temporary = this.writeBeside(target, after);
+    this.staged.set(target, { temporary, content: after });
+    return () => {
+      renameSync(temporary, target);
+      this.leftovers.delete(temporary);
+      if (newFolder !== undefined) this.leftovers.delete(newFolder);
+    };
+  }
+
+  clear(): void {
+    for (const path of this.leftovers) rmSync(path, { recursive: true, force: true });
+  }
+
+  private writeBeside(target: string, content: Buffer): string {
+    const present = statOf(target);
+    // Not *.yaml, so that one left by a kill is never taken for a manifest.
+    const name = `.${basename(target).slice(0, 100)}.${process.pid}-${Date.now()}-${this.staged.size}.tmp`;
+    const temporary = join(dirname(target), name);
+    const descriptor = openSync(temporary, 'wx', present ? 0o600 : 0o666);
+    this.leftovers.add(temporary);
+    try {
+      writeFileSync(descriptor, content);
+      if (present) copyOwnerAndMode(descriptor, present);
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    return temporary;
+  }
+}
+
+function orRefuse<Result>(path: string, outcome: string, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    throw new InputError(`Cannot write ${path}: ${reasonOf(error)}. ${outcome}`.trimEnd());
+  }
+}
+
+/**
+ * Prepares every write before the first takes effect, so that a refusal or a full disk changes nothing. Then they take
+ * effect in order, each at one stroke, and removals last. Throws an `InputError`.
+ */
+export function writeAll(writes: readonly Write[]): void {
+  const staging = new Staging();
+  try {
+    const steps = writes
+      .toSorted((a, b) => Number(!a.after) - Number(!b.after))
+      .map((write) => ({ ...write, take: orRefuse(write.path, 'Nothing was changed.', () => staging.add(write)) }));
+    for (const { path, take } of steps) orRefuse(path, 'It is as it was. Run the command again to finish.', take);
+  } finally {
+    staging.clear();
+  }
+}
+
+/** For a page or a report. It replaces only earlier output, which starts with `signature`, or an empty scratch file. */
+export function writeOutput(path: string, text: string, signature: RegExp): void {
+  const stats = statOf(path);
+  const isStream = stats?.isFIFO() || stats?.isCharacterDevice() || stats?.isSocket();
+  if (isStream) return orRefuse(path, '', () => writeFileSync(path, text));
+  const before = orRefuse(path, 'Nothing was changed.', () => {
+    accessSync(dirname(path));
+    return stats && readFileSync(path);
+  });
+  const isScratch = before?.length === 0 && !isManifestPath(path);
+  if (before && !isScratch && !signature.test(before.toString('utf8', 0, 2000)))
+    throw new InputError(`${path} was not written by kubefit, so it was left alone. Name a new file for the output.`);
+  writeAll([{ path, before, after: Buffer.from(text) }]);
+}
