@@ -1,7 +1,11 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import * as z from 'zod/mini';
+import { FEATURES } from '../server/src/features';
+import { codesOf } from '../server/src/rules/code';
 import { readConfig } from '../server/src/settings/read';
+import { configSchemaOf } from '../server/src/settings/schema';
 import { projectPath } from './support/tools';
 
 const filesIn = (folder: string, ending: string) =>
@@ -10,18 +14,31 @@ const filesIn = (folder: string, ending: string) =>
     .map((name) => projectPath(folder, name));
 const read = (file: string) => readFileSync(file, 'utf8');
 const pages = [projectPath('README.md'), ...filesIn('docs', '.md')];
-const source = filesIn('server/src', '.ts').map(read).join('\n');
+const codes = [...new Set(FEATURES.flatMap(codesOf))];
 
-it('there is one page for each diagnostic code, and the index lists it', () => {
+it('each diagnostic code is declared once, and has its page', () => {
   const documented = readdirSync(projectPath('docs/rules')).map((name) => name.replace('.md', ''));
-  const raised = [
-    ...source.matchAll(/\bcode: '([a-z-]+)'/g),
-    .../type Failure = (.*)/.exec(source)[1].matchAll(/'([a-z-]+)'/g),
-  ].map(([, code]) => code);
-  expect(raised.filter((code) => !documented.includes(code))).toEqual([]);
-  expect(documented.filter((code) => !source.includes(`'${code}'`))).toEqual([]);
-  expect(documented.filter((code) => !read(projectPath('docs/diagnostics.md')).includes(`(rules/${code}.md)`))).toEqual(
-    [],
+  expect(codes.map(({ name }) => name).sort()).toEqual(documented.sort());
+});
+
+it('the index of codes is up to date', async () => {
+  const index = projectPath('docs/diagnostics.md');
+  const heading = '| Code | Usually | Can be silenced | Says |\n|---|---|---|---|\n';
+  const rows = FEATURES.flatMap((feature) => {
+    const own = codesOf(feature).filter((code) => FEATURES.find((each) => codesOf(each).includes(code)) === feature);
+    const lines = own.map(
+      ({ name, severity, canBeSilenced, summary }) =>
+        `| [\`${name}\`](rules/${name}.md) | ${severity} | ${canBeSilenced ? 'yes' : 'no'} | ${summary} |\n`,
+    );
+    return lines.length > 0 ? [`| **${feature.title}** | | | |\n`, ...lines] : [];
+  });
+  await expect(read(index).split('| Code |')[0] + heading + rows.join('')).toMatchFileSnapshot(index);
+});
+
+it('the JSON schema of the settings is up to date', async () => {
+  const schema = z.toJSONSchema(configSchemaOf(FEATURES), { target: 'draft-7', io: 'input' });
+  await expect(`${JSON.stringify({ title: 'kubefit settings', ...schema }, undefined, 2)}\n`).toMatchFileSnapshot(
+    projectPath('schemas/kubefit.schema.json'),
   );
 });
 
@@ -58,5 +75,6 @@ it('every example of settings is valid', () => {
     ].map(([, text]) => ({ page, text })),
   );
   expect(examples.length).toBeGreaterThan(1);
-  for (const { page, text } of examples) expect(() => readConfig(page, text), page).not.toThrow();
+  for (const { page, text } of examples)
+    expect(() => readConfig(page, text, configSchemaOf(FEATURES)), page).not.toThrow();
 });

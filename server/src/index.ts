@@ -3,17 +3,22 @@
  * What goes in and what comes out is plain data, with absolute paths.
  */
 import { FEATURES } from './features';
+import { flagsOf } from './settings/declare';
 import { methodsOf, runnerOn, type Methods } from './workspace/operation';
 import { FILE_OPERATIONS } from './workspace/operations';
 import { Project, type ProjectOptions } from './workspace/project';
 
 export { InputError } from './host/errors';
 export { Cancelled } from './host/task';
+export type { Flag, FlagForm } from './settings/declare';
 export { ConfigError } from './settings/read';
 export type * from './workspace/init/operations';
 export type { Control } from './workspace/operation';
 
 export type WorkspaceOptions = ProjectOptions;
+
+/** Their uses go into `WorkspaceOptions.flags`. */
+export const FEATURE_FLAGS = flagsOf(FEATURES);
 
 /** Its operations throw an `InputError`, a `ConfigError` or `Cancelled`. Anything else is a bug. */
 export interface Workspace extends Methods<typeof FILE_OPERATIONS> {

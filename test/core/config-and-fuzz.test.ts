@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import * as z from 'zod/mini';
 import { commandsFor, kubectlCommands } from '../../server/src/deployers/makefile/kubectl';
 import { ConfigError, readConfig } from '../../server/src/settings/read';
-import { configSchema } from '../../server/src/settings/schema';
+import { FEATURES } from '../../server/src/features';
+import { FIX_SETTING } from '../../server/src/fixes/settings';
+import { configSchemaOf } from '../../server/src/settings/schema';
 import { Settings } from '../../server/src/settings/settings';
 import { fromPlain } from '../../server/src/core/model/plain';
 import { YamlGenerator } from './yaml/yaml-generator';
 import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
-import { projectPath } from '../support/tools';
 
 const FIRST_FORMAT = `version: 1
 apply: client-side
@@ -23,20 +23,19 @@ objects:
     budget: 240000
     fix: { fit: true, compactify: [spec.template] }
 `;
+const configSchema = configSchemaOf(FEATURES);
 const FERRIES = fromPlain({ kind: 'CustomResourceDefinition', metadata: { name: 'ferries.example.com' } });
 
 describe('.kubefit.yaml', () => {
   it('opens whole in its first format', () => {
-    const settings = new Settings(readConfig('file', FIRST_FORMAT));
+    const settings = new Settings(readConfig('file', FIRST_FORMAT, configSchema));
     expect([settings.ignores('hack/a/b.yaml'), settings.ignores('shack/b.yaml')]).toEqual([true, false]);
     expect(settings.forPath('config/crd/bases/a.yaml')).toMatchObject({
       apply: { modes: ['server-side'] },
       silence: ['duplicate-subtree'],
     });
-    expect(settings.forObject(FERRIES)).toMatchObject({
-      budget: 240000,
-      fix: { fit: true, compactify: ['spec.template'] },
-    });
+    expect(settings.forObject(FERRIES)).toMatchObject({ budget: 240000 });
+    expect(settings.get(FIX_SETTING, { object: FERRIES })).toEqual({ fit: true, compactify: ['spec.template'] });
   });
 
   it.each([
@@ -50,7 +49,7 @@ describe('.kubefit.yaml', () => {
     ['- a', 'The file must be a mapping.', 0],
     ['ignore: [a', 'This "[" is never closed.', 0],
   ])('refuses %j', (text, message, line) => {
-    expect(() => readConfig('file', text)).toThrow(
+    expect(() => readConfig('file', text, configSchema)).toThrow(
       expect.objectContaining({
         message,
         location: expect.objectContaining({
@@ -67,7 +66,7 @@ describe('.kubefit.yaml', () => {
     for (let run = 0; run < 1000 * FUZZ_SCALE; run++) {
       const text = random.some(1, 3, () => 0).reduce((mutated) => generator.mutate(mutated), FIRST_FORMAT);
       try {
-        const settings = new Settings(readConfig('file', text));
+        const settings = new Settings(readConfig('file', text, configSchema));
         outcomes.add(typeof [settings.ignores('a'), settings.forPath('a'), settings.forObject(FERRIES)]);
       } catch (error) {
         expect(error, text).toBeInstanceOf(ConfigError);
@@ -75,13 +74,6 @@ describe('.kubefit.yaml', () => {
       }
     }
     expect(outcomes.size).toBe(2);
-  });
-
-  it('has its JSON schema up to date', async () => {
-    const schema = { title: 'kubefit settings', ...z.toJSONSchema(configSchema, { target: 'draft-7', io: 'input' }) };
-    await expect(`${JSON.stringify(schema, undefined, 2)}\n`).toMatchFileSnapshot(
-      projectPath('schemas/kubefit.schema.json'),
-    );
   });
 });
 

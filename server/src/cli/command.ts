@@ -1,21 +1,13 @@
 import { parseArgs } from 'node:util';
 import { formatList } from '../core/text/format';
-import { InputError } from '../host/errors';
+import { InputError, type FlagForm } from '../index';
 import { table } from './terminal';
 
 /** All fits; something does not; a wrong call, or input that could not be measured. */
 export const EXIT = { fits: 0, tooLarge: 1, unmeasured: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
-export interface Flag {
-  /** What stands for its value in the help. A flag without one is a switch. */
-  readonly value?: string;
-  /** An empty value is otherwise taken for a variable that was not set. */
-  readonly mayBeEmpty?: boolean;
-  readonly help: string;
-}
-
-export type Flags = Readonly<Record<string, Flag>>;
+export type Flags = Readonly<Record<string, FlagForm>>;
 
 export interface Command {
   /** After `kubefit `. */

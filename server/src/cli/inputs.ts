@@ -11,11 +11,13 @@ import { InputError } from '../host/errors';
 import { FEATURES } from '../features';
 import { Project, type ProjectOptions } from '../workspace/project';
 import { Task } from '../host/task';
-import { createWorkspace, type Workspace } from '../index';
+import { FEATURE_FLAGS, createWorkspace, type Flag, type Workspace } from '../index';
 import type { Call, Flags } from './command';
 
 const SOURCES = ['manifest', 'go', 'helm', 'kustomize'] as const;
 export const STDIN = '-';
+
+const byName = (flags: readonly Flag[]): Flags => Object.fromEntries(flags.map((flag) => [flag.name, flag]));
 
 export const COMMON_FLAGS: Flags = {
   format: { value: 'FORMAT', help: 'text (the default) or json' },
@@ -23,15 +25,24 @@ export const COMMON_FLAGS: Flags = {
   object: { value: 'KIND/NAME', help: 'only this object; * stands for any text' },
   namespace: { value: 'NAME', help: 'for objects that name none' },
   config: { value: 'FILE', help: 'instead of the nearest .kubefit.yaml' },
+  ...byName(FEATURE_FLAGS.filter(({ isForAllCommands }) => isForAllCommands)),
 };
 
 export const SOURCE_FLAGS: Flags = {
   sources: { value: 'KINDS', help: `only these of ${SOURCES.join(', ')}` },
-  values: { value: 'FILE', help: 'values for charts; may be repeated' },
-  release: { value: 'NAME', help: 'the release name for charts' },
+  ...byName(FEATURE_FLAGS.filter(({ isForAllCommands }) => !isForAllCommands)),
   'allow-fetch': { help: 'let helm and kustomize fetch missing dependencies and remote bases' },
-  'crd-options': { value: 'OPTIONS', mayBeEmpty: true, help: "controller-gen's, such as maxDescLen=0" },
 };
+
+function featureFlagsOf(call: Call): Record<string, string[]> {
+  const given = FEATURE_FLAGS.filter(({ name }) => call.has(name)).map((flag) => {
+    const texts = call.all(flag.name).map((text) => (flag.isPath ? resolve(text) : text));
+    // A wrong value is refused even where nothing comes to read it.
+    flag.parse(texts);
+    return [flag.name, texts];
+  });
+  return Object.fromEntries(given);
+}
 
 export function projectOptionsOf(call: Call): ProjectOptions {
   const config = call.text('config');
@@ -43,9 +54,7 @@ export function projectOptionsOf(call: Call): ProjectOptions {
     apply: call.choices('apply', APPLY_MODES),
     namespace: call.text('namespace'),
     sources: call.choices('sources', SOURCES),
-    valuesFiles: call.all('values').map((file) => resolve(file)),
-    releaseName: call.text('release'),
-    crdOptions: call.text('crd-options'),
+    flags: featureFlagsOf(call),
   };
 }
 

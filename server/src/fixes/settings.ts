@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { APPLY_MODES } from '../core/measure/limits';
 import { setting, texts } from '../core/settings/fields';
+import { declareSetting } from '../settings/declare';
 
 const fitRecord = z.strictObject({
   step: z.string(),
@@ -12,7 +13,7 @@ const fitRecord = z.strictObject({
   ),
 });
 
-export const fixSection = z.strictObject({
+const fixSection = z.strictObject({
   fit: setting('Get under the limit, or the budget, with the least loss of descriptions.', z.boolean()),
   fitFor: setting(
     "The apply modes to fit for, where they are not the object's own.",
@@ -41,3 +42,10 @@ export const fixSection = z.strictObject({
 export type FixSettings = z.infer<typeof fixSection>;
 /** Where a fit stopped: the step, and the last description that gave way in it. */
 export type FitRecord = z.infer<typeof fitRecord>;
+
+export const FIX_SETTING = declareSetting({
+  key: 'fix',
+  description: 'What "kubefit fix" does to it.',
+  scopes: ['objects'],
+  schema: () => fixSection,
+});

@@ -75,5 +75,6 @@ export function summarize(report: Report): Summary {
     },
     meter,
     repeatedBytes: duplicatesOf(object.value).repeatedBytes,
+    ...report.describe(),
   };
 }

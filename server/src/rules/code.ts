@@ -22,3 +22,13 @@ export interface Code {
   /** The names of the fixes that answer it, besides those that answer its whole type. */
   readonly fixes?: readonly string[];
 }
+
+/** All that a feature declares, its rules' first. Several rules may raise one code. */
+export function codesOf({ rules = [], codes = [] }: Declarer): Code[] {
+  return [...new Set([...rules.flatMap((rule) => rule.codes), ...codes])];
+}
+
+interface Declarer {
+  readonly rules?: readonly { readonly codes: readonly Code[] }[];
+  readonly codes?: readonly Code[];
+}

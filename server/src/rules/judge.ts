@@ -11,6 +11,8 @@ import { nameOfObject } from './wording';
 export interface Report extends Subject {
   /** Without the silenced ones. */
   readonly findings: readonly Finding[];
+  /** What the rules add to its JSON. */
+  describe(): object;
   /** The figures are of what a controller will write into the object. */
   readonly forecast?: boolean;
   /** The lines, from 1, of the analysed document that belong to it, where that is not its extent. */
@@ -50,6 +52,7 @@ export function judge(object: SourceObject, policy: Policy, rules: readonly Rule
   );
   return {
     ...subject,
+    describe: () => Object.assign({}, ...rules.map((rule) => rule.describe?.(subject))),
     findings: object.stale
       ? findings.map((each) => ({
           ...each,

@@ -2,6 +2,7 @@ import type { ApplyMode, LimitUse, Limits } from '../core/measure/limits';
 import type { Sizes } from '../core/measure/sizes';
 import type { Certainty, SourceObject } from '../core/model/source';
 import type { Mapping } from '../core/model/value';
+import type { Choices } from '../settings/declare';
 import type { Code } from './code';
 import type { Finding } from './finding';
 
@@ -20,6 +21,7 @@ export interface Policy {
   readonly budget?: number;
   /** A recorded fit fills an object to near its limit on purpose. */
   readonly hasRecordedFit: boolean;
+  readonly choices: Choices;
 }
 
 /** The worst of the modes that an object is applied in. */
@@ -43,4 +45,6 @@ export interface Subject {
 export interface Rule {
   readonly codes: readonly Code[];
   check(subject: Subject): Finding[];
+  /** Plain fields to add to the object's JSON. */
+  describe?(subject: Subject): object | undefined;
 }

@@ -2,6 +2,8 @@
 import { dirname, join } from 'node:path';
 import { commandsFor, kubectlCommands, type KubectlCommand } from '../deployers/makefile/kubectl';
 import { CONFIG_FILE, readConfig } from './read';
+import { configSchemaOf, type Config, type ConfigSchema } from './schema';
+import type { Feature } from '../workspace/feature';
 import { Settings } from './settings';
 import { InputError, reasonOf } from '../host/errors';
 import { FileCache, foldersInRepository, foldersUpFrom, relativePosix, type Files } from '../host/files';
@@ -21,14 +23,22 @@ export class Configs {
   private readonly commands: FileCache<KubectlCommand[]>;
   private readonly configByFolder = new Map<string, FoundConfig>();
   private readonly makefilesByFolder = new Map<string, string[]>();
+  private schema?: ConfigSchema;
 
   constructor(
     private readonly files: Files,
+    private readonly features: readonly Feature[],
     /** The one that `--config` names. */
     private readonly chosen?: string,
   ) {
-    this.parsed = new FileCache(files, (file) => ({ file, settings: new Settings(readConfig(file, this.read(file))) }));
+    this.parsed = new FileCache(files, (file) => ({ file, settings: new Settings(this.parse(file, this.read(file))) }));
     this.commands = new FileCache(files, (file) => kubectlCommands(this.read(file)));
+  }
+
+  /** Throws a `ConfigError`. */
+  parse(file: string, text: string): Config {
+    this.schema ??= configSchemaOf(this.features);
+    return readConfig(file, text, this.schema);
   }
 
   /** Makes the next lookups go to the disk again. Files that have not changed are not read again. */

@@ -6,7 +6,7 @@ import type { Value } from '../core/model/value';
 import type { Location } from '../core/text/location';
 import { YamlFile } from '../core/yaml/file';
 import { headOf, rootOf, trace } from '../core/yaml/navigate';
-import { configSchema, type Config } from './schema';
+import type { Config, ConfigSchema } from './schema';
 
 export const CONFIG_FILE = '.kubefit.yaml';
 const MAX_CONFIG_BYTES = 8 * 1024 * 1024;
@@ -47,7 +47,7 @@ function explain(issue: z.core.$ZodIssue, root: Value): { path: Path; message: s
 }
 
 /** Throws a `ConfigError`. */
-export function readConfig(name: string, text: string): Config {
+export function readConfig(name: string, text: string, schema: ConfigSchema): Config {
   const file = YamlFile.read(text);
   const fail = (start: number, end: number, message: string): never => {
     throw new ConfigError({ file: name, range: file.text.rangeOf({ start, end }) }, message);
@@ -59,7 +59,7 @@ export function readConfig(name: string, text: string): Config {
   if (second) return fail(second.start, second.start, 'The settings must be one YAML document.');
   if (tree.root.value.bytes > MAX_CONFIG_BYTES)
     return fail(start, start, 'The settings are larger than kubefit reads.');
-  const parsed = configSchema.safeParse(toPlain(tree.root.value), { error: wording });
+  const parsed = schema.safeParse(toPlain(tree.root.value), { error: wording });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const { path, message } = explain(

@@ -2,7 +2,8 @@ import picomatch from 'picomatch';
 import { DEFAULT_LIMITS, type ApplyMode, type Limits } from '../core/measure/limits';
 import { labelOf } from '../core/model/identity';
 import type { Value } from '../core/model/value';
-import type { Config, ObjectSettings } from './schema';
+import type { Setting } from './declare';
+import type { Config, ObjectEntry, PathEntry } from './schema';
 
 const DEFAULT_WARN_AT = 0.9;
 
@@ -11,7 +12,24 @@ export interface PathSettings {
   readonly apply?: { readonly modes: readonly ApplyMode[]; readonly match: string };
   readonly namespace?: string;
   readonly silence: readonly string[];
-  readonly go: Config['go'];
+  /** Those that match. */
+  readonly entries: readonly PathEntry[];
+}
+
+export interface ObjectSettings {
+  readonly budget?: number;
+  readonly silence: readonly string[];
+  /** Those that match. */
+  readonly entries: readonly ObjectEntry[];
+}
+
+const isSection = (value: unknown): value is object => typeof value === 'object' && !Array.isArray(value);
+
+/** As these parts of a file give it, the last one winning. The file's schema has vouched for its type. */
+export function valueIn<Value>(parts: readonly object[], { key }: Setting<Value>): Value | undefined {
+  return parts
+    .map((part): unknown => Reflect.get(part, key))
+    .reduce((a, b) => (isSection(a) && isSection(b) ? { ...a, ...b } : (b ?? a)), undefined) as Value | undefined;
 }
 
 export function modesOf(apply: ApplyMode | readonly ApplyMode[]): ApplyMode[] {
@@ -28,12 +46,12 @@ function pathMatcher(glob: string): (path: string) => boolean {
 export function matchesObject(pattern: string, object: Value): boolean {
   const lowerKind = (label: string): string => label.replace(/^[^/]*/, (kind) => kind.toLowerCase());
   const label = lowerKind(labelOf(object));
-  const [head, ...rest] = lowerKind(pattern)
+  const [head = '', ...rest] = lowerKind(pattern)
     .replace(/^crd\//, 'customresourcedefinition/')
     .split('*');
   const tail = rest.pop();
-  if (tail === undefined || !label.startsWith(head!)) return label === head;
-  let at = head!.length;
+  if (tail === undefined || !label.startsWith(head)) return label === head;
+  let at = head.length;
   for (const part of rest) {
     at = label.indexOf(part, at);
     if (at < 0) return false;
@@ -47,38 +65,49 @@ export class Settings {
   readonly limits: Limits;
   readonly warnAt: number;
   private readonly ignored: readonly ((path: string) => boolean)[];
-  private readonly pathMatchers: readonly ((path: string) => boolean)[];
+  private readonly paths: readonly { readonly entry: PathEntry; matches(path: string): boolean }[];
 
   constructor(readonly config: Config) {
     this.limits = config.limits ? { ...DEFAULT_LIMITS, ...config.limits } : DEFAULT_LIMITS;
     this.warnAt = config.warnAt ?? DEFAULT_WARN_AT;
     this.ignored = (config.ignore ?? []).map(pathMatcher);
-    this.pathMatchers = (config.paths ?? []).map(({ match }) => pathMatcher(match));
+    this.paths = (config.paths ?? []).map((entry) => ({ entry, matches: pathMatcher(entry.match) }));
   }
 
   ignores(path: string): boolean {
     return this.ignored.some((matches) => matches(path));
   }
 
+  /** A feature's own setting: at the top of the file, and for a path or an object where these are given. */
+  get<Value>(setting: Setting<Value>, { path, object }: Target = {}): Value | undefined {
+    const { scopes = [] } = setting;
+    const paths = path !== undefined && scopes.includes('paths') ? this.forPath(path).entries : [];
+    const objects = object && scopes.includes('objects') ? this.forObject(object).entries : [];
+    return valueIn([this.config, ...paths, ...objects], setting);
+  }
+
   forPath(path: string): PathSettings {
-    const entries = (this.config.paths ?? []).filter((_, index) => this.pathMatchers[index]!(path));
+    const entries = this.paths.filter(({ matches }) => matches(path)).map(({ entry }) => entry);
     const applied = entries.findLast(({ apply }) => apply);
     return {
-      apply: applied && { modes: modesOf(applied.apply!), match: applied.match },
+      apply: applied?.apply && { modes: modesOf(applied.apply), match: applied.match },
       namespace: entries.findLast(({ namespace }) => namespace)?.namespace ?? this.config.namespace,
       silence: [this.config, ...entries].flatMap(({ silence }) => silence ?? []),
-      go: entries.reduce((merged, { go }) => ({ ...merged, ...go }), this.config.go),
+      entries,
     };
   }
 
-  /** All matching entries as one. */
-  forObject(object: Value): Omit<ObjectSettings, 'match'> {
+  forObject(object: Value): ObjectSettings {
     const entries = (this.config.objects ?? []).filter(({ match }) => matchesObject(match, object));
-    const fixes = entries.map(({ fix }) => fix).filter((fix) => fix !== undefined);
     return {
       budget: entries.findLast(({ budget }) => budget)?.budget,
       silence: entries.flatMap(({ silence }) => silence ?? []),
-      fix: fixes.length > 0 ? fixes.reduce((merged, fix) => ({ ...merged, ...fix })) : undefined,
+      entries,
     };
   }
+}
+
+interface Target {
+  readonly path?: string;
+  readonly object?: Value;
 }

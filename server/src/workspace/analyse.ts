@@ -7,7 +7,7 @@ import { mergeAnalyses, NOTHING, type Analysis } from '../rules/analysis';
 import { finding, type Finding } from '../rules/finding';
 import { INVALID_CONFIG } from '../rules/invalid-config';
 import { unreadable } from '../rules/unreadable';
-import { CONFIG_FILE, ConfigError, readConfig } from '../settings/read';
+import { CONFIG_FILE, ConfigError } from '../settings/read';
 import type { Delivery } from './delivery';
 import { guarded } from './failures';
 import { judgeTogether, withoutSilenced } from './judging';
@@ -103,7 +103,7 @@ export async function analyseOpenFile(project: Project, file: string, task: Task
   project.refresh();
   const failures: Finding[] = [];
   try {
-    if (basename(file) === CONFIG_FILE) readConfig(file, project.files.read(file));
+    if (basename(file) === CONFIG_FILE) project.configs.parse(file, project.files.read(file));
     if (isIgnored(project, file)) return NOTHING;
     await guarded(file, () => project.deliveries.followEditor(file, task), failures);
     return await review(project, await analyseBySource(project, file, task, failures), task, failures, file, file);

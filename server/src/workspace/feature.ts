@@ -10,6 +10,7 @@ import type { Code } from '../rules/code';
 import type { Finding } from '../rules/finding';
 import type { Report } from '../rules/judge';
 import type { Rule } from '../rules/subject';
+import type { Flag, Setting } from '../settings/declare';
 import type { Delivery, Deployment, Inputs, Ordered } from './delivery';
 import type { EditorHooks } from './editor/hooks';
 import type { JudgeOptions, Project } from './project';
@@ -21,6 +22,10 @@ export interface Feature {
   /** Those that none of its rules declares. */
   readonly codes?: readonly Code[];
   readonly rules?: readonly Rule[];
+  /** Its keys in `.kubefit.yaml`. Read one with `project.setting`, or in a rule with `policy.choices`. */
+  readonly settings?: readonly Setting[];
+  /** Read one with `project.flag`, or in a rule with `policy.choices`. */
+  readonly flags?: readonly Flag[];
   readonly source?: Source;
   readonly deployer?: Deployer;
   /** Over the whole result, after judging. `openFile` is set where that is one editor document's. */

@@ -1,5 +1,7 @@
 import { basename, dirname } from 'node:path';
-import { modesOf, type PathSettings } from '../settings/settings';
+import { FIX_SETTING } from '../fixes/settings';
+import type { Choices, Flag, GivenFlags, Setting } from '../settings/declare';
+import { modesOf, valueIn, type PathSettings } from '../settings/settings';
 import type { ApplyMode } from '../core/measure/limits';
 import type { SourceKind, SourceObject } from '../core/model/source';
 import type { Mapping } from '../core/model/value';
@@ -24,9 +26,8 @@ export interface ProjectOptions {
   readonly apply?: readonly ApplyMode[];
   readonly namespace?: string;
   readonly sources?: readonly SourceKind[];
-  readonly valuesFiles?: readonly string[];
-  readonly releaseName?: string;
-  readonly crdOptions?: string;
+  /** Those that features declare. */
+  readonly flags?: GivenFlags;
 }
 
 export interface JudgeOptions {
@@ -62,7 +63,7 @@ export class Project {
     readonly options: ProjectOptions,
     readonly features: readonly Feature[],
   ) {
-    this.configs = new Configs(this.files, options.config);
+    this.configs = new Configs(this.files, features, options.config);
     this.sources = features.flatMap(({ source }) => source ?? []);
     this.rules = features.flatMap(({ rules = [] }) => rules);
     this.deliveries = new Deliveries(this);
@@ -111,7 +112,11 @@ export class Project {
   policyFor(object: SourceObject, { definition, deployment = this.deploymentOf(object) }: JudgeOptions = {}): Policy {
     const { config, path } = this.settingsFor(object.origin.extent.file);
     const { limits, warnAt } = config.settings;
-    const { budget, silence = [], fix } = config.settings.forObject(object.value);
+    const { budget, silence, entries } = config.settings.forObject(object.value);
+    const choices: Choices = {
+      setting: (setting) => valueIn([config.settings.config, ...path.entries, ...entries], setting),
+      flag: (flag) => this.flag(flag),
+    };
     const { apply, source } = this.statedModeOf(object, deployment) ?? DEFAULT;
     return {
       apply,
@@ -122,7 +127,8 @@ export class Project {
       definition,
       silence: [...path.silence, ...silence],
       budget,
-      hasRecordedFit: fix !== undefined && 'fit' in fix && Boolean(fix.fit),
+      hasRecordedFit: Boolean(choices.setting(FIX_SETTING)?.fit),
+      choices,
     };
   }
 
@@ -144,6 +150,18 @@ export class Project {
     return (
       this.deliveries.deploymentOf(object) ?? firstOf(this.sources, (source) => source.deploymentOf?.(this, object))
     );
+  }
+
+  /** Undefined where it was not given. */
+  flag<Value>(flag: Flag<Value>): Value | undefined {
+    const texts = this.options.flags?.[flag.name];
+    return texts && flag.parse(texts);
+  }
+
+  /** For a file, or for an object in it. Throws a `ConfigError`. */
+  setting<Value>(setting: Setting<Value>, file: string, object?: Mapping): Value | undefined {
+    const config = this.configs.configFor(file);
+    return config.settings.get(setting, { path: relativePosix(dirname(config.file ?? file), file), object });
   }
 
   /** What `.kubefit.yaml` says about one file. Throws a `ConfigError`. */

@@ -3,10 +3,12 @@ import { hintsHooks } from './editor/hints';
 import { hoverHooks } from './editor/hover';
 import type { Feature } from './feature';
 import { fixHooks } from './fix/editor/hooks';
+import { FIX_SETTING } from '../fixes/settings';
 
 /** What holds for every object, wherever it comes from. */
 export const sizes: Feature = {
   title: 'Sizes and input',
+  settings: [FIX_SETTING],
   rules: RULES,
   codes: OTHER_CODES,
   editor: [hintsHooks, hoverHooks, fixHooks],

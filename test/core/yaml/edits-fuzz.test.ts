@@ -20,6 +20,7 @@ const POLICY = {
   warnAt: 0.5,
   silence: [],
   hasRecordedFit: false,
+  choices: { setting: () => undefined, flag: () => undefined },
 } as const;
 
 function sameNode(a: SyntaxNode, b: SyntaxNode) {

@@ -22,6 +22,7 @@ import { EXIT, type Call, type Command } from '../command';
 import { COMMON_FLAGS, STDIN, inputsOf } from '../inputs';
 import { paint, paragraph, print, printJson, table } from '../terminal';
 import { VERSION_FLAG, isChosen, versionFlagOf } from './settings';
+import { ARGOCD_SETTING } from '../../deployers/argocd/settings';
 
 const OTHER_FIELDS = 10;
 
@@ -42,7 +43,7 @@ async function readConfig(project: Project, path: string): Promise<Mapping> {
 /** Undefined where nothing says which Argo CD it is. */
 function versionOf(call: Call, project: Project, config: Mapping | undefined): Version | undefined {
   const settings = {
-    ...project.configs.configFor(resolve(call.positionals[0]!)).settings.config.argocd,
+    ...project.configs.configFor(resolve(call.positionals[0]!)).settings.get(ARGOCD_SETTING),
     ...versionFlagOf(call),
   };
   if (settings.version === undefined && !config) return undefined;

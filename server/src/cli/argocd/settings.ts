@@ -1,6 +1,6 @@
 /** The flags that say which Argo CD a command speaks of. */
 import { installationOf, type Installation } from '../../deployers/argocd/installation';
-import { ARGOCD_VERSION, type ArgocdSettings } from '../../deployers/argocd/settings';
+import { ARGOCD_SETTING, ARGOCD_VERSION, type ArgocdSettings } from '../../deployers/argocd/settings';
 import { matchesObject, type Settings } from '../../settings/settings';
 import { memoize } from '../../core/model/memoize';
 import type { Value } from '../../core/model/value';
@@ -21,7 +21,7 @@ export function versionFlagOf(call: Call): ArgocdSettings {
 /** The flags outrank `.kubefit.yaml`. */
 export function installationsOf(call: Call): (settings: Settings) => Installation {
   const flags = versionFlagOf(call);
-  return memoize((settings: Settings) => installationOf({ ...settings.config.argocd, ...flags }));
+  return memoize((settings: Settings) => installationOf({ ...settings.get(ARGOCD_SETTING), ...flags }));
 }
 
 /** Whether `--object` lets an object through. */

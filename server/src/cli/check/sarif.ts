@@ -2,6 +2,7 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
+import type { Code } from '../../rules/code';
 import type { Finding } from '../../rules/finding';
 import type { Location } from '../../core/text/location';
 import { displayPath } from '../terminal';
@@ -31,10 +32,10 @@ function physicalLocationOf({ file, range: { start, end } }: Location): object {
   };
 }
 
-function resultOf({ code, severity, message, location, related = [] }: Finding, codes: readonly string[]): object {
+function resultOf({ code, severity, message, location, related = [] }: Finding, codes: readonly Code[]): object {
   return {
     ruleId: code.name,
-    ruleIndex: codes.indexOf(code.name),
+    ruleIndex: codes.indexOf(code),
     level: severity === 'error' || severity === 'warning' ? severity : 'note',
     message: messageOf(message),
     locations: [{ physicalLocation: physicalLocationOf(location) }],
@@ -48,8 +49,8 @@ function resultOf({ code, severity, message, location, related = [] }: Finding, 
 
 export function sarifReport(outcome: Outcome): string {
   const findings = annotationsOf(outcome);
-  const codes = [...new Set(findings.map(({ code }) => code.name))];
-  const rules = codes.map((id) => ({
+  const codes = [...new Set(findings.map(({ code }) => code))];
+  const rules = codes.map(({ name: id }) => ({
     id,
     shortDescription: { text: `kubefit: ${id.replaceAll('-', ' ')}` },
     help: { text: `See docs/rules/${id}.md in the kubefit package.` },

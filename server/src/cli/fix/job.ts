@@ -37,7 +37,7 @@ function mayHaveRecordedFixes(project: Project, file: string, text: string): boo
   return (
     text.includes(GENERATOR_ANNOTATION) ||
     /\.[^_/\\]+_[^_/\\]+\.yaml$/.test(file) ||
-    entries.some(({ match, fix }) => fix && isMentioned(match))
+    entries.some((entry) => 'fix' in entry && isMentioned(entry.match))
   );
 }
 

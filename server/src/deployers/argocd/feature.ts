@@ -2,9 +2,11 @@ import type { Feature } from '../../workspace/feature';
 import * as codes from './codes';
 import { argocdHooks } from './editor/hooks';
 import { definesApplications, isArgocdConfig, mayDefineApplications } from './kinds';
+import { ARGOCD_SETTING } from './settings';
 
 export const argocd: Feature = {
   title: 'Argo CD',
+  settings: [ARGOCD_SETTING],
   codes: Object.values(codes),
   deployer: {
     declarations: {

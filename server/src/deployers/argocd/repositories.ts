@@ -6,6 +6,7 @@ import { NotForecast } from './source';
 import { foldersInRepository, isInside, statOf } from '../../host/files';
 import type { Project } from '../../workspace/project';
 import { isTooWide, repositoryOf } from '../../host/scope';
+import { ARGOCD_SETTING } from './settings';
 
 /** Without scheme, user and `.git`, so that the SSH and HTTPS forms are equal. Empty for what is no URL. */
 function addressOf(url: string): string {
@@ -75,7 +76,7 @@ export class Repositories {
   private rootsFor(file: string, repoUrl: string): string[] {
     const address = addressOf(repoUrl);
     const config = this.project.configs.configFor(file);
-    const named = Object.entries(config.settings.config.argocd?.repositories ?? {}).find(
+    const named = Object.entries(config.settings.get(ARGOCD_SETTING)?.repositories ?? {}).find(
       ([url]) => url === repoUrl || (address !== '' && addressOf(url) === address),
     );
     if (named) return [resolve(dirname(config.file!), named[1])];

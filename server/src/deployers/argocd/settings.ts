@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
 import { byteCount, setting } from '../../core/settings/fields';
+import { declareSetting } from '../../settings/declare';
 
 export const ARGOCD_VERSION = /^v?([23])(?:\.(\d+|x)(?:\.(?:\d+|x))?)?$/;
 const versionError = { error: 'must be a 2.x or 3.x release in quotes, such as "2.14"' };
 
-export const argocdSection = z.strictObject({
+const argocdSection = z.strictObject({
   version: setting(
     'The release of Argo CD, in quotes. The default is the latest 3.x.',
     z.string(versionError).check(z.regex(ARGOCD_VERSION, versionError)),
@@ -28,3 +29,9 @@ export const argocdSection = z.strictObject({
 });
 
 export type ArgocdSettings = z.infer<typeof argocdSection>;
+
+export const ARGOCD_SETTING = declareSetting({
+  key: 'argocd',
+  description: 'The Argo CD installation that forecasts are for.',
+  schema: () => argocdSection,
+});

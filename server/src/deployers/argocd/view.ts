@@ -9,6 +9,7 @@ import type { Mapping } from '../../core/model/value';
 import type { Project, ProjectCache } from '../../workspace/project';
 import { Repositories } from './repositories';
 import { locate, type Located } from './locate';
+import { ARGOCD_SETTING } from './settings';
 
 export class View {
   readonly installation: Installation;
@@ -29,7 +30,7 @@ export class View {
     readonly file: string,
     readonly settings: Settings,
   ) {
-    this.installation = installationOf(settings.config.argocd);
+    this.installation = installationOf(settings.get(ARGOCD_SETTING));
   }
 }
 

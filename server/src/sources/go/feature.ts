@@ -13,6 +13,7 @@ import type { Project } from '../../workspace/project';
 import type { Selection } from '../../workspace/select';
 import * as codes from './codes';
 import { goHooks } from './editor/hooks';
+import { CRD_OPTIONS_FLAG, GO_SETTING } from './settings';
 
 const GROUP_MARKER = /^\s*\/\/\s*\+groupName:?=/m;
 /** A JSON tag, a marker that is not a controller's, or a package that is named like a version. */
@@ -57,6 +58,8 @@ async function find(project: Project, { roots, files }: Selection, task: Task): 
 
 export const go: Feature = {
   title: 'Go',
+  settings: [GO_SETTING],
+  flags: [CRD_OPTIONS_FLAG],
   codes: Object.values(codes),
   source: {
     kind: 'go',

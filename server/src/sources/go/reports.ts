@@ -11,6 +11,7 @@ import { type Report } from '../../rules/judge';
 import { startOfFile, type Location } from '../../core/text/location';
 import type { Project } from '../../workspace/project';
 import type { GoSession } from './session';
+import { FIX_SETTING } from '../../fixes/settings';
 
 /** It is the generated file that gets applied, so what the project says of that file holds for its model. */
 function deploymentOf(project: Project, object: GoObject): Deployment | undefined {
@@ -36,7 +37,7 @@ export function fixedValue(
   { followsMarkers = object.crd.recipe.hasFixStep, skipsFit = false }: FixChoice = {},
 ): Mapping {
   const { crd } = object;
-  const recorded = project.configs.configFor(object.origin.extent.file).settings.forObject(crd.value).fix;
+  const recorded = project.setting(FIX_SETTING, object.origin.extent.file, crd.value);
   const marked = followsMarkers ? compactifyPaths(crd) : [];
   if (!recorded && marked.length === 0) return crd.value;
   const aim = project.policyFor(object, { deployment: deploymentOf(project, object) });

@@ -9,6 +9,7 @@ import { InputError } from '../../host/errors';
 import { relativePosix } from '../../host/files';
 import type { Project, ProjectCache } from '../../workspace/project';
 import { Machine } from './machine';
+import { CRD_OPTIONS_FLAG, GO_SETTING } from './settings';
 
 function optionsFrom(text: string | undefined, source: string): CrdOptions | undefined {
   try {
@@ -43,16 +44,16 @@ export class GoSession {
 
   /** Throws an `InputError` or a `ConfigError` for wrong settings. */
   crdsIn(folder: string, kind?: string): GoCrd[] {
-    const { options, configs } = this.project;
-    const { file, settings } = configs.configFor(`${folder}/go.mod`);
+    const { file, settings } = this.project.configs.configFor(`${folder}/go.mod`);
     const { controllerGen, crdOptions } =
-      settings.forPath(relativePosix(dirname(file ?? folder), folder) || '.').go ?? {};
+      settings.get(GO_SETTING, { path: relativePosix(dirname(file ?? folder), folder) || '.' }) ?? {};
     return this.workspace.crdsIn(
       folder,
       {
         version: controllerGen,
         options:
-          optionsFrom(options.crdOptions, '--crd-options') ?? optionsFrom(crdOptions, `go.crdOptions in ${file}`),
+          optionsFrom(this.project.flag(CRD_OPTIONS_FLAG), '--crd-options') ??
+          optionsFrom(crdOptions, `go.crdOptions in ${file}`),
       },
       kind,
     );

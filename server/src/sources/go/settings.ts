@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { setting } from '../../core/settings/fields';
+import { declareFlag, declareSetting, lastText } from '../../settings/declare';
 
-export const goSection = z.strictObject({
+const goSection = z.strictObject({
   controllerGen: setting(
     "controller-gen's version, such as v0.21.0. " +
       'The default is the one that the Makefile, go:generate or the generated file names.',
@@ -13,4 +14,19 @@ export const goSection = z.strictObject({
     "The options of its crd generator, such as maxDescLen=0,generateEmbeddedObjectMeta=true. The default is the project's own.",
     z.string(),
   ),
+});
+
+export const GO_SETTING = declareSetting({
+  key: 'go',
+  description: 'How controller-gen is run.',
+  scopes: ['file', 'paths'],
+  schema: () => goSection,
+});
+
+export const CRD_OPTIONS_FLAG = declareFlag({
+  name: 'crd-options',
+  value: 'OPTIONS',
+  mayBeEmpty: true,
+  help: "controller-gen's, such as maxDescLen=0",
+  parse: lastText,
 });

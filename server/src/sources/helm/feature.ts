@@ -6,6 +6,7 @@ import { deploymentByHelm } from './deployment';
 import { helmHooks } from './editor/hooks';
 import { chartOf } from './locate';
 import { isLooseTemplate, saysTemplate } from './recognise';
+import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 
 const CHARTS_BY_FOLDER: ProjectCache<Map<string, string | undefined>> = {
   lifetime: 'analysis',
@@ -20,6 +21,8 @@ function knownChartOf(project: Project, file: string): string | undefined {
 
 export const helm: Feature = {
   title: 'Helm',
+  settings: [HELM_SETTING],
+  flags: [VALUES_FLAG, RELEASE_FLAG],
   codes: Object.values(codes),
   source: {
     kind: 'helm',

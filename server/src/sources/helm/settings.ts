@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { setting, texts } from '../../core/settings/fields';
 import { timeoutSeconds } from '../../core/settings/programs';
+import { declareFlag, declareSetting, lastText } from '../../settings/declare';
 
 const rendering = {
   release: setting('The release name. The default is "release-name", as for "helm template".', z.string()),
@@ -12,11 +13,32 @@ const rendering = {
   ),
 };
 
-export const helmSection = z.strictObject({
+const helmSection = z.strictObject({
   ...rendering,
   timeoutSeconds,
   charts: setting(
     'The same for single charts. Later entries win.',
     z.array(z.strictObject({ path: z.string(), ...rendering })),
   ),
+});
+
+export const HELM_SETTING = declareSetting({
+  key: 'helm',
+  description: 'How charts are rendered.',
+  schema: () => helmSection,
+});
+
+export const VALUES_FLAG = declareFlag({
+  name: 'values',
+  value: 'FILE',
+  help: 'values for charts; may be repeated',
+  isPath: true,
+  parse: (files) => files,
+});
+
+export const RELEASE_FLAG = declareFlag({
+  name: 'release',
+  value: 'NAME',
+  help: 'the release name for charts',
+  parse: lastText,
 });

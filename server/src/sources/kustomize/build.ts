@@ -32,6 +32,7 @@ import { kustomizationIn } from './locate';
 import { Origins, type Source } from './origins';
 import { secretsOf } from './secrets';
 import { KustomizeTree } from './tree';
+import { KUSTOMIZE_SETTING } from './settings';
 
 export interface BuiltObject extends SourceObject, Source {}
 
@@ -47,8 +48,7 @@ interface Builder {
 }
 
 function builderFor(project: Project, file: string): Builder {
-  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, loadOutsideRoot } =
-    project.configs.configFor(file).settings.config.kustomize ?? {};
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, loadOutsideRoot } = project.setting(KUSTOMIZE_SETTING, file) ?? {};
   const kustomize = findProgram('kustomize');
   const program = kustomize ?? findProgram('kubectl');
   if (program === undefined)

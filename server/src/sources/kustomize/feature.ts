@@ -1,8 +1,10 @@
 import type { Feature } from '../../workspace/feature';
 import { isKustomization, usersOf } from './locate';
+import { KUSTOMIZE_SETTING } from './settings';
 
 export const kustomize: Feature = {
   title: 'Kustomize',
+  settings: [KUSTOMIZE_SETTING],
   source: {
     kind: 'kustomize',
 

@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { finding } from '../../rules/finding';
 import { INVALID_CONFIG } from '../../rules/invalid-config';
+import { withPathsChanged } from '../../settings/declare';
 import { ConfigError } from '../../settings/read';
 import { NOTHING, type Analysis } from '../../rules/analysis';
 import { analysePaths } from '../analyse';
@@ -58,7 +59,7 @@ export async function analyseBase(
         ...options,
         folders: [copy],
         config: options.config && asItWas(options.config),
-        valuesFiles: options.valuesFiles?.map(asItWas),
+        flags: withPathsChanged(features, options.flags, asItWas),
       },
       features,
     );

@@ -1,5 +1,5 @@
 /** What is asked of each object of a file, and what comes of it. The command line and the editor both go through here. */
-import type { FixSettings } from '../../fixes/settings';
+import { FIX_SETTING, type FixSettings } from '../../fixes/settings';
 import { applyFixes, type FixedObject } from '../../fixes/apply';
 import { targetOf, type Aim } from '../../fixes/fit/target';
 import { Declined, NotFound } from '../../fixes/outcome';
@@ -32,7 +32,7 @@ export interface ObjectFix extends FixedObject {
 }
 
 export function recordedFixes(project: Project, file: string, object: Mapping): FixSettings | undefined {
-  return project.configs.configFor(file).settings.forObject(object).fix;
+  return project.setting(FIX_SETTING, file, object);
 }
 
 export function isFromControllerGen(file: string, object: Mapping): boolean {
