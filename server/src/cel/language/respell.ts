@@ -1,0 +1,83 @@
+/**
+ * The parser library lacks a few forms of the API server's grammar, and binds `==` more loosely. This rewrites an
+ * expression into one that it parses to the right shape. Every offset stays, so the original text tells the rest.
+ */
+import { ExpressionError } from './expression';
+
+export const MAX_DEPTH = 250;
+
+export interface Respelled {
+  readonly text: string;
+  /** Where each `?` of `[?a]` and `{?k: v}` stood. */
+  readonly optionalMarks: ReadonlySet<number>;
+  /** Where a `!` or `-` stands that is what remains of three or more. */
+  readonly repeatedSigns: ReadonlySet<number>;
+  /** The literals that were replaced by a `0`, by offset. */
+  readonly literals: ReadonlyMap<number, string>;
+}
+
+const RAW = /[bB]?[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"\r\n]*"|'[^'\r\n]*')/;
+const QUOTED = /[bB]?(?:"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\.|[^\\"\r\n])*"|'(?:\\.|[^\\'\r\n])*')/;
+const TOKEN = new RegExp(
+  `(?<blank>//[^\\n]*|[ \\t\\r\\n\\f]+)|(?<raw>${RAW.source})|${QUOTED.source}|` +
+    '\\d+\\.\\d+|(?<fraction>\\.\\d+(?:[eE][+-]?\\d+)?)|\\w+|[=!]=|[^]',
+  'g',
+);
+
+export function tooDeep(): ExpressionError {
+  return new ExpressionError('too-deep', `it is nested more than ${MAX_DEPTH} levels deep`);
+}
+
+function endsOperand(token: string): boolean {
+  return token !== 'in' && /[\w'")\]}]$/.test(token);
+}
+
+export function respell(source: string): Respelled {
+  const pieces: string[] = [];
+  const optionalMarks = new Set<number>();
+  const repeatedSigns = new Set<number>();
+  const literals = new Map<number, string>();
+  const brackets: ('literal' | 'other')[] = [];
+  let previous = '';
+  let wasSign = false;
+  /** The piece that holds a `!` or `-` which the next one would cancel. */
+  let sign: number | undefined;
+
+  for (const { 0: token, index, groups } of source.matchAll(TOKEN)) {
+    const blank = ' '.repeat(token.length);
+    if (groups?.blank) {
+      pieces.push(blank);
+      continue;
+    }
+    const startsOperand = !endsOperand(previous);
+    const startsElement = brackets.at(-1) === 'literal' && ['[', '{', ','].includes(previous);
+    const isSign = startsOperand && (token === '!' || token === '-');
+    const cancelled = isSign && token === previous ? sign : undefined;
+    if (isSign && wasSign) repeatedSigns.add(index);
+    wasSign = isSign;
+    sign = isSign && cancelled === undefined ? pieces.length : undefined;
+
+    if (cancelled !== undefined) {
+      pieces[cancelled] = ' ';
+      pieces.push(blank);
+    } else if (groups?.raw || groups?.fraction) {
+      literals.set(index, token);
+      pieces.push('0'.repeat(token.length));
+    } else if (token === '?' && startsElement) {
+      optionalMarks.add(index);
+      pieces.push(blank);
+    } else if (startsOperand && token === '.' && previous !== '.') pieces.push(blank);
+    else if (token === ',' && startsElement && previous !== ',' && /^\s*[\]}]/.test(source.slice(index + 1))) {
+      pieces.push(blank);
+    } else if (token === '==' || token === '!=') pieces.push('<=');
+    // Reserved by the library alone.
+    else if (token === 'prototype' || token === '__proto__') pieces.push('_'.repeat(token.length));
+    else pieces.push(token);
+
+    if ('([{'.includes(token)) brackets.push(startsOperand && token !== '(' ? 'literal' : 'other');
+    else if (')]}'.includes(token)) brackets.pop();
+    if (brackets.length >= MAX_DEPTH) throw tooDeep();
+    previous = token;
+  }
+  return { text: pieces.join(''), optionalMarks, repeatedSigns, literals };
+}
