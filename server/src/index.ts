@@ -4,8 +4,10 @@
  */
 import { FEATURES } from './features';
 import { flagsOf } from './settings/declare';
+import { affects } from './workspace/analyse';
+import { editText, withoutBom, type TextChange } from './workspace/editor/text';
 import { methodsOf, runnerOn, type Methods } from './workspace/operation';
-import { FILE_OPERATIONS } from './workspace/operations';
+import { OPERATIONS } from './workspace/operations';
 import { Project, type ProjectOptions } from './workspace/project';
 
 export { InputError } from './host/errors';
@@ -13,6 +15,11 @@ export { Cancelled } from './host/task';
 export type { Flag, FlagForm } from './settings/declare';
 export { ConfigError } from './settings/read';
 export type * from './workspace/init/operations';
+export type { Location } from './core/text/location';
+export type * from './workspace/editor/actions';
+export type * from './workspace/editor/objects';
+export type * from './workspace/editor/scan';
+export type * from './workspace/editor/snapshots';
 export type { Control } from './workspace/operation';
 
 export type WorkspaceOptions = ProjectOptions;
@@ -21,15 +28,33 @@ export type WorkspaceOptions = ProjectOptions;
 export const FEATURE_FLAGS = flagsOf(FEATURES);
 
 /** Its operations throw an `InputError`, a `ConfigError` or `Cancelled`. Anything else is a bug. */
-export interface Workspace extends Methods<typeof FILE_OPERATIONS> {
+export interface Workspace extends Methods<typeof OPERATIONS> {
+  readonly options: Readonly<WorkspaceOptions>;
+  configure(change: Partial<Pick<WorkspaceOptions, 'folders' | 'trusted'>>): void;
   /** From now on this text stands for the file: an editor's document, or standard input. */
-  open(file: string, text: string): void;
+  open(file: string, text: string, options?: { readonly isOnDisk: boolean }): void;
+  edit(file: string, changes: readonly TextChange[]): void;
+  close(file: string): void;
+  /** A file was saved, made or deleted. */
+  diskChanged(): void;
+  /** Whether a keystroke in `changed` can alter the analysis of `other`. */
+  affects(changed: string, other: string): boolean;
+  /** `listener` learns when these open files (all, if none are named) should be analysed again. */
+  onOutdated(listener: (files?: readonly string[]) => void): void;
 }
 
 export function createWorkspace(options: WorkspaceOptions): Workspace {
-  const project = new Project(options, FEATURES);
+  const project = new Project({ ...options }, FEATURES);
+  const { files } = project;
   return {
-    ...methodsOf(FILE_OPERATIONS, runnerOn(project, FILE_OPERATIONS)),
-    open: (file, text) => void project.files.setOpen(file, text),
+    ...methodsOf(OPERATIONS, runnerOn(project, OPERATIONS)),
+    options: project.options,
+    configure: (change) => void Object.assign(project.options, change),
+    open: (file, text, { isOnDisk } = { isOnDisk: true }) => void files.setOpen(file, withoutBom(text), isOnDisk),
+    edit: (file, changes) => editText(files, file, changes),
+    close: (file) => files.close(file),
+    diskChanged: () => project.diskChanged(),
+    affects: (changed, other) => affects(project, changed, other),
+    onOutdated: (listener) => void (project.onOutdated = listener),
   };
 }

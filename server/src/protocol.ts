@@ -99,12 +99,12 @@ export const OUTLINE = 'kubefit/outline';
 export interface OutlineParams {
   uri: string;
 }
-export interface OutlineObject {
+export interface OutlineObject<Where = Place> {
   kind: string;
   name: string;
   meter: Meter;
-  place: Place;
-  fields: { field: string; typeName?: string; bytes: number; copies: number; place?: Place }[];
+  place: Where;
+  fields: { field: string; typeName?: string; bytes: number; copies: number; place?: Where }[];
 }
 
 /** Request, with standard work-done progress and cancellation: every object under the workspace folders. */

@@ -51,9 +51,9 @@ export function refuseOversize(bytes: number): void {
 export class Files {
   readonly open = new Map<string, OpenFile>();
 
-  setOpen(path: string, text: string): OpenFile {
+  setOpen(path: string, text: string, isOnDisk = true): OpenFile {
     this.close(path);
-    const file = new OpenFile(text);
+    const file = new OpenFile(text, isOnDisk);
     this.open.set(path, file);
     return file;
   }

@@ -15,7 +15,11 @@ export class OpenFile {
   private firstReading: Promise<void> | undefined;
   private readonly lifetime = new Task();
 
-  constructor(text: string) {
+  constructor(
+    text: string,
+    /** An untitled document is not, and belongs to no project. */
+    readonly isOnDisk = true,
+  ) {
     this.text = TextBuffer.of(text);
   }
 

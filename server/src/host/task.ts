@@ -23,6 +23,10 @@ export class Task {
       for (let turn = 0; turn < TURNS_PER_PAUSE; turn++) await nextTurn();
       this.sliceStart = performance.now();
     }
+    this.throwIfCancelled();
+  }
+
+  throwIfCancelled(): void {
     if (this.isCancelled) throw new Cancelled();
   }
 

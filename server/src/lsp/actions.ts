@@ -13,11 +13,8 @@ import {
   type TextDocumentEdit,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
-import { TextBuffer } from '../core/text/buffer';
-import { reasonOf } from '../host/errors';
-import type { Project } from '../workspace/project';
+import type { ActionOffer, DocumentChange, Workspace } from '../index';
 import type { Documents } from './documents';
-import type { Action, FileChange } from '../workspace/editor/hooks';
 
 /** For clients that cannot resolve an action's edit. */
 export const APPLY_ACTION_COMMAND = 'kubefit.applyAction';
@@ -25,7 +22,7 @@ const REMEMBERED_ACTIONS = 200;
 const CONFIRMATION = 'kubefit';
 
 interface Offer {
-  readonly action: Action;
+  readonly action: ActionOffer;
   readonly uri: string;
   readonly version: number;
 }
@@ -36,19 +33,34 @@ export class Actions {
 
   constructor(
     private readonly connection: Connection,
-    private readonly project: Project,
+    private readonly workspace: Workspace,
     private readonly documents: Documents,
     private readonly capabilities: ClientCapabilities,
   ) {}
 
-  offer(
+  listen(): void {
+    const { connection, documents } = this;
+    connection.onCodeAction(async (params) => {
+      const { uri } = params.textDocument;
+      const version = documents.get(uri)?.version;
+      const file = await documents.analysed(uri);
+      const found = file ? await this.workspace.listFixes({ file, range: params.range }) : [];
+      return version !== undefined && version === documents.get(uri)?.version ? this.offer(params, version, found) : [];
+    });
+    connection.onCodeActionResolve((action) => this.resolve(action));
+    connection.onExecuteCommand(({ command, arguments: args }) =>
+      command === APPLY_ACTION_COMMAND ? this.apply(args?.[0]) : undefined,
+    );
+  }
+
+  private offer(
     { textDocument: { uri }, context }: CodeActionParams,
     version: number,
-    actions: readonly Action[],
+    actions: readonly ActionOffer[],
   ): CodeAction[] {
     const resolvesEdits = this.capabilities.textDocument?.codeAction?.resolveSupport?.properties.includes('edit');
     // Fix-all runs on save, so it is given only to a client that asks for it.
-    const isWanted = ({ kind }: Action): boolean =>
+    const isWanted = ({ kind }: ActionOffer): boolean =>
       context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? !kind.startsWith('source.');
     return actions.filter(isWanted).map((action) => {
       const { title, kind, isPreferred, codes = [] } = action;
@@ -75,61 +87,45 @@ export class Actions {
     for (const [id, offer] of this.offers) if (offer.uri === uri) this.offers.delete(id);
   }
 
-  async resolve(codeAction: CodeAction): Promise<CodeAction> {
+  private async resolve(codeAction: CodeAction): Promise<CodeAction> {
     return { ...codeAction, command: undefined, edit: await this.editOf(codeAction.data) };
   }
 
-  async apply(id: unknown): Promise<void> {
+  private async apply(id: unknown): Promise<void> {
     await this.connection.workspace.applyEdit(await this.editOf(id));
   }
 
-  private async editOf(id: unknown): Promise<WorkspaceEdit> {
+  private currentOffer(id: unknown): ActionOffer {
     const offer = this.offers.get(id as number);
-    const refuseIfOutdated = (): void => {
-      if (!offer || this.documents.get(offer.uri)?.version !== offer.version)
-        throw new ResponseError(LSPErrorCodes.ContentModified, 'The document has changed since this fix was offered.');
-    };
-    refuseIfOutdated();
-    const { changes, confirm } = await Promise.resolve()
-      .then(() => offer!.action.resolve())
-      .catch((error: unknown) => {
-        // Some clients drop a failed resolve without a word.
-        void this.connection.sendNotification(ShowMessageNotification.type, {
-          type: MessageType.Error,
-          message: `kubefit: ${reasonOf(error)}`,
-        });
-        throw new ResponseError(LSPErrorCodes.RequestFailed, reasonOf(error));
+    if (offer && this.documents.get(offer.uri)?.version === offer.version) return offer.action;
+    throw new ResponseError(LSPErrorCodes.ContentModified, 'The document has changed since this fix was offered.');
+  }
+
+  private async editOf(id: unknown): Promise<WorkspaceEdit> {
+    const { changes, confirm } = await this.workspace.resolveFix(this.currentOffer(id).choice).catch((error: Error) => {
+      // Some clients drop a failed resolve without a word.
+      void this.connection.sendNotification(ShowMessageNotification.type, {
+        type: MessageType.Error,
+        message: `kubefit: ${error.message}`,
       });
-    refuseIfOutdated();
+      throw new ResponseError(LSPErrorCodes.RequestFailed, error.message);
+    });
+    const { title } = this.currentOffer(id);
     const asks =
       confirm !== undefined && this.capabilities.workspace?.workspaceEdit?.changeAnnotationSupport !== undefined;
-    const documentChanges = changes
-      .filter(({ edits, remove }) => remove ?? edits.length > 0)
-      .flatMap((change) => this.convert(change, asks ? CONFIRMATION : undefined));
-    return asks
-      ? {
-          documentChanges,
-          changeAnnotations: {
-            [CONFIRMATION]: { label: offer!.action.title, description: confirm, needsConfirmation: true },
-          },
-        }
-      : { documentChanges };
+    const documentChanges = changes.flatMap((change) => this.convert(change, asks ? CONFIRMATION : undefined));
+    const annotation = { label: title, description: confirm, needsConfirmation: true };
+    return asks ? { documentChanges, changeAnnotations: { [CONFIRMATION]: annotation } } : { documentChanges };
   }
 
   private convert(
-    { file, edits, remove }: FileChange,
+    { file, type, edits }: DocumentChange,
     annotationId: string | undefined,
   ): (CreateFile | DeleteFile | TextDocumentEdit)[] {
-    const { files } = this.project;
     const uri = this.documents.uriOf(file);
-    if (remove) return [{ kind: 'delete', uri, annotationId }];
-    const exists = files.stamp(file) !== undefined;
-    const text = exists ? files.buffer(file) : TextBuffer.of('');
+    if (type === 'delete') return [{ kind: 'delete', uri, annotationId }];
     const textDocument = { uri, version: this.documents.at(file)?.version ?? null };
-    const edit = {
-      textDocument,
-      edits: edits.map((span) => ({ range: text.rangeOf(span), newText: span.text, annotationId })),
-    };
-    return exists ? [edit] : [{ kind: 'create', uri, options: { ignoreIfExists: true }, annotationId }, edit];
+    const edit = { textDocument, edits: edits.map((each) => ({ ...each, annotationId })) };
+    return type === 'edit' ? [edit] : [{ kind: 'create', uri, options: { ignoreIfExists: true }, annotationId }, edit];
   }
 }

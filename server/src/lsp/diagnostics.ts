@@ -1,15 +1,12 @@
-import type { Connection, Diagnostic, DiagnosticSeverity, Location as ProtocolLocation } from 'vscode-languageserver';
-import { allFindings, type Analysis } from '../rules/analysis';
-import type { Severity } from '../rules/code';
-import type { Finding } from '../rules/finding';
-import type { Location } from '../core/text/location';
+import type { Connection, Diagnostic as ProtocolDiagnostic, DiagnosticSeverity } from 'vscode-languageserver';
+import type { Diagnostic } from '../index';
 import type { Documents } from './documents';
 
-const SEVERITIES: Readonly<Record<Severity, DiagnosticSeverity>> = { error: 1, warning: 2, info: 3, hint: 4 };
+const SEVERITIES: Readonly<Record<Diagnostic['severity'], DiagnosticSeverity>> = { error: 1, warning: 2, info: 3, hint: 4 };
 
 /** An open file shows its own analysis. A closed one shows what the open ones found in it, such as a chart in its templates. */
 export class Diagnostics {
-  private readonly byOwner = new Map<string, readonly Finding[]>();
+  private readonly byOwner = new Map<string, readonly Diagnostic[]>();
 
   constructor(
     private readonly connection: Connection,
@@ -17,13 +14,12 @@ export class Diagnostics {
     private readonly rulesUri: string,
   ) {}
 
-  /** `analysis` is absent when the owner was closed. */
-  update(owner: { readonly file: string; readonly uri: string }, analysis: Analysis | undefined): void {
-    const findings = analysis ? allFindings(analysis) : [];
+  /** A closed owner has none. */
+  update(owner: { readonly file: string; readonly uri: string }, findings: readonly Diagnostic[]): void {
     const touched = new Set(
       [...(this.byOwner.get(owner.file) ?? []), ...findings].map(({ location }) => location.file),
     );
-    if (analysis) this.byOwner.set(owner.file, findings);
+    if (findings.length > 0) this.byOwner.set(owner.file, findings);
     else this.byOwner.delete(owner.file);
     this.publish(owner.file, owner.uri);
     for (const file of touched)
@@ -45,22 +41,18 @@ export class Diagnostics {
     });
   }
 
-  private convert({ code, severity, message, location, related }: Finding): Diagnostic {
+  private convert({ code, severity, message, location, related }: Diagnostic): ProtocolDiagnostic {
     return {
       source: 'kubefit',
-      code: code.name,
-      codeDescription: { href: `${this.rulesUri}/${code.name}.md` },
+      code,
+      codeDescription: { href: `${this.rulesUri}/${code}.md` },
       severity: SEVERITIES[severity],
       message,
       range: location.range,
       relatedInformation: related?.map((entry) => ({
-        location: placeOf(this.documents, entry.location),
+        location: this.documents.placeOf(entry.location),
         message: entry.message,
       })),
     };
   }
-}
-
-export function placeOf(documents: Documents, { file, range }: Location): ProtocolLocation {
-  return { uri: documents.uriOf(file), range };
 }

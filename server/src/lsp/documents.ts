@@ -1,32 +1,27 @@
 /** The open documents, and when each is analysed. */
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
+import type { Location as Place, TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { editBetween } from '../core/text/edit';
-import { affects, analyseOpenFile } from '../workspace/analyse';
-import { isManifestPath } from '../host/files';
-import type { OpenFile } from '../host/open-file';
-import type { Project } from '../workspace/project';
-import { Cancelled, Task } from '../host/task';
-import type { Snapshot } from '../workspace/editor/hooks';
+import { Cancelled, type DocumentAnalysis, type Location, type Workspace } from '../index';
 
 /** Other documents wait this long after a keystroke, so that typing goes first. */
 const FOLLOW_UP_DELAY_MS = 150;
+const TELLING_NAME = /\.(ya?ml|json|go)$/i;
 
 export interface Document {
   readonly uri: string;
   readonly file: string;
-  readonly content: OpenFile;
   version: number;
-  task?: Task;
-  /** Undefined where a newer one overtook it. */
-  latest?: Promise<Snapshot | undefined>;
+  /** Set while it is being analysed. */
+  running?: AbortController;
+  /** Whether the latest analysis came to an end. */
+  latest?: Promise<boolean>;
 }
 
-function extensionFor(languageId: string): string | undefined {
+function extensionFor(languageId: string): string {
   if (languageId === 'go') return '.go';
-  return /json/.test(languageId) ? '.json' : /yaml|helm|kubernetes/.test(languageId) ? '.yaml' : undefined;
+  return /json/.test(languageId) ? '.json' : /yaml|helm|kubernetes/.test(languageId) ? '.yaml' : '';
 }
 
 export class Documents {
@@ -35,10 +30,10 @@ export class Documents {
   private followUpTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly project: Project,
-    private readonly onAnalysed: (document: Document, snapshot: Snapshot) => void,
+    private readonly workspace: Workspace,
+    private readonly onAnalysed: (document: Document, analysis: DocumentAnalysis) => void,
   ) {
-    project.onOutdated = (files) => this.followUp((document) => files?.includes(document.file) ?? true);
+    workspace.onOutdated((files) => this.followUp((document) => files?.includes(document.file) ?? true));
   }
 
   get(uri: string): Document | undefined {
@@ -54,9 +49,21 @@ export class Documents {
     return this.at(file)?.uri ?? URI.file(file).toString();
   }
 
+  fileOf(uri: string): string {
+    return this.get(uri)?.file ?? URI.parse(uri).fsPath;
+  }
+
+  placeOf({ file, range }: Location): Place {
+    return { uri: this.uriOf(file), range };
+  }
+
+  /** An untitled or remote document, or one without a telling name, gets a path that says what it holds. */
   open({ uri, languageId, version, text }: TextDocumentItem): void {
-    const file = this.fileFor(uri, languageId);
-    const document = { uri, file, version, content: this.project.files.setOpen(file, text.replace(/^\ufeff/, '')) };
+    const { scheme, fsPath } = URI.parse(uri);
+    const isOnDisk = scheme === 'file';
+    const path = isOnDisk ? fsPath : join(this.workspace.options.folders[0] ?? process.cwd(), encodeURIComponent(uri));
+    const document = { uri, version, file: TELLING_NAME.test(path) ? path : path + extensionFor(languageId) };
+    this.workspace.open(document.file, text, { isOnDisk });
     this.byUri.set(uri, document);
     this.changed(document);
   }
@@ -64,16 +71,7 @@ export class Documents {
   change(uri: string, version: number, changes: readonly TextDocumentContentChangeEvent[]): void {
     const document = this.byUri.get(uri);
     if (!document) return;
-    const { content } = document;
-    for (const change of changes) {
-      if (!('range' in change)) content.edit(editBetween(content.text.toString(), change.text.replace(/^\ufeff/, '')));
-      else
-        content.edit({
-          start: content.text.offsetAt(change.range.start),
-          end: content.text.offsetAt(change.range.end),
-          text: change.text,
-        });
-    }
+    this.workspace.edit(document.file, changes);
     document.version = version;
     this.changed(document);
   }
@@ -81,31 +79,21 @@ export class Documents {
   close(uri: string): void {
     const document = this.byUri.get(uri);
     if (!document) return;
-    document.task?.cancel();
+    document.running?.abort();
     this.byUri.delete(uri);
     this.followUps.delete(document);
-    this.project.files.close(document.file);
+    this.workspace.close(document.file);
     this.followUpOn(document);
   }
 
-  /** The analysis of the document as it is now, once there is one. */
-  async snapshot(uri: string): Promise<Snapshot | undefined> {
+  /** The document's file, once its present text is analysed; undefined where it is closed, or that failed. */
+  async analysed(uri: string): Promise<string | undefined> {
     for (let document = this.byUri.get(uri); document; document = this.byUri.get(uri)) {
       const { latest } = document;
-      const snapshot = await latest;
-      if (document.latest === latest) return snapshot;
+      const hasEnded = await latest;
+      if (document.latest === latest) return hasEnded ? document.file : undefined;
     }
     return undefined;
-  }
-
-  /** An untitled or remote document, or one without a telling name, gets a path that says what it holds. */
-  private fileFor(uri: string, languageId: string): string {
-    const parsed = URI.parse(uri);
-    const path =
-      parsed.scheme === 'file'
-        ? parsed.fsPath
-        : join(this.project.options.folders[0] ?? process.cwd(), encodeURIComponent(uri));
-    return isManifestPath(path) || path.endsWith('.go') ? path : path + (extensionFor(languageId) ?? '');
   }
 
   private changed(document: Document): void {
@@ -114,8 +102,7 @@ export class Documents {
   }
 
   private followUpOn({ file }: Document): void {
-    const { project } = this;
-    this.followUp((other) => other.file !== file && affects(project, file, other.file));
+    this.followUp((other) => other.file !== file && this.workspace.affects(file, other.file));
   }
 
   private followUp(isOutdated: (document: Document) => boolean): void {
@@ -130,25 +117,23 @@ export class Documents {
 
   private analyse(document: Document): void {
     this.followUps.delete(document);
-    document.task?.cancel();
-    document.task = new Task();
-    document.latest = this.run(document, document.task);
+    document.running?.abort();
+    document.running = new AbortController();
+    document.latest = this.run(document, document.running.signal);
   }
 
-  private async run(document: Document, task: Task): Promise<Snapshot | undefined> {
-    const { project } = this;
+  private async run(document: Document, signal: AbortSignal): Promise<boolean> {
     try {
       // Changes that have already arrived get their turn first, and cancel this.
       await nextTurn();
-      await task.pause();
-      const analysis = await analyseOpenFile(project, document.file, task);
-      if (document.task !== task || this.byUri.get(document.uri) !== document) return undefined;
-      const snapshot = { project, file: document.file, text: document.content.text, analysis };
-      this.onAnalysed(document, snapshot);
-      return snapshot;
+      const analysis = await this.workspace.analyse({ file: document.file }, { signal });
+      if (signal.aborted) return false;
+      document.running = undefined;
+      this.onAnalysed(document, analysis);
+      return true;
     } catch (error) {
       if (!(error instanceof Cancelled)) console.error(error);
-      return undefined;
+      return false;
     }
   }
 }

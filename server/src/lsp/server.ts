@@ -9,14 +9,12 @@ import {
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
-import { FEATURES } from '../features';
-import { Project } from '../workspace/project';
+import { createWorkspace, type Workspace } from '../index';
 import { SIZES, TRUST_GRANTED, WORKSPACE_CHANGED, type InitializationOptions } from '../protocol';
 import { APPLY_ACTION_COMMAND, Actions } from './actions';
 import { Diagnostics } from './diagnostics';
 import { Documents } from './documents';
 import { answerRequests } from './requests';
-import { sizesOf } from './sizes';
 import { Views } from './views';
 
 const CAPABILITIES: ServerCapabilities = {
@@ -57,13 +55,13 @@ function followDocuments(
     const document = documents.get(uri);
     actions.forget(uri);
     documents.close(uri);
-    if (document) diagnostics.update(document, undefined);
+    if (document) diagnostics.update(document, []);
   });
 }
 
-function followDisk(connection: Connection, project: Project, { capabilities }: InitializeParams): void {
+function followDisk(connection: Connection, workspace: Workspace, { capabilities }: InitializeParams): void {
   const changed = (): void => {
-    project.diskChanged();
+    workspace.diskChanged();
     void connection.sendNotification(WORKSPACE_CHANGED);
   };
   connection.onDidSaveTextDocument(changed);
@@ -71,7 +69,7 @@ function followDisk(connection: Connection, project: Project, { capabilities }: 
     if (changes.some(({ uri }) => !IRRELEVANT_CHANGE.test(uri))) changed();
   });
   connection.onNotification(TRUST_GRANTED, () => {
-    project.options.trusted = true;
+    workspace.configure({ trusted: true });
     changed();
   });
   connection.onInitialized(() => {
@@ -79,10 +77,8 @@ function followDisk(connection: Connection, project: Project, { capabilities }: 
       void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
     if (!capabilities.workspace?.workspaceFolders) return;
     connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-      project.options.folders = [
-        ...project.options.folders.filter((folder) => !pathsOf(removed).includes(folder)),
-        ...pathsOf(added),
-      ];
+      const kept = workspace.options.folders.filter((folder) => !pathsOf(removed).includes(folder));
+      workspace.configure({ folders: [...kept, ...pathsOf(added)] });
       changed();
     });
   });
@@ -91,11 +87,11 @@ function followDisk(connection: Connection, project: Project, { capabilities }: 
 function serve(connection: Connection, params: InitializeParams): void {
   const { trusted = true, allowFetch, rulesUri }: InitializationOptions = params.initializationOptions ?? {};
   const folders = pathsOf(params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []));
-  const project = new Project({ folders, trusted, allowFetch }, FEATURES);
+  const workspace = createWorkspace({ folders, trusted, allowFetch });
   const analysedVersions = new WeakMap<object, number>();
-  const documents: Documents = new Documents(project, (document, snapshot) => {
-    diagnostics.update(document, snapshot.analysis);
-    void connection.sendNotification(SIZES, sizesOf(document, snapshot));
+  const documents: Documents = new Documents(workspace, (document, analysis) => {
+    diagnostics.update(document, analysis.diagnostics);
+    void connection.sendNotification(SIZES, { uri: document.uri, version: document.version, ...analysis.sizes });
     // An editor asks for hints again after a keystroke, but cannot know that another file has changed them.
     const isFollowUp = analysedVersions.get(document) === document.version;
     analysedVersions.set(document, document.version);
@@ -107,11 +103,12 @@ function serve(connection: Connection, params: InitializeParams): void {
     documents,
     (rulesUri ?? URI.file(join(__dirname, '../docs/rules')).toString()).replace(/\/$/, ''),
   );
-  const actions = new Actions(connection, project, documents, params.capabilities);
+  const actions = new Actions(connection, workspace, documents, params.capabilities);
   followDocuments(connection, documents, diagnostics, actions);
-  followDisk(connection, project, params);
-  answerRequests(connection, documents, actions);
-  new Views(connection, project, documents).listen();
+  followDisk(connection, workspace, params);
+  answerRequests(connection, workspace, documents);
+  actions.listen();
+  new Views(connection, workspace, documents).listen();
 }
 
 export function startServer(): void {

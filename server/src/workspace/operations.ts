@@ -7,4 +7,20 @@ export const FILE_OPERATIONS = {
   proposeSetup: async () => (await import('./init/operations')).proposeSetup,
   writeSetup: async () => (await import('./init/operations')).writeSetup,
   // The editor's.
+  scan: async () => (await import('./editor/scan')).scan,
 } satisfies Operations;
+
+/** About one open document, each from its last analysis. */
+export const DOCUMENT_OPERATIONS = {
+  analyse: async () => (await import('./editor/snapshots')).analyseDocument,
+  hints: async () => (await import('./editor/questions')).hints,
+  hover: async () => (await import('./editor/questions')).hover,
+  definitions: async () => (await import('./editor/questions')).definitions,
+  listFixes: async () => (await import('./editor/actions')).listActions,
+  resolveFix: async () => (await import('./editor/actions')).resolveAction,
+  outline: async () => (await import('./editor/objects')).outline,
+  treemap: async () => (await import('./editor/objects')).treemap,
+  locate: async () => (await import('./editor/objects')).locate,
+} satisfies Operations;
+
+export const OPERATIONS = { ...FILE_OPERATIONS, ...DOCUMENT_OPERATIONS };

@@ -1,0 +1,14 @@
+import { duplicatesOf } from '../../core/measure/duplicates';
+import type { ObjectSizes } from '../../protocol';
+import { summarize } from '../../report/summary';
+import type { Report } from '../../rules/judge';
+
+export function objectSizes(report: Report): ObjectSizes {
+  const { object, spans } = report;
+  return {
+    ...summarize(report),
+    duplicateGroups: duplicatesOf(object.value).groups.length,
+    stale: object.stale,
+    spans: spans && [...spans],
+  };
+}
