@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, context } from 'esbuild';
 import { embeddedForEsbuild } from './scripts/embedded.mjs';
 import { thirdPartyNotices } from './scripts/notices.mjs';
 import { root } from './scripts/project.mjs';
@@ -22,6 +22,8 @@ const bundles = [
   },
 ];
 
+const isWatching = process.argv.includes('--watch');
+
 // In a CommonJS bundle, a module that is only reached by `await import()` is evaluated on first use.
 const common = {
   absWorkingDir: root,
@@ -36,7 +38,7 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
-  sourcemap: process.argv.includes('--sourcemap'),
+  sourcemap: isWatching || process.argv.includes('--sourcemap'),
   plugins: [embeddedForEsbuild],
   metafile: true,
   logLevel: 'warning',
@@ -52,3 +54,5 @@ try {
   if (!error.errors) throw error;
   process.exitCode = 1;
 }
+
+if (isWatching) for (const bundle of bundles) await (await context({ ...common, ...bundle, logLevel: 'info' })).watch();

@@ -34,5 +34,8 @@ export function createClient(extensionUri: Uri, log: LogOutputChannel): Language
     },
   };
   const module = Uri.joinPath(extensionUri, 'dist', 'server.js').fsPath;
-  return new LanguageClient('kubefit', 'kubefit', { module, transport: TransportKind.stdio }, options);
+  const run = { module, transport: TransportKind.stdio };
+  // Used while the extension is being debugged; .vscode/launch.json attaches to this port.
+  const debug = { ...run, options: { execArgv: ['--nolazy', '--inspect=6009'] } };
+  return new LanguageClient('kubefit', 'kubefit', { run, debug }, options);
 }

@@ -2,7 +2,12 @@ import type { Connection, Diagnostic as ProtocolDiagnostic, DiagnosticSeverity }
 import type { Diagnostic } from '../index';
 import type { Documents } from './documents';
 
-const SEVERITIES: Readonly<Record<Diagnostic['severity'], DiagnosticSeverity>> = { error: 1, warning: 2, info: 3, hint: 4 };
+const SEVERITIES: Readonly<Record<Diagnostic['severity'], DiagnosticSeverity>> = {
+  error: 1,
+  warning: 2,
+  info: 3,
+  hint: 4,
+};
 
 /** An open file shows its own analysis. A closed one shows what the open ones found in it, such as a chart in its templates. */
 export class Diagnostics {

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { stringify } from 'yaml';
+import { Cancelled, createWorkspace } from '../server/src/index';
+import { folderWith } from './support/cli';
+import { configMap, crdOf, described } from './support/manifests';
+
+const CRD = stringify(crdOf('ovens', { first: described(150_000), second: described(150_000, 'y') }));
+
+function opened() {
+  const folder = folderWith({ 'crd.yaml': CRD, 'map.yaml': configMap('map', 10), 'broken.yaml': `${CRD}\t` });
+  const workspace = createWorkspace({ folders: [folder], trusted: false });
+  const file = join(folder, 'crd.yaml');
+  workspace.open(file, CRD);
+  return { workspace, file };
+}
+
+it('takes and gives only data that can cross to a worker', async () => {
+  const { workspace, file } = opened();
+  async function call(name: string, request?: object) {
+    const result = await workspace[name](structuredClone(request));
+    expect(structuredClone(result)).toStrictEqual(result);
+    expect(JSON.stringify(result).length, name).toBeGreaterThan(20);
+    return result;
+  }
+  const position = { line: CRD.split('\n').findIndex((line) => line.trim() === 'first:'), character: 17 };
+  const range = { start: { line: 0, character: 0 }, end: position };
+  await call('analyse', { file });
+  await call('hints', { file, range });
+  await call('hover', { file, position });
+  await call('outline', { file });
+  await call('scan');
+  await call('treemap', { file, index: 0, from: 'scan' });
+  await call('locate', { file, index: 0, path: ['spec'] });
+  const [offer] = await call('listFixes', { file, range });
+  await call('resolveFix', offer.choice);
+});
+
+it('follows edits, and gives up an analysis that is cancelled', async () => {
+  const { workspace, file } = opened();
+  const bytes = async () => (await workspace.analyse({ file })).sizes.objects[0].jsonBytes;
+  const before = await bytes();
+  workspace.edit(file, [{ text: CRD.replace('xx', 'x') }]);
+  await expect(workspace.analyse({ file }, { signal: AbortSignal.abort() })).rejects.toThrow(Cancelled);
+  expect(await bytes()).toBe(before - 1);
+});
