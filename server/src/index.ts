@@ -10,10 +10,13 @@ import { methodsOf, runnerOn, type Methods } from './workspace/operation';
 import { OPERATIONS } from './workspace/operations';
 import { Project, type ProjectOptions } from './workspace/project';
 
+export { APPLY_MODES } from './core/measure/limits';
 export { InputError } from './host/errors';
 export { Cancelled } from './host/task';
+export { GROWTH } from './rules/growth';
 export type { Flag, FlagForm } from './settings/declare';
 export { ConfigError } from './settings/read';
+export type * from './workspace/check/types';
 export type * from './workspace/init/operations';
 export type { Location } from './core/text/location';
 export type * from './workspace/editor/actions';

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { formatList } from '../core/text/format';
-import { InputError, type FlagForm } from '../index';
+import { InputError } from '../host/errors';
+import type { FlagForm } from '../index';
 import { table } from './terminal';
 
 /** All fits; something does not; a wrong call, or input that could not be measured. */

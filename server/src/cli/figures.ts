@@ -1,7 +1,6 @@
 /** An object's figures as cells of a table. */
-import type { Certainty } from '../core/model/source';
-import type { Meter } from '../rules/subject';
 import { formatCount } from '../core/text/format';
+import type { Certainty, Meter } from '../index';
 import type { Style } from './terminal';
 
 const MARKS: Readonly<Record<Certainty, string>> = { exact: '', estimate: '~', 'at-least': '≥' };

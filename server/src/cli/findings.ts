@@ -1,8 +1,6 @@
 /** Findings as every command prints them. */
-import type { Severity } from '../rules/code';
-import type { Finding } from '../rules/finding';
 import { escapeTerminal } from '../core/text/escape';
-import type { Location } from '../core/text/location';
+import type { Finding, Location, Severity } from '../index';
 import { displayLocation, displayPath, paint, paragraph, table, type Style } from './terminal';
 
 const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = {

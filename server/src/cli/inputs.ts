@@ -1,17 +1,19 @@
-/** From the flags and paths that all commands take to a project and its analysis. */
+/** From the flags and paths that all commands take to a workspace. */
 import { resolve } from 'node:path';
-import { matchesObject } from '../settings/settings';
-import { APPLY_MODES } from '../core/measure/limits';
 import { MAX_FILE_BYTES } from '../core/model/capacity';
-import type { Analysis } from '../rules/analysis';
 import { decodeText } from '../core/text/decode';
 import { formatSize } from '../core/text/format';
-import { analysePaths } from '../workspace/analyse';
 import { InputError } from '../host/errors';
 import { FEATURES } from '../features';
-import { Project, type ProjectOptions } from '../workspace/project';
-import { Task } from '../host/task';
-import { FEATURE_FLAGS, createWorkspace, type Flag, type Workspace } from '../index';
+import { Project } from '../workspace/project';
+import {
+  APPLY_MODES,
+  FEATURE_FLAGS,
+  createWorkspace,
+  type Flag,
+  type Workspace,
+  type WorkspaceOptions,
+} from '../index';
 import type { Call, Flags } from './command';
 
 const SOURCES = ['manifest', 'go', 'helm', 'kustomize'] as const;
@@ -44,7 +46,7 @@ function featureFlagsOf(call: Call): Record<string, string[]> {
   return Object.fromEntries(given);
 }
 
-export function projectOptionsOf(call: Call): ProjectOptions {
+export function projectOptionsOf(call: Call): WorkspaceOptions {
   const config = call.text('config');
   return {
     folders: [process.cwd()],
@@ -90,16 +92,4 @@ export async function inputsOf(call: Call, paths: readonly string[] = call.posit
   const project = new Project(projectOptionsOf(call), FEATURES);
   if (paths.includes(STDIN)) project.files.setOpen(resolve(STDIN), await readStandardInput());
   return { project, roots: (paths.length > 0 ? paths : ['.']).map((path) => resolve(path)) };
-}
-
-/** With `--object` applied. What could not be measured stays in, since it may be that object. */
-export async function analyse(call: Call, { project, roots }: Inputs): Promise<Analysis> {
-  const pattern = call.text('object');
-  const analysis = await analysePaths(project, roots, new Task());
-  if (pattern === undefined) return analysis;
-  const reports = analysis.reports.filter(({ object }) => matchesObject(pattern, object.value));
-  const findings = analysis.findings.filter(({ unmeasured }) => unmeasured);
-  if (reports.length === 0 && findings.length === 0)
-    throw new InputError(`No object matches --object ${pattern}. It takes KIND/NAME, such as ConfigMap/dashboards.`);
-  return { reports, findings, releases: [] };
 }

@@ -1,7 +1,5 @@
 import { version } from '../../../package.json';
-import { ConfigError } from '../settings/read';
 import { escapeTerminal } from '../core/text/escape';
-import { InputError } from '../host/errors';
 import { tuneV8 } from '../host/v8-settings';
 import { Call, EXIT, helpOf, type Command, type ExitStatus } from './command';
 import { displayLocation, print, printError, table } from './terminal';
@@ -60,7 +58,8 @@ async function run(args: readonly string[]): Promise<ExitStatus> {
   return EXIT.fits;
 }
 
-function describe(error: unknown): string {
+async function describe(error: unknown): Promise<string> {
+  const { ConfigError, InputError } = await import('../index');
   if (error instanceof ConfigError) return escapeTerminal(`${displayLocation(error.location)}: ${error.message}`);
   if (error instanceof InputError) return error.message.split('\n').map(escapeTerminal).join('\n');
   return `This is a bug in kubefit: ${error instanceof Error ? error.stack : String(error)}`;
@@ -76,8 +75,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 tuneV8();
 run(process.argv.slice(2)).then(
   (status) => (process.exitCode = status),
-  (error: unknown) => {
-    printError(`kubefit: ${describe(error)}`);
+  async (error: unknown) => {
+    printError(`kubefit: ${await describe(error)}`);
     process.exitCode = EXIT.unmeasured;
   },
 );

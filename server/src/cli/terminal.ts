@@ -1,5 +1,5 @@
 import { isAbsolute, relative, sep } from 'node:path';
-import type { Location } from '../core/text/location';
+import type { Location } from '../index';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 export type Style = keyof typeof STYLES;
@@ -36,7 +36,7 @@ export function table(rows: readonly (readonly string[])[], rightAligned: readon
   for (const row of rows)
     row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, widthOf(cell))));
   const pad = (cell: string, column: number): string => {
-    const padding = ' '.repeat(widths[column]! - widthOf(cell));
+    const padding = ' '.repeat((widths[column] ?? 0) - widthOf(cell));
     return rightAligned.includes(column) ? padding + cell : cell + padding;
   };
   return rows.map((row) => row.map(pad).join('  ').trimEnd());

@@ -4,6 +4,10 @@ import type { Operations } from './operation';
 /** Over files and folders. They may take long, and an editor runs them on another thread. */
 export const FILE_OPERATIONS = {
   // The command line's.
+  check: async () => (await import('./check/check')).check,
+  checkInDetail: async () => (await import('./check/check')).checkInDetail,
+  explain: async () => (await import('./check/explain')).explain,
+  explainInDetail: async () => (await import('./check/explain')).explainInDetail,
   proposeSetup: async () => (await import('./init/operations')).proposeSetup,
   writeSetup: async () => (await import('./init/operations')).writeSetup,
   // The editor's.

@@ -1,10 +1,8 @@
-import { allFindings } from '../../rules/analysis';
-import { finding, type Finding } from '../../rules/finding';
-import { GROWTH } from '../../rules/growth';
-import { growthNotices, type Outcome } from './rows';
+import { GROWTH, type CheckSummary, type Finding } from '../../index';
+import { growthNotices } from './wording';
 
 /** What CI shows on lines of a pull request: the findings, and the growth. Hints are for editors only. */
-export function annotationsOf(outcome: Outcome): Finding[] {
-  const growth = growthNotices(outcome).map((notice) => finding(GROWTH, notice));
-  return [...allFindings(outcome.analysis).filter(({ severity }) => severity !== 'hint'), ...growth];
+export function annotationsOf(summary: CheckSummary): Finding[] {
+  const growth = growthNotices(summary).map((notice) => ({ code: GROWTH, severity: GROWTH.severity, ...notice }));
+  return [...summary.findings.filter(({ severity }) => severity !== 'hint'), ...growth];
 }

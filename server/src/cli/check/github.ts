@@ -1,9 +1,9 @@
 /** GitHub Actions' workflow commands. */
-import type { Finding } from '../../rules/finding';
+import type { CheckSummary, Finding } from '../../index';
 import { escapeTerminal } from '../../core/text/escape';
 import { displayLocation, displayPath } from '../terminal';
 import { annotationsOf } from './annotations';
-import { verdict, type Outcome } from './rows';
+import { verdict } from './wording';
 
 const percentEncoded = (text: string, special: RegExp): string =>
   escapeTerminal(text.replace(special, encodeURIComponent));
@@ -26,6 +26,6 @@ function commandFor({ severity, code, location: { file, range }, message, relate
   return `::${name} ${properties.map(([key, value]) => `${key}=${escapeProperty(String(value))}`).join(',')}::${escapeData(lines.map(escapeTerminal).join('\n'))}`;
 }
 
-export function githubReport(outcome: Outcome): string {
-  return [...annotationsOf(outcome).map(commandFor), verdict(outcome.analysis)].join('\n');
+export function githubReport(summary: CheckSummary): string {
+  return [...annotationsOf(summary).map(commandFor), verdict(summary)].join('\n');
 }

@@ -1,11 +1,10 @@
 /** For a pull request comment or a job summary. */
-import { allFindings } from '../../rules/analysis';
-import type { Finding } from '../../rules/finding';
+import type { CheckSummary, Finding } from '../../index';
 import { escapeMarkdown } from '../../core/text/escape';
 import { formatCount, formatPercent } from '../../core/text/format';
 import { figure, legendFor } from '../figures';
 import { displayLocation } from '../terminal';
-import { baseNotes, describeCause, growthCell, growthRows, roomCell, sizeRows, verdict, type Outcome } from './rows';
+import { baseNotes, describeCause, growthCell, placeOf, roomCell, verdict } from './wording';
 
 /** GitHub takes 65,536 characters in a comment. */
 const MAX_ITEMS = 25;
@@ -24,7 +23,7 @@ function tableOf(headings: readonly string[], figures: number, rows: readonly (r
 
 function capped<Item>(
   items: readonly Item[],
-  { listsAll }: Outcome,
+  listsAll: boolean,
   show: (shown: readonly Item[]) => string[],
   hidden = 0,
 ): string[] {
@@ -43,17 +42,17 @@ function findingItem({ severity, code, location, message, related = [] }: Findin
   ];
 }
 
-function problems(outcome: Outcome): string[] {
+function problems(summary: CheckSummary, listsAll: boolean): string[] {
   const findings = ['error', 'warning'].flatMap((wanted) =>
-    allFindings(outcome.analysis).filter(({ severity }) => severity === wanted),
+    summary.findings.filter(({ severity }) => severity === wanted),
   );
-  return capped(findings, outcome, (shown) => shown.flatMap(findingItem));
+  return capped(findings, listsAll, (shown) => shown.flatMap(findingItem));
 }
 
-function growth(outcome: Outcome): string[] {
-  const { comparison } = outcome;
-  if (!comparison) return [];
-  const rows = growthRows(comparison).map((row) => {
+function growth(summary: CheckSummary, listsAll: boolean): string[] {
+  const { base, growthRows } = summary;
+  if (!base) return [];
+  const rows = growthRows.map((row) => {
     const causes = row.growth.fields.slice(0, MAX_CAUSES).map(describeCause).join('; ');
     return [
       growthCell(row.growth),
@@ -61,33 +60,33 @@ function growth(outcome: Outcome): string[] {
       roomCell(row.growth),
       row.growth.limit.name,
       row.label,
-      row.place,
+      placeOf(row),
       causes,
     ];
   });
   const changes =
     rows.length === 0
       ? ['No object has grown or shrunk.']
-      : capped(rows, outcome, (shown) =>
+      : capped(rows, listsAll, (shown) =>
           tableOf(['Growth', 'Bytes', 'Room', 'Limit', 'Object', 'File', 'Caused by'], 3, shown),
         );
-  const notes = capped(baseNotes(comparison), outcome, (shown) => shown.map((note) => `- ${escapeMarkdown(note)}`));
-  return [`### Since ${escapeMarkdown(comparison.ref)}`, '', ...changes, ...(notes.length > 0 ? ['', ...notes] : [])];
+  const notes = capped(baseNotes(base), listsAll, (shown) => shown.map((note) => `- ${escapeMarkdown(note)}`));
+  return [`### Since ${escapeMarkdown(base.ref)}`, '', ...changes, ...(notes.length > 0 ? ['', ...notes] : [])];
 }
 
-function sizes(outcome: Outcome): string[] {
-  const { rows, hidden } = sizeRows(outcome);
-  const cells = rows.map(({ limit, certainty, mode, label, place }) => [
-    formatPercent(limit.used, limit.bytes),
-    figure(limit.used, certainty),
-    limit.name,
-    mode,
-    label,
-    place,
+function sizes(summary: CheckSummary, listsAll: boolean): string[] {
+  const { rows, hidden } = summary;
+  const cells = rows.map((row) => [
+    formatPercent(row.limit.used, row.limit.bytes),
+    figure(row.limit.used, row.certainty),
+    row.limit.name,
+    row.mode,
+    row.label,
+    placeOf(row),
   ]);
   const lines = capped(
     cells,
-    outcome,
+    listsAll,
     (shown) => tableOf(['Used', 'Bytes', 'Limit', 'Apply', 'Object', 'File'], 2, shown),
     hidden,
   );
@@ -96,8 +95,13 @@ function sizes(outcome: Outcome): string[] {
     : ['### Fullest', '', ...lines, ...legendFor(lines).flatMap((legend) => ['', escapeMarkdown(legend)])];
 }
 
-export function markdownReport(outcome: Outcome): string {
-  const sections = [[`## kubefit: ${verdict(outcome.analysis)}`], problems(outcome), growth(outcome), sizes(outcome)];
+export function markdownReport(summary: CheckSummary, listsAll: boolean): string {
+  const sections = [
+    [`## kubefit: ${verdict(summary)}`],
+    problems(summary, listsAll),
+    growth(summary, listsAll),
+    sizes(summary, listsAll),
+  ];
   return sections
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))

@@ -2,12 +2,9 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
-import type { Code } from '../../rules/code';
-import type { Finding } from '../../rules/finding';
-import type { Location } from '../../core/text/location';
+import type { CheckSummary, Code, Finding, Location } from '../../index';
 import { displayPath } from '../terminal';
 import { annotationsOf } from './annotations';
-import type { Outcome } from './rows';
 
 const ROOT = 'SRCROOT';
 
@@ -35,7 +32,7 @@ function physicalLocationOf({ file, range: { start, end } }: Location): object {
 function resultOf({ code, severity, message, location, related = [] }: Finding, codes: readonly Code[]): object {
   return {
     ruleId: code.name,
-    ruleIndex: codes.indexOf(code),
+    ruleIndex: codes.findIndex(({ name }) => name === code.name),
     level: severity === 'error' || severity === 'warning' ? severity : 'note',
     message: messageOf(message),
     locations: [{ physicalLocation: physicalLocationOf(location) }],
@@ -47,9 +44,9 @@ function resultOf({ code, severity, message, location, related = [] }: Finding, 
   };
 }
 
-export function sarifReport(outcome: Outcome): string {
-  const findings = annotationsOf(outcome);
-  const codes = [...new Set(findings.map(({ code }) => code))];
+export function sarifReport(summary: CheckSummary): string {
+  const findings = annotationsOf(summary);
+  const codes = [...new Map(findings.map(({ code }) => [code.name, code])).values()];
   const rules = codes.map(({ name: id }) => ({
     id,
     shortDescription: { text: `kubefit: ${id.replaceAll('-', ' ')}` },

@@ -1,39 +1,28 @@
-import { duplicatesOf } from '../../core/measure/duplicates';
-import { nameOf } from '../../core/measure/fields';
-import { APPLY_MODES } from '../../core/measure/limits';
-import { nearVersionsOf } from '../../core/measure/repeats';
-import { labelOf } from '../../core/model/identity';
-import type { SourceObject } from '../../core/model/source';
-import { summarizeMode } from '../../report/summary';
-import { caveatOf, certaintyOf } from '../../rules/certainty';
-import { describeRepeat, leadingRepeats } from '../../rules/duplicate-subtree';
-import type { Report } from '../../rules/judge';
-import { describeNearVersions } from '../../rules/versions-nearly-identical';
-import { applySourceSentence } from '../../rules/wording';
 import { escapeTerminal } from '../../core/text/escape';
 import { formatBytes, formatCount, formatPercent } from '../../core/text/format';
+import type { ExplainSummary, Explanation, FieldTree } from '../../index';
 import { figure, legendFor } from '../figures';
+import { findingText } from '../findings';
 import { displayLocation, paint, paragraph, table } from '../terminal';
-import { fieldTree, type FieldTree } from './tree';
 
 const MOST_COPIES = 4;
 
 const headings = (...names: string[]): string[] => names.map((name) => paint('bold', name));
 
-function modeTable(report: Report): string[] {
-  const rows = APPLY_MODES.map((mode) => {
-    const { outcome, limit, requestBytes, storedBytes, certainty } = summarizeMode(report, mode);
-    const use = `${limit.name}: ${figure(limit.used, certaintyOf(report, limit.name))} of ${formatCount(limit.bytes)} (${formatPercent(limit.used, limit.bytes)})`;
+function modeTable({ modes, applySource, caveat }: Explanation): string[] {
+  const rows = modes.map(({ mode, outcome, limit, requestBytes, storedBytes, ...certainties }) => {
+    const { certainty, requestCertainty, limitCertainty } = certainties;
+    const use = `${limit.name}: ${figure(limit.used, limitCertainty)} of ${formatCount(limit.bytes)} (${formatPercent(limit.used, limit.bytes)})`;
     return [
       mode,
-      figure(requestBytes, certaintyOf(report, 'request')),
+      figure(requestBytes, requestCertainty),
       figure(storedBytes, certainty),
       paint(outcome === 'ok' ? 'green' : 'red', outcome),
       use,
     ];
   });
   const lines = table([headings('MODE', 'REQUEST', 'STORED', 'OUTCOME', 'LIMIT'), ...rows], [1, 2]);
-  const notes = [applySourceSentence(report), ...legendFor(lines), caveatOf(report) ?? []].flat();
+  const notes = [applySource, ...legendFor(lines), caveat ?? []].flat();
   return [...lines, ...notes.map((note) => paint('dim', escapeTerminal(note)))];
 }
 
@@ -55,32 +44,35 @@ function fieldRows(fields: readonly FieldTree[], total: number, stem: string | u
   });
 }
 
-function duplicateLines(source: SourceObject): string[] {
-  const object = source.value;
-  const repeats = leadingRepeats(source).flatMap((repeat) => {
-    const places = repeat.copies.slice(0, MOST_COPIES).map((copy) => escapeTerminal(nameOf(copy)));
-    const more = repeat.count > places.length ? [`and ${repeat.count - places.length} more`] : [];
+function duplicateLines({ repeats, nearVersions, repeatedBytes }: Explanation): string[] {
+  const lines = repeats.flatMap(({ text, count, fields }) => {
+    const places = fields.slice(0, MOST_COPIES).map(escapeTerminal);
+    const more = count > places.length ? [`and ${count - places.length} more`] : [];
     return [
-      paragraph(escapeTerminal(describeRepeat(repeat)), '  '),
+      paragraph(escapeTerminal(text), '  '),
       ...[...places, ...more].map((place) => paint('dim', `    ${place}`)),
     ];
   });
-  const near = nearVersionsOf(object);
-  const lines = [...repeats, ...(near ? [paragraph(`${escapeTerminal(describeNearVersions(near))}.`, '  ')] : [])];
+  if (nearVersions !== undefined) lines.push(paragraph(`${escapeTerminal(nearVersions)}.`, '  '));
   return lines.length > 0
-    ? [`${paint('bold', 'Duplicates')}: ${formatBytes(duplicatesOf(object).repeatedBytes)} are exact repeats`, ...lines]
+    ? [`${paint('bold', 'Duplicates')}: ${formatBytes(repeatedBytes)} are exact repeats`, ...lines]
     : [];
 }
 
-export function explanationText(report: Report, depth: number | undefined): string {
-  const { value, origin, certainty } = report.object;
-  const title = `${paint('bold', escapeTerminal(labelOf(value)))}  ${escapeTerminal(displayLocation(origin.extent))}  ${figure(value.bytes, certainty)} bytes of JSON`;
-  const fields = table(
-    [headings('BYTES', 'SHARE', 'TEXT', 'FIELD'), ...fieldRows(fieldTree(value, depth), value.bytes, undefined)],
-    [0, 1, 2],
-  );
-  return [[title], modeTable(report), fields, duplicateLines(report.object)]
+function explanationText(explanation: Explanation): string {
+  const { label, extent, bytes, certainty, fields } = explanation;
+  const place = escapeTerminal(displayLocation(extent));
+  const title = `${paint('bold', escapeTerminal(label))}  ${place}  ${figure(bytes, certainty)} bytes of JSON`;
+  const tree = table([headings('BYTES', 'SHARE', 'TEXT', 'FIELD'), ...fieldRows(fields, bytes, undefined)], [0, 1, 2]);
+  return [[title], modeTable(explanation), tree, duplicateLines(explanation)]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+export function explainedText({ explanations, findings, objectCount }: ExplainSummary): string {
+  const left = objectCount - explanations.length;
+  const objects = `${left} smaller ${left === 1 ? 'object is' : 'objects are'}`;
+  const note = left > 0 ? [`${objects} left out: name one with --object KIND/NAME, or pass --all.`] : [];
+  return [...explanations.map(explanationText), ...findings.map(findingText), ...note].join('\n\n');
 }

@@ -1,9 +1,9 @@
-import { fieldsIn, topFields, type Field } from '../../core/measure/fields';
-import { child } from '../../core/model/access';
-import { formatPath, toPointer } from '../../core/model/path';
-import { elementOf } from '../../core/model/schema';
-import type { Mapping, Value } from '../../core/model/value';
-import { factsOf, type FieldFacts } from '../../report/field-facts';
+import { fieldsIn, topFields, type Field } from '../core/measure/fields';
+import { child } from '../core/model/access';
+import { formatPath, toPointer } from '../core/model/path';
+import { elementOf } from '../core/model/schema';
+import type { Mapping, Value } from '../core/model/value';
+import { factsOf, type FieldFacts } from './field-facts';
 
 export interface FieldTree extends FieldFacts {
   /** Its name below its parent. */

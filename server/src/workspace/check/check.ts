@@ -1,0 +1,102 @@
+import { toPointer } from '../../core/model/path';
+import type { Task } from '../../host/task';
+import { detailsOf, type ObjectDetails } from '../../report/details';
+import type { Cause, Growth } from '../../report/growth';
+import { allFindings, type Analysis, type Release } from '../../rules/analysis';
+import type { Finding } from '../../rules/finding';
+import type { Comparison } from '../base/compare';
+import type { Project } from '../project';
+import { growthRows, releaseFiles, sizeRows, type GrowthRow, type ReleaseFiles, type Row } from './rows';
+import { analyseScope, chosenReports, type Scope } from './scope';
+import { verdictOf, type Verdict } from './verdict';
+
+export interface CheckRequest extends Scope {
+  /** A git commit to compare with. */
+  readonly base?: string;
+}
+
+/** What every check gives. */
+export interface Checked {
+  readonly verdict: Verdict;
+  readonly findings: readonly Finding[];
+  readonly base?: Pick<Comparison, 'ref' | 'commit' | 'removed' | 'problems'>;
+}
+
+/** For people: what is fullest, and what has grown. */
+export interface CheckSummary extends Checked {
+  readonly objectCount: number;
+  readonly releaseCount: number;
+  readonly rows: readonly Row[];
+  /** How many objects have no row. */
+  readonly hidden: number;
+  readonly releaseFiles: readonly ReleaseFiles[];
+  readonly growthRows: readonly GrowthRow[];
+}
+
+interface Grown {
+  readonly growth?: Omit<Growth, 'fields'> & { readonly fields: readonly (Omit<Cause, 'path'> & { path?: string })[] };
+}
+
+/** For programs: every figure of every object. */
+export interface CheckDetails extends Checked {
+  readonly objects: readonly (ObjectDetails & Grown)[];
+  readonly releases: readonly (Release & Grown)[];
+}
+
+async function compareWithBase(project: Project, scope: Scope, ref: string, analysis: Analysis): Promise<Comparison> {
+  const [{ analyseBase }, { compare }] = await Promise.all([import('../base/analyse'), import('../base/compare')]);
+  const base = await analyseBase(project, scope.paths, ref, analysis);
+  return compare(analysis, { ...base, analysis: { ...base.analysis, reports: chosenReports(base.analysis, scope) } });
+}
+
+async function run(
+  project: Project,
+  request: CheckRequest,
+  task: Task,
+): Promise<{ analysis: Analysis; comparison?: Comparison; checked: Checked }> {
+  const analysis = await analyseScope(project, request, task);
+  const comparison =
+    request.base === undefined ? undefined : await compareWithBase(project, request, request.base, analysis);
+  const findings = allFindings(analysis);
+  const base = comparison && {
+    ref: comparison.ref,
+    commit: comparison.commit,
+    removed: comparison.removed,
+    problems: comparison.problems,
+  };
+  return { analysis, comparison, checked: { verdict: verdictOf(findings), findings, base } };
+}
+
+export async function check(
+  project: Project,
+  request: CheckRequest & { readonly listsAll?: boolean },
+  task: Task,
+): Promise<CheckSummary> {
+  const { analysis, comparison, checked } = await run(project, request, task);
+  const { listsAll = false } = request;
+  return {
+    ...checked,
+    objectCount: analysis.reports.length,
+    releaseCount: analysis.releases.length,
+    ...sizeRows(analysis, listsAll),
+    releaseFiles: releaseFiles(analysis, listsAll),
+    growthRows: comparison ? growthRows(comparison) : [],
+  };
+}
+
+function withPointers(growth: Growth | undefined): Grown['growth'] {
+  const pointerOf = ({ path }: Cause): string | undefined => (path.length > 0 ? toPointer(path) : undefined);
+  return growth && { ...growth, fields: growth.fields.map((cause) => ({ ...cause, path: pointerOf(cause) })) };
+}
+
+export async function checkInDetail(project: Project, request: CheckRequest, task: Task): Promise<CheckDetails> {
+  const { analysis, comparison, checked } = await run(project, request, task);
+  return {
+    ...checked,
+    objects: analysis.reports.map((each) => ({
+      ...detailsOf(each),
+      growth: withPointers(comparison?.objects.get(each)),
+    })),
+    releases: analysis.releases.map((each) => ({ ...each, growth: withPointers(comparison?.releases.get(each)) })),
+  };
+}
