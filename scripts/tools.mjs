@@ -58,6 +58,7 @@ const go = { programs: ['go'], find: () => findOnPath('go'), remedy: 'install Go
 const tools = [
   condaTool('kubernetes-1.34.3', ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'etcd'], {
     'kube-apiserver': 'bin/kube-apiserver',
+    'kube-controller-manager': 'bin/kube-controller-manager',
     kubectl: 'bin/kubectl',
     etcd: 'bin/etcd',
     etcdctl: 'bin/etcdctl',

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, vi } from 'vitest';
-import { program } from './tools';
+import { program, type Program } from './tools';
 
 export interface Output {
   status: number | null;
@@ -27,7 +27,7 @@ export function useCluster(): Cluster {
   return cluster;
 }
 
-/** A real etcd and kube-apiserver on free loopback ports. No controller manager runs. */
+/** A real etcd and kube-apiserver on free loopback ports. No controller runs until it is asked for. */
 export class Cluster {
   private folder = '';
   private etcdUrl = '';
@@ -61,6 +61,16 @@ export class Cluster {
     // The data is thrown away, so there is nothing to shut down gently.
     await Promise.all(running.map((server) => server.kill('SIGKILL') && once(server, 'exit')));
     if (this.folder) rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** The real controller manager, with these controllers alone. It serves no port. */
+  startControllers(...controllers: string[]) {
+    this.startServer('kube-controller-manager', {
+      kubeconfig: this.kubeconfig,
+      controllers: controllers.join(','),
+      'leader-elect': 'false',
+      'secure-port': 0,
+    });
   }
 
   /** Does not throw where kubectl fails: look at `status` and `stderr`. */
@@ -136,7 +146,7 @@ export class Cluster {
     });
   }
 
-  private startServer(name: 'etcd' | 'kube-apiserver', flags: Record<string, string | number>) {
+  private startServer(name: Program, flags: Record<string, string | number>) {
     const log = openSync(join(this.folder, 'log'), 'a');
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
     const server = spawn(program(name), args, { env: this.env, stdio: ['ignore', log, log] });

@@ -7,6 +7,7 @@ import { LEFT_OUT } from './tools-reporter.mjs';
 
 export type Program =
   | 'kube-apiserver'
+  | 'kube-controller-manager'
   | 'kubectl'
   | 'etcd'
   | 'etcdctl'
