@@ -1,3 +1,4 @@
+import type { Path } from '../core/model/path';
 import type { UnmeasuredReason } from '../core/model/source';
 import type { Location } from '../core/text/location';
 import type { Code, Severity } from './code';
@@ -13,6 +14,10 @@ export interface Finding {
   readonly message: string;
   readonly location: Location;
   readonly related?: readonly Related[];
+  /** The part of the object that it is about, which tells findings of one code apart. */
+  readonly path?: Path;
+  /** The base commit had this failure too, and its object has not grown since. */
+  readonly isOld?: boolean;
   /** It says that something could not be measured, which a check never takes for a pass. */
   readonly unmeasured?: boolean;
   /** Why, where the input is not simply broken. */

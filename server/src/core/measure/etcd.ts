@@ -28,7 +28,8 @@ export function updateBytes(keyLength: number, bytes: number): number {
 
 /** What the last write that passed left in etcd, for an object whose first write passes. */
 export function lastWritten({ keyLength, created, settled }: Storage, limit: number): Stored {
-  const [write, stored] = settled && updateBytes(keyLength, settled.bare) <= limit ? [UPDATE, settled] : [CREATE, created];
+  const [write, stored] =
+    settled && updateBytes(keyLength, settled.bare) <= limit ? [UPDATE, settled] : [CREATE, created];
   const isWhole = requestBytes(write, keyLength, stored.bare + stored.managedFields) <= limit;
   return isWhole ? stored : { ...stored, managedFields: 0 };
 }
