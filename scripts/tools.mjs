@@ -68,6 +68,7 @@ const tools = [
   condaTool('kustomize-5.8.1', ['kustomize=5.8.1'], { kustomize: 'bin/kustomize' }),
   condaTool('make-4.4.1', ['make=4.4.1'], { make: 'bin/make' }),
   condaTool('code-server-4.114.0', ['code-server=4.114.0'], { 'code-server': 'bin/code-server' }),
+  condaTool('nvim-0.12.2', ['nvim=0.12.2'], { nvim: 'bin/nvim' }),
   chromium,
   go,
 ];

@@ -16,6 +16,7 @@ export type Program =
   | 'kustomize'
   | 'make'
   | 'code-server'
+  | 'nvim'
   | 'chromium'
   | 'go';
 
