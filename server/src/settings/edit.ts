@@ -4,8 +4,8 @@ import { getMapping } from '../core/model/access';
 import { numberValue, record } from '../core/model/build';
 import type { Mapping } from '../core/model/value';
 import type { TextEdit } from '../core/text/edit';
-import { readValues } from '../core/yaml/values';
-import { rewriteText } from '../core/yaml/write/rewrite';
+import { readDocuments } from '../core/yaml/library';
+import { editYaml, type Comment } from '../core/yaml/write/library';
 import { foldersInRepository, statOf } from '../host/files';
 import type { Project } from '../workspace/project';
 
@@ -23,9 +23,10 @@ export function editConfig(
   project: Project,
   file: string,
   change: (settings: Mapping) => Mapping,
+  comments: readonly Comment[] = [],
 ): { file: string; edits: TextEdit[] } {
   const path = configPathFor(project, file);
   const text = project.files.readIfPresent(path) ?? '';
-  const settings = getMapping(readValues(text)[0]) ?? record({ version: numberValue(1) });
-  return { file: path, edits: rewriteText(text, change(settings), { leadingKeys: LEADING_KEYS }) };
+  const settings = getMapping(readDocuments(text)[0]?.value) ?? record({ version: numberValue(1) });
+  return { file: path, edits: editYaml(text, change(settings), { leadingKeys: LEADING_KEYS, comments }) };
 }

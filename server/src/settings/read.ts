@@ -3,9 +3,9 @@ import { get } from '../core/model/access';
 import { formatPath, type Path } from '../core/model/path';
 import { toPlain } from '../core/model/plain';
 import type { Value } from '../core/model/value';
-import type { Location } from '../core/text/location';
-import { YamlFile } from '../core/yaml/file';
-import { headOf, rootOf, trace } from '../core/yaml/navigate';
+import { TextBuffer } from '../core/text/buffer';
+import type { Location, Span } from '../core/text/location';
+import { readDocuments, YamlRefusal, type ReadDocument } from '../core/yaml/library';
 import type { Config, ConfigSchema } from './schema';
 
 export const CONFIG_FILE = '.kubefit.yaml';
@@ -40,32 +40,40 @@ function wording(issue: z.core.$ZodRawIssue): string {
 
 function explain(issue: z.core.$ZodIssue, root: Value): { path: Path; message: string } {
   const path = issue.path as Path;
-  if (issue.code === 'unrecognized_keys')
-    return { path: [...path, issue.keys[0]!], message: `Unknown key "${formatPath([...path, issue.keys[0]!])}".` };
+  if (issue.code === 'unrecognized_keys') {
+    const unknown = [...path, ...issue.keys.slice(0, 1)];
+    return { path: unknown, message: `Unknown key "${formatPath(unknown)}".` };
+  }
   const subject = path.length > 0 ? `"${formatPath(path)}"` : 'The file';
   return { path, message: get(root, ...path) ? `${subject} ${issue.message}.` : `${subject} is missing.` };
 }
 
+function errorAt(file: string, text: string, span: Span, message: string): ConfigError {
+  return new ConfigError({ file, range: TextBuffer.of(text).rangeOf(span) }, message);
+}
+
+/** Undefined for an empty file. */
+function documentIn(file: string, text: string): ReadDocument | undefined {
+  try {
+    const [document, second] = readDocuments(text);
+    if (second) throw new YamlRefusal(second.start, 'The settings must be one YAML document.');
+    if (document && document.value.bytes > MAX_CONFIG_BYTES)
+      throw new YamlRefusal(document.start, 'The settings are larger than kubefit reads.');
+    return document;
+  } catch (error) {
+    if (!(error instanceof YamlRefusal)) throw error;
+    throw errorAt(file, text, { start: error.offset, end: error.offset }, error.message);
+  }
+}
+
 /** Throws a `ConfigError`. */
-export function readConfig(name: string, text: string, schema: ConfigSchema): Config {
-  const file = YamlFile.read(text);
-  const fail = (start: number, end: number, message: string): never => {
-    throw new ConfigError({ file: name, range: file.text.rangeOf({ start, end }) }, message);
-  };
-  const [document, second] = file.documents.filter(({ tree }) => tree?.root.value.kind !== 'null');
+export function readConfig(file: string, text: string, schema: ConfigSchema): Config {
+  const document = documentIn(file, text);
   if (!document) return {};
-  const { start, tree, refusal } = document;
-  if (!tree) return fail(start + refusal!.offset, start + refusal!.offset, refusal!.message);
-  if (second) return fail(second.start, second.start, 'The settings must be one YAML document.');
-  if (tree.root.value.bytes > MAX_CONFIG_BYTES)
-    return fail(start, start, 'The settings are larger than kubefit reads.');
-  const parsed = schema.safeParse(toPlain(tree.root.value), { error: wording });
+  const parsed = schema.safeParse(toPlain(document.value), { error: wording });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
-  const { path, message } = explain(
-    issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!,
-    tree.root.value,
-  );
-  const head = headOf(trace(rootOf(tree), path).reached);
-  return fail(start + head.start, start + head.end, message);
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const { path, message } = issue ? explain(issue, document.value) : { path: [], message: parsed.error.message };
+  throw errorAt(file, text, document.spanOf(path), message);
 }

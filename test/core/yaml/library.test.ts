@@ -1,0 +1,101 @@
+import { describe, expect, it } from 'vitest';
+import { getMapping, setIn } from '../../../server/src/core/model/access';
+import { fromPlain, toJson, toPlain } from '../../../server/src/core/model/plain';
+import { applyEdits } from '../../../server/src/core/text/edit';
+import { YamlFile } from '../../../server/src/core/yaml/file';
+import { readByLibrary, readDocuments } from '../../../server/src/core/yaml/library';
+import { editYaml } from '../../../server/src/core/yaml/write/library';
+import { FUZZ_SCALE, FUZZ_SEED, Random } from '../../support/random';
+import { YamlGenerator } from './yaml-generator';
+
+const SETTINGS = `# ours
+version: 1
+limits: {etcd: 0x10, data: 010}
+ignore: ["hack/**", 'a b'] # why
+paths:
+  - &first
+    match: "config/crd/**"
+    silence: [duplicate-subtree]
+  - <<: *first
+    match: other
+objects:
+  - match: CRD/ferries.example.com
+    fix: {fit: yes, compactify: [spec.template]}
+`;
+
+/** Undefined where kubectl's reader refuses the text. */
+function asKubectl(text: string) {
+  const { documents } = YamlFile.read(text);
+  if (documents.some(({ tree }) => !tree)) return undefined;
+  return documents.map(({ tree }) => toJson(tree.root.value)).filter((json) => json !== 'null');
+}
+
+describe('reading', () => {
+  it.each([
+    ['a: [yes, No, on, y, "yes"]', { a: [true, false, true, true, 'yes'] }, true],
+    [
+      'a: [010, 0o10, 0x10, 1_000, 1e3, 1:30, 2001-01-01, ~]',
+      { a: [8, 8, 16, 1000, 1000, '1:30', '2001-01-01', null] },
+      true,
+    ],
+    ['a: 1\na: 2', { a: 2 }, true],
+    ['x: &x {a: 1, b: 1}\nz:\n  a: 0\n  <<: *x\n  b: 2', { x: { a: 1, b: 1 }, z: { a: 1, b: 2 } }, true],
+    ['---\n# nothing\n---\na: 1\r\nb: 2\r\n', { a: 1, b: 2 }, true],
+    ['\ufeffa:\t1\t# tabs', { a: 1 }, false],
+    ['a: 1\rb: 2', { a: 1, b: 2 }, false],
+    ['a:\n  b: [\nc\n]', { a: { b: ['c'] } }, false],
+    ['a: "b"# touching', { a: 'b' }, false],
+    ['a: !!int "3"', { a: 3 }, false],
+  ])('%j', (text, expected, isByLibrary) => {
+    expect(readDocuments(text).map(({ value }) => toPlain(value))).toEqual([expected]);
+    expect(readByLibrary(text) !== undefined).toBe(isByLibrary);
+  });
+
+  it("means what it does to kubectl's reader, for any text that it takes", () => {
+    const random = new Random(FUZZ_SEED);
+    const generator = new YamlGenerator(random);
+    let byLibrary = 0;
+    for (let run = 0; run < 1500 * FUZZ_SCALE; run++) {
+      const start = run % 2 ? SETTINGS : generator.body();
+      const text = random.some(0, 3, () => 0).reduce((mutated) => generator.mutate(mutated), start);
+      const expected = asKubectl(text);
+      if (!expected) continue;
+      if (readByLibrary(text)) byLibrary++;
+      expect(
+        readDocuments(text).map(({ value }) => toJson(value)),
+        JSON.stringify(text),
+      ).toEqual(expected);
+    }
+    expect(byLibrary).toBeGreaterThan(200);
+  });
+});
+
+describe('editing', () => {
+  const edited = (text: string, path: (string | number)[], plain: unknown, comment?: string) => {
+    const root = setIn(getMapping(readDocuments(text)[0]?.value) ?? fromPlain({}), path, fromPlain(plain));
+    const result = applyEdits(text, editYaml(text, root, { comments: comment ? [{ path, text: comment }] : [] }));
+    expect(readDocuments(result)[0].value).toBe(root);
+    return result;
+  };
+
+  it.each([
+    ['# top\nb: 1 # one\n\na: [x]\n', ['b'], 'no', '# top\nb: "no" # one\n\na: [x]\n'],
+    ['a:\n- x # first\n', ['a', 1], '010', 'a:\n- x # first\n- "010"\n'],
+    ['a:   {b:  1}   # odd\r\n', ['c'], true, 'a:   {b:  1}   # odd\r\nc: true\r\n'],
+    ['a: &a {b: 1}\nc: *a\n', ['d'], 2, 'a: &a {b: 1}\nc: *a\nd: 2\n'],
+  ])('changes nothing else in %j', (text, path, plain, expected) => expect(edited(text, path, plain)).toBe(expected));
+
+  it.each([
+    ['', ['a'], '# why\na: "*"\n'],
+    ['a: [x] # mine\n', ['a', 1], '# why\na: [x, "*"] # mine\n'],
+    ['a: [x]\n', ['a', 1], 'a:\n  - x\n  # why\n  - "*"\n'],
+    ['a:\r\n    - x\r\n', ['a', 1], 'a:\r\n    - x\r\n    # why\r\n    - "*"\r\n'],
+  ])('puts a comment above what it adds to %j', (text, path, expected) =>
+    expect(edited(text, path, '*', 'why')).toBe(expected),
+  );
+
+  it('keeps a comment a comment', () => expect(edited('', ['a'], 1, 'x\rb: 2')).toBe('# x\n# b: 2\na: 1\n'));
+
+  it('keeps the comments under an empty key', () =>
+    expect(edited('objects:\n  # none yet\napply: create\n', ['objects'], [{ match: 'a' }])).toContain('# none yet\n'));
+});
