@@ -11,6 +11,8 @@ import { OPERATIONS } from './workspace/operations';
 import { Project, type ProjectOptions } from './workspace/project';
 
 export { APPLY_MODES } from './core/measure/limits';
+export type * from './deployers/argocd/operations/types';
+export { ALGORITHMS as SHARDING_ALGORITHMS } from './deployers/argocd/shards/names';
 export { InputError } from './host/errors';
 export { Cancelled } from './host/task';
 export { GROWTH } from './rules/growth';

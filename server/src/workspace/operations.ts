@@ -10,6 +10,9 @@ export const FILE_OPERATIONS = {
   explainInDetail: async () => (await import('./check/explain')).explainInDetail,
   proposeSetup: async () => (await import('./init/operations')).proposeSetup,
   writeSetup: async () => (await import('./init/operations')).writeSetup,
+  forecastApplications: async () => (await import('../deployers/argocd/operations/forecast')).forecastApplications,
+  tallyChurn: async () => (await import('../deployers/argocd/operations/churn')).tallyChurn,
+  planShards: async () => (await import('../deployers/argocd/operations/shards')).planShards,
   // The editor's.
   scan: async () => (await import('./editor/scan')).scan,
 } satisfies Operations;

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { ALGORITHMS, assign, ringPosition } from '../../../server/src/deployers/argocd/shards/algorithms';
+import { assign, ringPosition } from '../../../server/src/deployers/argocd/shards/algorithms';
 import { compareShards } from '../../../server/src/deployers/argocd/shards/compare';
 import { startOfFile } from '../../../server/src/core/text/location';
+import { ALGORITHMS } from '../../../server/src/deployers/argocd/shards/names';
 import { folderWith, kubefit } from '../../support/cli';
 import { FUZZ_SCALE, FUZZ_SEED, Random } from '../../support/random';
 import { LOCAL, application, argocdConfig, clusterSecret, documents, exported, serverOf, times } from './fleets';

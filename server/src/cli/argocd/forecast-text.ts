@@ -1,75 +1,52 @@
-import { counted, valuesSentences, type Outlook } from '../../deployers/argocd/forecast/outlook';
-import { remediesFor, type Remedy } from '../../deployers/argocd/forecast/remedies';
-import type { Figures } from '../../deployers/argocd/forecast/figures';
-import { identityOf } from '../../core/model/identity';
-import type { Certainty, SourceObject } from '../../core/model/source';
-import type { Finding } from '../../rules/finding';
 import { escapeTerminal } from '../../core/text/escape';
-import { formatCount, formatPercent, formatSize } from '../../core/text/format';
+import { counted, formatCount, formatPercent, formatSize } from '../../core/text/format';
+import type { ApplicationForecast, FleetForecast } from '../../index';
 import { LEVEL_STYLES, figure, legendFor } from '../figures';
 import { findingText } from '../findings';
 import { displayPath, paint, table } from '../terminal';
 
 const USUAL_ROWS = 10;
-
-export interface Row {
-  readonly owner: SourceObject;
-  readonly outlook: Outlook;
-  readonly gzip: Remedy;
-}
-
-export interface FleetForecast {
-  readonly rows: readonly Row[];
-  readonly findings: readonly Finding[];
-  readonly argocdVersion: string;
-  readonly totalBytes: number;
-  readonly totalGzipStatusBytes: number;
-  readonly budgetBytes: number;
-  /** Something was not forecast, and counts without its resources. */
-  readonly isLowerBound: boolean;
-}
+const CERTAINTIES = { forecast: 'estimate', export: 'exact', 'not-forecast': 'at-least' } as const;
 
 const headings = (...names: string[]): string[] => names.map((name) => paint('bold', name));
-const nameOf = ({ application }: Outlook): string => escapeTerminal(identityOf(application).name);
 
-function cells({ level, limit, storedBytes, maxResources }: Figures, certainty: Certainty): string[] {
+function cells(
+  { level, limit, storedBytes, maxResources }: ApplicationForecast['figures'],
+  basis: ApplicationForecast['basis'],
+): [string, string, string] {
   const share = paint(
     LEVEL_STYLES[level],
-    (certainty === 'at-least' ? '≥' : '') + formatPercent(limit.used, limit.bytes),
+    (basis === 'not-forecast' ? '≥' : '') + formatPercent(limit.used, limit.bytes),
   );
-  return [share, figure(storedBytes, certainty), maxResources === undefined ? '-' : figure(maxResources, 'estimate')];
-}
-
-function applicationRow({ owner, outlook }: Row): string[] {
-  const { reason, grown, figures } = outlook;
-  const { file, range } = owner.origin.extent;
-  const [share, stored, fit] = cells(
-    figures,
-    reason !== undefined ? 'at-least' : grown.isExport ? 'exact' : 'estimate',
-  );
-  const basis = reason !== undefined ? 'not forecast' : grown.isExport ? 'export' : 'forecast';
   return [
-    share!,
-    stored!,
-    reason === undefined ? formatCount(grown.lists.count) : '?',
-    fit!,
-    basis,
-    nameOf(outlook),
-    escapeTerminal(`${displayPath(file)}:${range.start.line + 1}`),
+    share,
+    figure(storedBytes, CERTAINTIES[basis]),
+    maxResources === undefined ? '-' : figure(maxResources, 'estimate'),
   ];
 }
 
-function remedyTable({ outlook, gzip }: Row): string {
-  const rows = [...remediesFor(outlook.grown, outlook.terms), gzip].map(({ figures, description }) => [
-    ...cells(figures, 'estimate'),
-    description,
-  ]);
+function applicationRow({ name, location, basis, resources, figures }: ApplicationForecast): string[] {
+  const [share, stored, fit] = cells(figures, basis);
+  const place = `${displayPath(location.file)}:${location.range.start.line + 1}`;
+  return [
+    share,
+    stored,
+    basis === 'not-forecast' ? '?' : formatCount(resources),
+    fit,
+    basis.replace('-', ' '),
+    escapeTerminal(name),
+    escapeTerminal(place),
+  ];
+}
+
+function remedyTable({ name, remedies, notes }: ApplicationForecast): string {
+  const rows = remedies.map(({ figures, description }) => [...cells(figures, 'forecast'), description]);
   const lines = table([headings('USED', 'STORED', 'FIT', 'WITH'), ...rows], [0, 1, 2]).map((line) => `  ${line}`);
-  return [[`What would shrink ${nameOf(outlook)}?`, ...valuesSentences(outlook)].join(' '), ...lines].join('\n');
+  return [[`What would shrink ${escapeTerminal(name)}?`, ...notes].join(' '), ...lines].join('\n');
 }
 
 function fleetSentence({
-  rows,
+  applications,
   totalBytes,
   totalGzipStatusBytes,
   budgetBytes,
@@ -79,14 +56,12 @@ function fleetSentence({
   const share = (bytes: number): string =>
     `${isLowerBound ? 'at least' : 'about'} ${formatSize(bytes)} (${formatPercent(bytes, budgetBytes)})`;
   const verdict = totalBytes > budgetBytes ? paint('red', ' That is over the budget.') : '';
-  return `${counted(rows.length, 'Application')} under Argo CD ${argocdVersion}: ${share(totalBytes)} of the ${formatSize(budgetBytes)} budget for the type.${verdict}\nWith status lists as gzip and base64, which Argo CD has not built: ${share(totalGzipStatusBytes)}.`;
+  return `${counted(applications.length, 'Application')} under Argo CD ${argocdVersion}: ${share(totalBytes)} of the ${formatSize(budgetBytes)} budget for the type.${verdict}\nWith status lists as gzip and base64, which Argo CD has not built: ${share(totalGzipStatusBytes)}.`;
 }
 
 export function forecastText(fleet: FleetForecast, listsAll: boolean): string {
-  const fullestFirst = fleet.rows.toSorted((a, b) => b.outlook.figures.limit.used - a.outlook.figures.limit.used);
-  const shown = fullestFirst.filter(
-    ({ outlook }, index) => listsAll || index < USUAL_ROWS || outlook.figures.level !== 'ok',
-  );
+  const fullestFirst = fleet.applications.toSorted((a, b) => b.figures.limit.used - a.figures.limit.used);
+  const shown = fullestFirst.filter(({ figures }, index) => listsAll || index < USUAL_ROWS || figures.level !== 'ok');
   const lines = table(
     [headings('USED', 'STORED', 'RESOURCES', 'FIT', 'BASIS', 'APPLICATION', 'FILE'), ...shown.map(applicationRow)],
     [0, 1, 2, 3],
@@ -101,8 +76,8 @@ export function forecastText(fleet: FleetForecast, listsAll: boolean): string {
     'USED is of the etcd limit. FIT is how many such resources would fit.',
   ].map((note) => paint('dim', note));
   const detailed = shown
-    .filter(({ outlook }) => outlook.reason === undefined)
-    .filter(({ outlook }, index) => listsAll || index === 0 || outlook.figures.level !== 'ok');
+    .filter(({ reason }) => reason === undefined)
+    .filter(({ figures }, index) => listsAll || index === 0 || figures.level !== 'ok');
   const sizes =
     shown.length > 0
       ? [[...lines, ...notes].join('\n'), ...detailed.map(remedyTable), fleetSentence(fleet)]

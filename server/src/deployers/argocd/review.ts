@@ -1,9 +1,10 @@
 /** Puts forecasts, and the findings on argocd-cm, into an analysis. */
+import { counted } from '../../core/text/format';
 import { silencedFor } from '../../rules/silence';
 import { findingFor, mistakesIn } from './churn/lint';
 import { figuresOf } from './forecast/figures';
 import { hasRealStatus } from './forecast/grown';
-import { counted, findingsOf, fullestOf, type Outlook, type Outlooks } from './forecast/outlook';
+import { findingsOf, fullestOf, type Outlook, type Outlooks } from './forecast/outlook';
 import { definesApplications, isApplicationSet, isArgocdConfig } from './kinds';
 import { shareOf, type ApplyMode } from '../../core/measure/limits';
 import type { ModeSizes } from '../../core/measure/sizes';

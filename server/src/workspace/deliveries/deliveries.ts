@@ -1,7 +1,9 @@
 /** Finds the declarations in a repository, and keeps what they deliver. This runs for every check and keystroke. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getItems } from '../../core/model/access';
 import { MAX_FILE_BYTES } from '../../core/model/capacity';
 import type { SourceObject } from '../../core/model/source';
+import { manifestOf } from '../../core/yaml/objects';
 import { FileCache, isManifestPath } from '../../host/files';
 import { repositoryOf, surroundingsOf } from '../../host/scope';
 import { Cancelled, Task } from '../../host/task';
@@ -66,7 +68,12 @@ export class Deliveries {
     const open = files.open.get(file);
     if (!open || !isManifestPath(file) || open.text.length > MAX_FILE_BYTES) return;
     const declared = this.declaresIn(file);
-    await this.record(file, (await this.project.cached(MANIFESTS).get(file, task)).objects, task);
+    const yaml = await open.yamlWhenRead();
+    const roots = yaml.documents.flatMap(({ tree }) =>
+      tree ? [tree.root.value, ...getItems(tree.root.value, 'items')] : [],
+    );
+    const declares = roots.some((root) => this.kinds.some((kind) => kind.includes(root)));
+    await this.record(file, declares ? manifestOf(file, yaml).objects : [], task);
     if (declared || this.declaresIn(file)) this.edited.add(file);
     if (declared !== this.declaresIn(file))
       this.project.announceOutdated([...files.open.keys()].filter((other) => other !== file));

@@ -1,10 +1,10 @@
 /** Fixes in argocd-cm, and the rule for a CRD's timestamps. */
 import { basename, dirname, join } from 'node:path';
+import { counted } from '../../../core/text/format';
 import { mistakesIn } from '../churn/lint';
 import { ENABLED_KEY, printConfig, withRule, type IgnoreRule } from '../churn/rules';
 import { timestampRule } from '../churn/timestamps';
 import { isIgnoringEnabled } from '../churn/coverage';
-import { counted } from '../forecast/outlook';
 import { isArgocdConfig } from '../kinds';
 import { get, setIn } from '../../../core/model/access';
 import { EMPTY_MAPPING, stringValue } from '../../../core/model/build';

@@ -3,7 +3,7 @@ import { identityOf } from '../../../core/model/identity';
 import type { SourceObject } from '../../../core/model/source';
 import type { Mapping } from '../../../core/model/value';
 import { finding, type Finding } from '../../../rules/finding';
-import { formatCount, formatPercent, formatSize } from '../../../core/text/format';
+import { counted, formatCount, formatPercent, formatSize } from '../../../core/text/format';
 import { NEAR_LIMIT } from '../../../rules/near-limit';
 import { OVER_LIMIT } from '../../../rules/over-limit';
 import { NOT_FORECAST } from '../codes';
@@ -35,10 +35,6 @@ export interface Outlooks {
   readonly outlooks: readonly Outlook[];
   /** Why generators were not run. */
   readonly reasons: readonly string[];
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A lower bound counts only where it is alarming already. */

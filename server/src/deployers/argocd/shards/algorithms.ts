@@ -1,9 +1,7 @@
 /** The three ways in which Argo CD gives clusters to controller shards. */
 import { createHash } from 'node:crypto';
 import { lastIndexWhere } from '../../../core/text/search';
-
-export const ALGORITHMS = ['legacy', 'round-robin', 'consistent-hashing'] as const;
-export type Algorithm = (typeof ALGORITHMS)[number];
+import type { Algorithm } from './names';
 
 const POINTS_PER_SHARD = 1000;
 const LOAD_HEADROOM = 1.25;

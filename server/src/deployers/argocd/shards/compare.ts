@@ -2,9 +2,10 @@
 import type { Finding } from '../../../rules/finding';
 import { formatCount } from '../../../core/text/format';
 import { CLUSTER_OUTWEIGHS_SHARE, SHARD_PIN } from '../codes';
-import { ALGORITHMS, assign, pinnedShard, type Algorithm, type Assignment } from './algorithms';
+import { assign, pinnedShard, type Assignment } from './algorithms';
 import { balance, type Weighted } from './balance';
 import { fleetWarning, type Cluster, type ClusterSecret } from './fleet';
+import { ALGORITHMS, type Algorithm } from './names';
 
 export interface Shard {
   readonly shard: number;
