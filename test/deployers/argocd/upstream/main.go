@@ -28,6 +28,10 @@ type question struct {
 		Versions []*unstructured.Unstructured
 	}
 	Application *argo.Application
+	// A checkout that may be written to, in which the Application is rendered or the Set expanded.
+	Root     string
+	Set      *argo.ApplicationSet
+	Clusters []core.Secret
 }
 
 func must[T any](value T, err error) T {
@@ -74,6 +78,10 @@ func answer(asked question) any {
 		return assignments(asked.Fleet.Replicas, asked.Fleet.Secrets, asked.Fleet.Applications)
 	case asked.Watch != nil:
 		return normalized(asked.Watch.Config, asked.Watch.Versions)
+	case asked.Set != nil:
+		return generated(asked.Root, *asked.Set, asked.Clusters)
+	case asked.Root != "":
+		return rendered(asked.Root, *asked.Application)
 	default:
 		return asked.Application
 	}
