@@ -2,16 +2,29 @@ import { defineConfig } from 'vitest/config';
 import { embeddedForVite } from './scripts/embedded.mjs';
 import { leftOutReporter } from './test/support/tools-reporter.mjs';
 
-export default defineConfig({
+const full = {
+  globalSetup: 'test/support/tools-build.ts',
+  reporters: ['default', leftOutReporter],
+};
+
+const quick = {
+  setupFiles: 'test/support/quick.ts',
+  env: { KUBEFIT_QUICK: 'true' },
+  exclude: ['**/*fuzz*'],
+  reporters: ['dot'],
+  // The source keeps no state in modules, so each worker loads it only once.
+  isolate: false,
+};
+
+export default defineConfig(({ mode }) => ({
   plugins: [embeddedForVite],
   test: {
     include: ['test/**/*.test.ts'],
-    globalSetup: 'test/support/tools-build.ts',
-    reporters: ['default', leftOutReporter],
     // A worker may run a control plane or a browser, so more workers would only starve each other.
     maxWorkers: 2,
     // These catch hangs. Speed is the benchmark's business.
     testTimeout: 120_000,
     hookTimeout: 240_000,
+    ...(mode === 'quick' ? quick : full),
   },
-});
+}));

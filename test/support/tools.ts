@@ -43,6 +43,7 @@ export function program(name: Program): string {
  * saying so. Under CI=true that is a failure.
  */
 export function describeWith(needs: Need[], title: string, body: () => void | Promise<void>) {
+  if (process.env.KUBEFIT_QUICK === 'true') return void describe.todo(title);
   const reason = needs
     .flatMap((need) => GROUPS[need] ?? [need])
     .map(whyMissing)

@@ -12,7 +12,8 @@ const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = {
 const MAX_RELATED_LINES = 4;
 
 export function findingText({ location, severity, code, message, related = [] }: Finding): string {
-  const heading = `${paint('bold', escapeTerminal(displayLocation(location)))}: ${paint(SEVERITY_STYLES[severity], severity)} ${code.name}`;
+  const place = paint('bold', escapeTerminal(displayLocation(location)));
+  const heading = `${place}: ${paint(SEVERITY_STYLES[severity], severity)} ${code.name}`;
   const placeOf = (other: Location): string =>
     other.file === location.file ? `line ${other.range.start.line + 1}` : escapeTerminal(displayLocation(other));
   const rows = related

@@ -15,7 +15,10 @@ export interface FieldTree extends FieldFacts {
 const SMALLEST_SHARE = 0.02;
 const MOST_SIBLINGS = 8;
 
-/** The heavy fields. Without a `depth` it stops at known types, whose insides their user cannot change, and opens a repeat only once. */
+/**
+ * The heavy fields. Without a `depth` it stops at known types, whose insides their user cannot change, and opens a
+ * repeat only once.
+ */
 export function fieldTree(object: Mapping, depth: number | undefined): FieldTree[] {
   const minBytes = object.bytes * SMALLEST_SHARE;
   const opened = new Set<Value | undefined>();

@@ -75,17 +75,10 @@ function causesIn(before: Field, after: Field): Cause[] {
 
 export function causesOf(before: Mapping, after: Mapping): Cause[] {
   // Versions are matched by name, since a new one may be put before the others.
-  const named = (object: Mapping): [Field, string][] =>
-    topFields(object).map((field) => [
-      field,
-      field.schema ? `version ${getString(object, ...field.path.slice(0, -2), 'name')}` : String(field.path[0]),
-    ]);
-  const [earlier, later] = [new Map(named(before)), new Map(named(after))];
-  const causes = causesAmong(
-    [...earlier.keys()],
-    [...later.keys()],
-    (field) => earlier.get(field) ?? later.get(field)!,
-  );
+  const keyOf = (object: Mapping, { schema, path }: Field): string =>
+    schema ? `version ${getString(object, ...path.slice(0, -2), 'name')}` : String(path[0]);
+  const [earlier, later] = [topFields(before), topFields(after)];
+  const causes = causesAmong(earlier, later, (field) => keyOf(earlier.includes(field) ? before : after, field));
   return causes
     .filter(({ bytes }) => bytes !== 0)
     .sort((a, b) => Math.abs(b.bytes) - Math.abs(a.bytes))

@@ -27,7 +27,8 @@ function check(subject: Subject): Finding[] {
 
   const other = isApplied ? 'server-side' : meter.mode;
   const qualifier = QUALIFIERS[certaintyOf(subject, 'etcd')];
-  const stored = `${qualifier}${formatBytes(clientSide.storedBytes)} stored, against ${qualifier}${formatBytes(sizes.modes[other].storedBytes)} under ${MODE_NAMES[other]}`;
+  const [twice, once] = [clientSide, sizes.modes[other]].map(({ storedBytes }) => qualifier + formatBytes(storedBytes));
+  const stored = `${twice} stored, against ${once} under ${MODE_NAMES[other]}`;
   const saying = (severity: Severity, text: string): Finding[] => [
     finding(ANNOTATION_DOUBLING, {
       severity,
@@ -43,7 +44,8 @@ function check(subject: Subject): Finding[] {
   const { name, used, bytes } = clientSide.limit;
   return saying(
     'hint',
-    `${nameOfObject(subject)} fits only because it is not applied client-side. A plain "kubectl apply" would double it (${stored}) and be ${formatBytes(used - bytes)} over the ${LIMIT_NAMES[name]}.`,
+    `${nameOfObject(subject)} fits only because it is not applied client-side. A plain "kubectl apply" ` +
+      `would double it (${stored}) and be ${formatBytes(used - bytes)} over the ${LIMIT_NAMES[name]}.`,
   );
 }
 

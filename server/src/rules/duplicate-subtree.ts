@@ -24,7 +24,9 @@ export function isNearLimit({ meter, policy }: Subject): boolean {
 }
 
 export function describeRepeat({ copies, count, bytes, wastedBytes, differsInText }: Repeat): string {
-  return `${titleOf(copies[0]!)} occurs ${count} times${differsInText ? ', with different descriptions' : ''}: ${formatSize(bytes)} for one, ${formatSize(wastedBytes)} for the repeats`;
+  const title = copies[0] ? titleOf(copies[0]) : 'A part';
+  const how = `${count} times${differsInText ? ', with different descriptions' : ''}`;
+  return `${title} occurs ${how}: ${formatSize(bytes)} for one, ${formatSize(wastedBytes)} for the repeats`;
 }
 
 function compareLines(a: Location | undefined, b: Location | undefined): number {

@@ -12,6 +12,7 @@ export const IGNORED_TEXT: Code = {
 
 export function ignoredText(location: Location): Finding {
   const message =
-    'kubectl takes the document above as ended, and ignores the text from here to the next "---" line. It is neither measured nor applied.';
+    'kubectl takes the document above as ended, and ignores the text from here to the next "---" line. ' +
+    'It is neither measured nor applied.';
   return finding(IGNORED_TEXT, { message, location });
 }

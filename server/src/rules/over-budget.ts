@@ -26,7 +26,9 @@ function check(subject: Subject): Finding[] {
     .map((mode) => ({ mode, use: budgetedUse(subject.sizes, mode) }))
     .reduce((a, b) => (b.use.used > a.use.used ? b : a));
   if (use.used <= budget) return [];
-  const message = `${nameOfObject(subject)} is ${formatBytes(use.used - budget)} over its budget in .kubefit.yaml (${usage(subject, { ...use, bytes: budget })}, counted as for the ${LIMIT_NAMES[use.name]} under ${MODE_NAMES[mode]}).`;
+  const limit = `${LIMIT_NAMES[use.name]} under ${MODE_NAMES[mode]}`;
+  const counted = `${usage(subject, { ...use, bytes: budget })}, counted as for the ${limit}`;
+  const message = `${nameOfObject(subject)} is ${formatBytes(use.used - budget)} over its budget in .kubefit.yaml (${counted}).`;
   return [
     finding(OVER_BUDGET, { message, location: subject.object.origin.headline, related: heaviestRelated(subject) }),
   ];

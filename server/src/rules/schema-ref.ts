@@ -39,7 +39,9 @@ function check(subject: Subject): Finding[] {
     referencesIn(schema).map((below) => [...path, ...below]),
   );
   if (!first) return [];
-  const message = `The API server refuses "$ref" and "definitions" in a CRD's schema: it would say "${first.at(-1)} is not supported". YAML anchors share a definition in the file instead.`;
+  const message =
+    `The API server refuses "$ref" and "definitions" in a CRD's schema: ` +
+    `it would say "${first.at(-1)} is not supported". YAML anchors share a definition in the file instead.`;
   const related = others.flatMap((path) => relatedAt(subject, path, `Another "${path.at(-1)}"`));
   return [finding(SCHEMA_REF, { message, location: origin.locate(first)[0] ?? origin.headline, related })];
 }

@@ -21,7 +21,8 @@ export function describeNearVersions({ versions, differences, differOnlyInText, 
   const how = differOnlyInText
     ? 'only in descriptions'
     : `in only ${differences.length} ${differences.length === 1 ? 'place' : 'places'}`;
-  return `Versions ${formatList(versions)} differ ${how}. Were their schemas identical, etcd would store one, and ${formatSize(savedBytes)} less; the annotation would not shrink`;
+  const saving = `etcd would store one, and ${formatSize(savedBytes)} less; the annotation would not shrink`;
+  return `Versions ${formatList(versions)} differ ${how}. Were their schemas identical, ${saving}`;
 }
 
 function check(subject: Subject): Finding[] {

@@ -12,7 +12,8 @@ const headings = (...names: string[]): string[] => names.map((name) => paint('bo
 function modeTable({ modes, applySource, caveat }: Explanation): string[] {
   const rows = modes.map(({ mode, outcome, limit, requestBytes, storedBytes, ...certainties }) => {
     const { certainty, requestCertainty, limitCertainty } = certainties;
-    const use = `${limit.name}: ${figure(limit.used, limitCertainty)} of ${formatCount(limit.bytes)} (${formatPercent(limit.used, limit.bytes)})`;
+    const share = formatPercent(limit.used, limit.bytes);
+    const use = `${limit.name}: ${figure(limit.used, limitCertainty)} of ${formatCount(limit.bytes)} (${share})`;
     return [
       mode,
       figure(requestBytes, requestCertainty),

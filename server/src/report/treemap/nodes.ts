@@ -39,7 +39,7 @@ function nameOfDuplicate(object: Mapping, origin: Origin, value: Value): string 
   const copies = duplicatesOf(object)
     .pathsOf(value, MAX_COPIES_COMPARED)
     .map((path) => ({ path, line: origin.locate(path)[0]?.range.start.line ?? 0 }));
-  const field = fieldAt(object, copies.sort((a, b) => a.line - b.line)[0]!.path);
+  const field = fieldAt(object, copies.sort((a, b) => a.line - b.line)[0]?.path ?? []);
   return shortened(typeNameOf(field) ?? field.names.findLast((step) => typeof step === 'string') ?? 'schema');
 }
 

@@ -9,7 +9,8 @@ export const TREEMAP_SIGNATURE = /^<!DOCTYPE html>[^]*<title>kubefit treemap<\/t
 
 /** One self-contained page, for a webview or a file. It holds keys and sizes; of values, only the names of list items. */
 export function treemapPage(object: SourceObject): string {
-  const policy = `default-src 'none'; script-src ${hashSource(script)}; style-src ${hashSource(style)}; base-uri 'none'; form-action 'none'`;
+  const sources = `script-src ${hashSource(script)}; style-src ${hashSource(style)}`;
+  const policy = `default-src 'none'; ${sources}; base-uri 'none'; form-action 'none'`;
   // The user's text is in this JSON only. Without a `<` it cannot end its element, and the script sets it as text.
   const data = JSON.stringify(treemapData(object)).replaceAll('<', '\\u003c');
   return `<!DOCTYPE html>

@@ -1,6 +1,6 @@
 import { formatBytes, formatPercent, formatSize } from '../../../core/text/format';
 import type { TreemapData } from '../data';
-import { layOut, trailTo, type Box, type Tile } from './tiles';
+import { layOut, nodeAt, trailTo, type Box, type Tile } from './tiles';
 
 // In pixels.
 const HEADER = 18;
@@ -32,7 +32,8 @@ export function drawMap(map: HTMLElement, zoomed: Tile, data: TreemapData): void
   for (const [index, tile] of tiles.entries()) {
     tile.role = 'button';
     tile.tabIndex = index === 0 ? 0 : -1;
-    tile.ariaLabel = `${tileOf.get(tile)!.label}: ${figuresOf(tileOf.get(tile)!, data)}`;
+    const shown = tileOf.get(tile);
+    if (shown) tile.ariaLabel = `${shown.label}: ${figuresOf(shown, data)}`;
   }
   map.replaceChildren(...tiles);
 }
@@ -64,7 +65,7 @@ function drawTile(tile: Tile, { x, y, width, height }: Box, data: TreemapData): 
 }
 
 function labelOf({ label, node }: Tile, { duplicates }: TreemapData): HTMLElement {
-  const copies = node.duplicate === undefined ? '' : `×${duplicates[node.duplicate]!.count}`;
+  const copies = node.duplicate === undefined ? '' : `×${duplicates[node.duplicate]?.count}`;
   return element(
     'span',
     'label',
@@ -81,8 +82,9 @@ function paint(target: HTMLElement, duplicate: number | undefined): HTMLElement 
   return target;
 }
 
-export function drawLegend(legend: HTMLElement, { nodes, duplicates, caveat }: TreemapData): void {
-  const { bytes, descriptionBytes } = nodes[0]!;
+export function drawLegend(legend: HTMLElement, data: TreemapData): void {
+  const { duplicates, caveat } = data;
+  const { bytes, descriptionBytes } = nodeAt(data, 0);
   const entry = (swatch: HTMLElement, text: string): HTMLElement => element('li', '', swatch, text);
   if (descriptionBytes > 0) {
     legend.append(
@@ -103,15 +105,16 @@ export function drawDetails(details: HTMLElement, tile: Tile, data: TreemapData)
   details.replaceChildren(element('b', '', name), element('span', '', figuresOf(tile, data)));
 }
 
-function figuresOf({ node }: Tile, { nodes, duplicates }: TreemapData): string {
-  const share = node.bytes * 100 < nodes[0]!.bytes ? 'under 1%' : formatPercent(node.bytes, nodes[0]!.bytes);
+function figuresOf({ node }: Tile, data: TreemapData): string {
+  const root = nodeAt(data, 0);
+  const share = node.bytes * 100 < root.bytes ? 'under 1%' : formatPercent(node.bytes, root.bytes);
   const figures = [
     node.typeName,
     formatBytes(node.bytes),
-    node !== nodes[0] && `${share} of the object`,
+    node !== root && `${share} of the object`,
     node.descriptionBytes > 0 &&
       `${formatPercent(Math.min(node.descriptionBytes, node.bytes), node.bytes)} descriptions`,
-    node.duplicate !== undefined && `${duplicates[node.duplicate]!.count} copies`,
+    node.duplicate !== undefined && `${data.duplicates[node.duplicate]?.count} copies`,
   ];
   return figures.filter(Boolean).join(' · ');
 }

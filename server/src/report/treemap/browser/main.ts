@@ -15,10 +15,15 @@ declare const acquireVsCodeApi:
   | undefined;
 
 const editor = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
-const byId = (id: string): HTMLElement => document.getElementById(id)!;
 const data = JSON.parse(byId('data').textContent) as TreemapData;
 const map = byId('map');
 let zoomed = restoredZoom();
+
+function byId(id: string): HTMLElement {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`The page has no element "${id}".`);
+  return found;
+}
 
 function restoredZoom(): Tile {
   const saved = editor?.getState();
@@ -30,8 +35,8 @@ function restoredZoom(): Tile {
   return descend(rootTile(data));
 }
 
-function leadsTo(tile: Tile, path: Path): boolean {
-  return !tile.isRemainder && tile.path.every((step, index) => step === path[index]);
+function leadsTo(tile: Tile | undefined, path: Path): boolean {
+  return tile !== undefined && !tile.isRemainder && tile.path.every((step, index) => step === path[index]);
 }
 
 function draw(): void {
@@ -57,7 +62,7 @@ function zoomTo(tile: Tile, focused = zoomed): void {
 
 function focusTowards(path: Path): void {
   const tiles = [...map.children];
-  focus(tiles.find((tile) => leadsTo(tileOf.get(tile)!, path)) ?? tiles[0]);
+  focus(tiles.find((tile) => leadsTo(tileOf.get(tile), path)) ?? tiles[0]);
 }
 
 function focus(target: Element | undefined): void {
@@ -69,7 +74,7 @@ function focus(target: Element | undefined): void {
 
 function choose(tile: Tile): void {
   editor?.postMessage({ path: tile.path });
-  zoomTo(tile.node.fields ? tile : tile.parent!, tile);
+  zoomTo(tile.node.fields ? tile : (tile.parent ?? tile), tile);
 }
 
 /** Describes a tile, and outlines its copies. */

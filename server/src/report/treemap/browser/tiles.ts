@@ -26,13 +26,21 @@ export interface Box {
 /** In square pixels. */
 const SMALLEST_AREA = 80;
 
-export function rootTile({ title, nodes }: TreemapData): Tile {
-  return { label: title, node: nodes[0]!, bytes: nodes[0]!.bytes, path: [] };
+/** The first is the object. */
+export function nodeAt({ nodes }: TreemapData, index: number): TreemapNode {
+  const node = nodes[index];
+  if (!node) throw new Error(`The treemap has no node ${index}.`);
+  return node;
 }
 
-export function childrenOf(parent: Tile, { nodes }: TreemapData): Tile[] {
+export function rootTile(data: TreemapData): Tile {
+  const node = nodeAt(data, 0);
+  return { label: data.title, node, bytes: node.bytes, path: [] };
+}
+
+export function childrenOf(parent: Tile, data: TreemapData): Tile[] {
   return (parent.node.fields ?? []).map(({ label, steps, bytes, node: index }) => {
-    const node = nodes[index]!;
+    const node = nodeAt(data, index);
     return {
       label,
       node,
