@@ -1,5 +1,5 @@
 import { formatCount, formatPercent } from '../../server/src/core/text/format';
-import type { Certainty, LimitUse, Meter } from '../../server/src/protocol';
+import type { Certainty, CostMeter, LimitUse, Meter, ObjectSizes } from '../../server/src/protocol';
 
 export const LEVEL_ICONS: Record<Meter['level'], string> = { ok: 'pass', warning: 'warning', error: 'error' };
 
@@ -18,6 +18,27 @@ export function limitName({ name }: LimitUse): string {
 /** `304,363 B · 117% of annotation limit` */
 export function usageLabel(limit: LimitUse, certainty: Certainty): string {
   return `${bytesLabel(limit.used, certainty)} · ${formatPercent(limit.used, limit.bytes)} of ${limitName(limit)}`;
+}
+
+/** `≈9,400,000 · 94% of rule cost limit` */
+export function costLabel({ name, cost, limit, certainty }: CostMeter): string {
+  const sign = CERTAINTY_SIGNS[certainty];
+  if (Number(cost) > 100 * limit) return `over 100× the ${name} limit`;
+  return `${sign}${formatCount(BigInt(cost))} · ${formatPercent(Number(cost), limit)} of ${name} limit`;
+}
+
+const LEVELS: Meter['level'][] = ['ok', 'warning', 'error'];
+
+/** The limit that an object fares worst by: one in bytes, or one on the cost of its rules. */
+export function nearestLimit({ meter, costMeter }: ObjectSizes): Omit<Meter, 'mode'> & { label: string } {
+  const bytes = { ...meter, label: usageLabel(meter.limit, meter.certainty) };
+  if (!costMeter) return bytes;
+  const { level, name, cost, limit, certainty } = costMeter;
+  const lead =
+    LEVELS.indexOf(level) - LEVELS.indexOf(meter.level) || Number(cost) / limit - meter.limit.used / meter.limit.bytes;
+  return lead > 0
+    ? { level, certainty, limit: { name, used: Number(cost), bytes: limit }, label: costLabel(costMeter) }
+    : bytes;
 }
 
 export function kindLabel(kind: string): string {

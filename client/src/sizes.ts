@@ -1,5 +1,6 @@
 import { EventEmitter, Uri, workspace, type Disposable, type TextEditor } from 'vscode';
 import type { LimitUse, ObjectReference, ObjectSizes, SizesParams } from '../../server/src/protocol';
+import { nearestLimit } from './labels';
 import type { Server } from './server';
 
 export type FileObject = ObjectSizes & ObjectReference;
@@ -44,7 +45,8 @@ export class OpenSizes implements Disposable {
     let best: { object: ObjectSizes; index: number; distance: number } | undefined;
     for (const [index, object] of sizes.objects.entries()) {
       const distance = linesBetween(object, selection.active.line + 1);
-      const isFuller = distance === best?.distance && share(object.meter.limit) > share(best.object.meter.limit);
+      const isFuller =
+        distance === best?.distance && share(nearestLimit(object).limit) > share(nearestLimit(best.object).limit);
       if (!best || distance < best.distance || isFuller) best = { object, index, distance };
     }
     return best && { ...best.object, uri: sizes.uri, index: best.index };

@@ -27,6 +27,18 @@ export interface Meter {
   certainty: Certainty;
 }
 
+/** The nearer of the two limits on the cost of a CRD's validation rules, in the version that fares worst. */
+export interface CostMeter {
+  level: Meter['level'];
+  name: string;
+  /** In digits, since it reaches 2^64 − 1. */
+  cost: string;
+  limit: number;
+  certainty: Certainty;
+  version: string;
+  kubernetesVersion: string;
+}
+
 /** Lines start at 1. */
 export interface ObjectSizes {
   file: string;
@@ -47,6 +59,8 @@ export interface ObjectSizes {
   applySource: string;
   modes: Record<ApplyMode, ModeSizes>;
   meter: Meter;
+  /** For a CRD that has validation rules. */
+  costMeter?: CostMeter;
   repeatedBytes: number;
   duplicateGroups: number;
   stale: boolean;

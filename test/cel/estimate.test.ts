@@ -22,7 +22,7 @@ describe("what each release's own packages gave", () => {
       .slice(2)
       .map((cost, index) => `${CORNERS[index].slice(0, 60)}: ${cost}`);
 
-  it.each(RELEASES.map(({ minor }) => minor))('1.%i', (minor) => {
+  it.each([...RELEASES.keys()])('1.%i', (minor) => {
     const [first, ...others] = recorded(`1.${minor}.txt`);
     expect(labelled(costLines(recordOf(corners, minor))[0])).toEqual(labelled(first));
     expect(costLines(random.flatMap((crd) => recordOf(crd, minor)))).toEqual(others);

@@ -46,7 +46,7 @@ const asFile = (recorded: Recorded) => `${costLines(recorded).join('\n')}\n`;
 
 describe.runIf(FOLDER)('opt-in', { timeout: 1_800_000 }, () => {
   describeWith(['go', 'shared'], "the API server's own packages", () => {
-    it.each(RELEASES.map(({ minor }) => minor))('agree on 20,000 random expressions in 1.%i', (minor) => {
+    it.each([...RELEASES.keys()])('agree on 20,000 random expressions in 1.%i', (minor) => {
       const crds = Array.from({ length: 1400 }, (_, index) => fromPlain(randomCrd(FUZZ_SEED * 10_000 + index)));
       const theirs = ask(minor, crds);
       // The server also runs an expression's constant parts, and refuses it where that fails. kubefit runs nothing.
@@ -62,7 +62,7 @@ describe.runIf(FOLDER)('opt-in', { timeout: 1_800_000 }, () => {
       expect(compared(crds.flatMap((crd) => recordOf(crd, minor)))).toEqual(compared(theirs));
     });
 
-    it.each(RELEASES.map(({ minor }) => minor))('give the recorded sample of 1.%i', async (minor) => {
+    it.each([...RELEASES.keys()])('give the recorded sample of 1.%i', async (minor) => {
       await expect(asFile(ask(minor, sampleCrds()))).toMatchFileSnapshot(`recorded/1.${minor}.txt`);
     });
 

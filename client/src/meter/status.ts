@@ -10,7 +10,7 @@ import {
 import type { Meter, ReleaseSizes } from '../../../server/src/protocol';
 import { Commands } from '../commands';
 import { mayBeKubernetes } from '../documents';
-import { LEVEL_ICONS, usageLabel } from '../labels';
+import { LEVEL_ICONS, nearestLimit, usageLabel } from '../labels';
 import type { Server } from '../server';
 import { share, type FileObject, type OpenSizes } from '../sizes';
 import { objectTooltip, plainTooltip, releaseTooltip } from './tooltip';
@@ -80,7 +80,7 @@ export class StatusMeter implements Disposable {
 }
 
 function objectReading(object: FileObject, unmeasured: string | undefined): Reading {
-  const { level, limit, certainty } = object.meter;
+  const { level, label, certainty } = nearestLimit(object);
   const isPartial = unmeasured !== undefined && !object.stale;
   const notes = [object.forecast && 'forecast', object.stale && 'stale', isPartial && 'file partly measured'].filter(
     Boolean,
@@ -89,7 +89,7 @@ function objectReading(object: FileObject, unmeasured: string | undefined): Read
   const icon = level === 'ok' && certainty === 'at-least' ? 'question' : LEVEL_ICONS[level];
   return {
     icon: object.stale ? 'history' : icon,
-    text: usageLabel(limit, certainty) + (notes.length > 0 ? ` (${notes.join(', ')})` : ''),
+    text: label + (notes.length > 0 ? ` (${notes.join(', ')})` : ''),
     level,
     tooltip: objectTooltip(object, unmeasured),
     command: Commands.goToField,

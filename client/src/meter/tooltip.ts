@@ -2,7 +2,7 @@ import { MarkdownString } from 'vscode';
 import { formatBytes, formatCount, formatList, formatPercent, formatSize } from '../../../server/src/core/text/format';
 import type { ApplyMode, ModeSizes, ReleaseSizes } from '../../../server/src/protocol';
 import { Commands } from '../commands';
-import { bytesLabel, limitName, objectLabel } from '../labels';
+import { bytesLabel, costLabel, limitName, objectLabel } from '../labels';
 import type { FileObject } from '../sizes';
 
 // Whatever may hold the user's text goes in through `appendText`, which escapes it.
@@ -75,11 +75,13 @@ function outcomeLabel({ outcome }: ModeSizes): string {
 }
 
 function notesOn(object: FileObject): string[] {
-  const { duplicateGroups: groups, repeatedBytes, jsonBytes, certainty } = object;
+  const { duplicateGroups: groups, repeatedBytes, jsonBytes, certainty, costMeter } = object;
   const repeats = ` ${formatSize(repeatedBytes)} of it repeats, in ${groups} ${groups === 1 ? 'group' : 'groups'} of duplicates.`;
   const notes = [
     `Apply mode: ${formatList(object.apply)} (${object.applySource}).`,
     `JSON: ${bytesLabel(jsonBytes, certainty)}.${groups > 0 ? repeats : ''}`,
+    costMeter &&
+      `Validation rules of ${costMeter.version}, for Kubernetes ${costMeter.kubernetesVersion}: ${costLabel(costMeter)}.`,
     object.stale && 'Stale: the text does not parse now, so these are the last good figures.',
     object.forecast && 'Forecast: the figures count what a controller will write into this object.',
     object.caveat,

@@ -2,7 +2,7 @@ import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspa
 import { formatPercent } from '../../../server/src/core/text/format';
 import type { LimitUse, Meter, Place, ReleaseSizes, WorkspaceResult } from '../../../server/src/protocol';
 import { Commands } from '../commands';
-import { CERTAINTY_SIGNS, LEVEL_ICONS, kindLabel, limitName, objectLabel, usageLabel } from '../labels';
+import { CERTAINTY_SIGNS, LEVEL_ICONS, kindLabel, limitName, nearestLimit, objectLabel } from '../labels';
 import { objectTooltip, releaseTooltip } from '../meter/tooltip';
 import { share, type FileObject } from '../sizes';
 
@@ -21,7 +21,7 @@ const LEVEL_COLOURS: Record<Meter['level'], string> = {
 /** What could not be measured comes first, since it may be the worst; then the rest, fullest first. */
 export function rowsOf({ objects, releases, problems }: WorkspaceResult): Row[] {
   const measured: [LimitUse, Row][] = [
-    ...objects.map((object): [LimitUse, Row] => [object.meter.limit, { type: 'object', object }]),
+    ...objects.map((object): [LimitUse, Row] => [nearestLimit(object).limit, { type: 'object', object }]),
     ...releases.map((release): [LimitUse, Row] => [release.limit, { type: 'release', release }]),
   ];
   const rows = measured.sort(([a], [b]) => share(b) - share(a)).map(([, row]) => row);
@@ -34,8 +34,9 @@ export function treeItemOf(row: Row): TreeItem {
   switch (row.type) {
     case 'object': {
       const { object } = row;
-      const item = measuredItem(object.name || object.kind, kindLabel(object.kind), object.uri, object.meter);
-      const label = `${objectLabel(object)}, ${usageLabel(object.meter.limit, object.meter.certainty)}`;
+      const nearest = nearestLimit(object);
+      const item = measuredItem(object.name || object.kind, kindLabel(object.kind), object.uri, nearest);
+      const label = `${objectLabel(object)}, ${nearest.label}`;
       return { ...item, command, contextValue: 'object', accessibilityInformation: { label } };
     }
     case 'release': {
@@ -68,8 +69,9 @@ function measuredItem(
   uri: string,
   { level, limit, certainty }: Omit<Meter, 'mode'>,
 ): TreeItem {
+  const used = share(limit) > 100 ? '>9999%' : CERTAINTY_SIGNS[certainty] + formatPercent(limit.used, limit.bytes);
   return {
-    label: `${CERTAINTY_SIGNS[certainty]}${formatPercent(limit.used, limit.bytes)} ${name}`,
+    label: `${used} ${name}`,
     description: [kind, relativePath(uri), limitName(limit)].join(' · '),
     iconPath: new ThemeIcon(LEVEL_ICONS[level], new ThemeColor(LEVEL_COLOURS[level])),
   };

@@ -1,5 +1,6 @@
-/** What the rules of one version's schema cost in one release of Kubernetes. */
+/** What the rules of a CRD cost in one release of Kubernetes. */
 import { memoize } from '../core/model/memoize';
+import { schemasOf, type VersionSchema } from '../core/model/schema';
 import type { Mapping } from '../core/model/value';
 import { most, plus, times } from './estimate/arithmetic';
 import { expressionsOf, occurrences, type SchemaExpression } from './expressions';
@@ -7,12 +8,7 @@ import { ExpressionError } from './language/expression';
 import type { Novelty } from './language/parse';
 import { RULE_LIMIT, TOTAL_LIMIT } from './limits';
 import { nearestRelease, type Release } from './releases';
-
-/** The release to judge by. One that nobody chose gives way where a rule needs a newer one. */
-export interface Target {
-  readonly minor: number;
-  readonly isChosen: boolean;
-}
+import type { Target, Targets } from './settings';
 
 export interface ExpressionCost {
   readonly expression: SchemaExpression;
@@ -23,6 +19,8 @@ export interface ExpressionCost {
   /** What it uses that the target lacks. */
   readonly lacking?: Novelty;
 }
+
+export type KnownCost = ExpressionCost & { readonly cost: bigint };
 
 export interface SchemaCost {
   readonly expressions: readonly ExpressionCost[];
@@ -73,7 +71,46 @@ export function costsOf(schema: Mapping, target: Target): SchemaCost {
   return costs;
 }
 
-/** How much of the nearer limit it takes: over 1 where it is refused. */
-export function shareOf({ total, highest }: Pick<SchemaCost, 'total' | 'highest'>): number {
+/** How much of the nearer limit it takes. */
+export function shareOf({ total, highest }: SchemaCost): number {
   return Math.max(Number(total) / Number(TOTAL_LIMIT), Number(highest) / Number(RULE_LIMIT));
+}
+
+export function isTooCostly({ total, highest }: SchemaCost): boolean {
+  return total > TOTAL_LIMIT || highest > RULE_LIMIT;
+}
+
+export interface VersionCost extends SchemaCost, VersionSchema {
+  readonly target: Target;
+}
+
+/** Of the versions that have rules. */
+export function versionCosts(crd: Mapping, target: Target): VersionCost[] {
+  return schemasOf(crd)
+    .map((version) => ({ ...version, ...costsOf(version.schema, target), target }))
+    .filter(({ expressions }) => expressions.length > 0);
+}
+
+/** The version that fares worst: one that is too costly, else one that does not compile, else the fullest. */
+export function worstOf(versions: readonly VersionCost[]): VersionCost | undefined {
+  const badness = (version: VersionCost): number => (version.isComplete || isTooCostly(version) ? shareOf(version) : 1);
+  return versions.reduce<VersionCost | undefined>(
+    (worst, next) => (worst && badness(worst) >= badness(next) ? worst : next),
+    undefined,
+  );
+}
+
+/** In the target that fares worst. */
+export function worstCosts(crd: Mapping, targets: Targets): VersionCost[] {
+  const all = targets.flatMap((target) => versionCosts(crd, target));
+  const worst = worstOf(all);
+  return all.filter(({ target }) => target === worst?.target);
+}
+
+export function costliestFirst({ expressions }: SchemaCost): KnownCost[] {
+  return expressions.filter(hasCost).sort((a, b) => Number(b.cost - a.cost));
+}
+
+export function hasCost(each: ExpressionCost): each is KnownCost {
+  return each.cost !== undefined;
 }

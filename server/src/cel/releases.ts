@@ -1,8 +1,7 @@
 /** The Kubernetes releases whose estimate is known, and what differs between them. */
 
+/** How a release estimates. Releases that agree share one, and so share their results. */
 export interface Release {
-  /** 34 for Kubernetes 1.34. */
-  readonly minor: number;
   /** Sizes follow values through literals, `dyn()` and the variables of `optMap`, and a loop's size is its result's. */
   readonly tracksSizes: boolean;
   /** `maxLength` counts on an int-or-string. */
@@ -18,15 +17,25 @@ export const NEWEST_MINOR = 37;
 /** What figures are for where no `kubernetesVersion` is set. */
 export const DEFAULT_MINOR = 34;
 
-function describe(minor: number): Release {
-  return {
-    minor,
-    tracksSizes: minor >= 33,
-    boundsIntOrString: minor >= 34,
-    pricesGlobalMatches: minor >= 37,
-    boundsNames: minor >= 37,
-  };
-}
+const FROM_32: Release = {
+  tracksSizes: false,
+  boundsIntOrString: false,
+  pricesGlobalMatches: false,
+  boundsNames: false,
+};
+const FROM_33: Release = { ...FROM_32, tracksSizes: true };
+const FROM_34: Release = { ...FROM_33, boundsIntOrString: true };
+const FROM_37: Release = { ...FROM_34, pricesGlobalMatches: true, boundsNames: true };
+
+/** By minor version: 34 is Kubernetes 1.34. */
+export const RELEASES: ReadonlyMap<number, Release> = new Map([
+  [32, FROM_32],
+  [33, FROM_33],
+  [34, FROM_34],
+  [35, FROM_34],
+  [36, FROM_34],
+  [37, FROM_37],
+]);
 
 /** The first release that takes a part of the language in a new CRD: for Kubernetes' libraries, one after it came. */
 export const SINCE = {
@@ -37,16 +46,7 @@ export const SINCE = {
   includes: 38,
 } as const;
 
-export const RELEASES: readonly Release[] = Array.from({ length: NEWEST_MINOR - OLDEST_MINOR + 1 }, (_, index) =>
-  describe(OLDEST_MINOR + index),
-);
-
-export function isCovered(minor: number): boolean {
-  return minor >= OLDEST_MINOR && minor <= NEWEST_MINOR;
-}
-
 /** That release, or the covered one that is nearest to it. */
 export function nearestRelease(minor: number): Release {
-  const covered = Math.min(Math.max(minor, OLDEST_MINOR), NEWEST_MINOR);
-  return RELEASES[covered - OLDEST_MINOR] ?? describe(covered);
+  return RELEASES.get(minor) ?? (minor < OLDEST_MINOR ? FROM_32 : FROM_37);
 }

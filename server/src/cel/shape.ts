@@ -1,6 +1,7 @@
 /** A schema as a validation rule sees it: its CEL type, and the sizes that the API server assumes for it. */
 import { child, get, getItems, getMapping, getString } from '../core/model/access';
 import { memoize } from '../core/model/memoize';
+import type { Path } from '../core/model/path';
 import type { Mapping, Value } from '../core/model/value';
 import type { Release } from './releases';
 
@@ -184,4 +185,13 @@ export function sizeOf(shape: Shape, release: Release): bigint {
 /** How many of it fit in a request. */
 export function mostOccurrences(shape: Shape): bigint {
   return BigInt(Math.floor(REQUEST_BYTES / (shape.minBytes + 1)));
+}
+
+/** `path` is one of schema keywords: `properties`, a name, `items`. */
+export function shapeBelow(outer: Shape, path: Path): Shape | undefined {
+  let shape: Shape | undefined = outer;
+  for (let at = 0; shape && at < path.length; at++) {
+    shape = path[at] === 'properties' ? shape.property?.(String(path[++at])) : shape.element;
+  }
+  return shape;
 }

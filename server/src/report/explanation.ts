@@ -14,6 +14,7 @@ import { applySourceSentence } from '../rules/wording';
 import { detailsOf, type ObjectDetails } from './details';
 import { fieldTree, type FieldTree } from './field-tree';
 import { summarizeMode, type ModeSummary } from './summary';
+import type { Table } from './table';
 
 export interface ExplainedMode extends ModeSummary {
   readonly mode: ApplyMode;
@@ -34,6 +35,7 @@ export interface Explanation {
   readonly repeatedBytes: number;
   readonly repeats: readonly { readonly text: string; readonly count: number; readonly fields: readonly string[] }[];
   readonly nearVersions?: string;
+  readonly tables?: readonly Table[];
 }
 
 /** For programs. */

@@ -5,7 +5,7 @@ import { certaintyOf } from './certainty';
 import { finding, type Finding } from './finding';
 import { INTERNAL_ERROR } from './internal-error';
 import { silencedFor, unsilenced } from './silence';
-import type { Meter, Policy, Rule, Subject } from './subject';
+import type { CostMeter, Meter, Policy, Rule, Subject } from './subject';
 import { nameOfObject } from './wording';
 
 export interface Report extends Subject {
@@ -13,6 +13,8 @@ export interface Report extends Subject {
   readonly findings: readonly Finding[];
   /** What the rules add to its JSON. */
   describe(): object;
+  /** For a CRD that has validation rules, once they are estimated. */
+  readonly costMeter?: CostMeter;
   /** The figures are of what a controller will write into the object. */
   readonly forecast?: boolean;
   /** The lines, from 1, of the analysed document that belong to it, where that is not its extent. */
@@ -43,6 +45,17 @@ function run(rule: Rule, subject: Subject): Finding[] {
   }
 }
 
+export function withStaleness({ stale }: SourceObject, findings: readonly Finding[]): readonly Finding[] {
+  return stale
+    ? findings.map((each) => ({ ...each, message: `Stale, from the last text that parsed: ${each.message}` }))
+    : findings;
+}
+
+/** How much of its nearest limit it takes, in bytes or in the cost of its rules. */
+export function fullnessOf({ meter, costMeter }: Report): number {
+  return Math.max(shareOf(meter.limit), costMeter ? Number(costMeter.cost) / costMeter.limit : 0);
+}
+
 export function judge(object: SourceObject, policy: Policy, rules: readonly Rule[]): Report {
   const sizes = measure(object.value, policy);
   const subject = { object, policy, sizes, meter: meterOf(object, policy, sizes) };
@@ -53,11 +66,6 @@ export function judge(object: SourceObject, policy: Policy, rules: readonly Rule
   return {
     ...subject,
     describe: () => Object.assign({}, ...rules.map((rule) => rule.describe?.(subject))),
-    findings: object.stale
-      ? findings.map((each) => ({
-          ...each,
-          message: `Stale, from the last text that parsed: ${each.message}`,
-        }))
-      : findings,
+    findings: withStaleness(object, findings),
   };
 }

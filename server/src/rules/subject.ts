@@ -33,6 +33,18 @@ export interface Meter {
   readonly certainty: Certainty;
 }
 
+/** The nearer of the two limits on the cost of a CRD's validation rules, in the version that fares worst. */
+export interface CostMeter {
+  readonly level: Meter['level'];
+  readonly name: 'rule cost' | 'total rule cost';
+  /** In digits, since it reaches 2^64 − 1. */
+  readonly cost: string;
+  readonly limit: number;
+  readonly certainty: Certainty;
+  readonly version: string;
+  readonly kubernetesVersion: string;
+}
+
 /** A measured object, as rules see it. */
 export interface Subject {
   readonly object: SourceObject;

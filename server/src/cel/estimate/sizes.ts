@@ -15,7 +15,7 @@ export interface Assumptions {
   /** The size of the schema at `path`, from the rule's own. */
   field(path: Path, shape: Shape): bigint;
   /** The size of a value that the server cannot follow, and takes to be endless. */
-  untracked(span: Span): bigint;
+  untracked?(span: Span): bigint;
 }
 
 /** The sizes of what a list or map holds, where the expression itself built it. */
@@ -93,7 +93,7 @@ export class Sizes {
       const { steps } = this.routeOf(node);
       return steps[0] === ACCUMULATOR ? [] : steps;
     };
-    const endless = (): Size => ({ min: 0n, max: this.assumptions?.untracked(node.span) ?? INFINITE });
+    const endless = (): Size => ({ min: 0n, max: this.assumptions?.untracked?.(node.span) ?? INFINITE });
     const late = (): Size | undefined =>
       this.release.tracksSizes ? undefined : (this.bySchema(steps()) ?? this.byType(type));
     return {

@@ -1,5 +1,5 @@
 /** For a pull request comment or a job summary. */
-import type { CheckSummary, Finding } from '../../index';
+import type { CheckSummary, Finding, Table } from '../../index';
 import { escapeMarkdown } from '../../core/text/escape';
 import { formatCount, formatPercent } from '../../core/text/format';
 import { figure, legendFor } from '../figures';
@@ -95,12 +95,26 @@ function sizes(summary: CheckSummary, listsAll: boolean): string[] {
     : ['### Fullest', '', ...lines, ...legendFor(lines).flatMap((legend) => ['', escapeMarkdown(legend)])];
 }
 
+function section({ title, headings, figures, rows }: Table, listsAll: boolean): string[] {
+  const hasNotes = rows.some(({ notes }) => notes);
+  const cells = rows.map(({ cells, location, notes = [] }) => [
+    ...cells,
+    displayLocation(location),
+    ...(hasNotes ? [notes.slice(0, MAX_CAUSES).join('; ')] : []),
+  ]);
+  const lines = capped(cells, listsAll, (shown) =>
+    tableOf([...headings, ...(hasNotes ? ['Caused by'] : [])], figures, shown),
+  );
+  return rows.length === 0 ? [] : [`### ${escapeMarkdown(title)}`, '', ...lines];
+}
+
 export function markdownReport(summary: CheckSummary, listsAll: boolean): string {
   const sections = [
     [`## kubefit: ${verdict(summary)}`],
     problems(summary, listsAll),
     growth(summary, listsAll),
     sizes(summary, listsAll),
+    ...summary.tables.map((table) => section(table, listsAll)),
   ];
   return sections
     .filter((lines) => lines.length > 0)

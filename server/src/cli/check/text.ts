@@ -1,7 +1,7 @@
 import { escapeTerminal } from '../../core/text/escape';
 import { formatCount, formatList, formatPercent } from '../../core/text/format';
 import type { CheckSummary } from '../../index';
-import { LEVEL_STYLES, figure, legendFor } from '../figures';
+import { LEVEL_STYLES, figure, legendFor, tableLines } from '../figures';
 import { findingText } from '../findings';
 import { displayPath, paint, table } from '../terminal';
 import { baseNotes, describeCause, growthCell, placeOf, roomCell, verdict } from './wording';
@@ -56,9 +56,12 @@ function growthTable({ base, growthRows: rows }: CheckSummary): string[] {
 }
 
 export function textReport(summary: CheckSummary): string {
-  const tables = [sizeTable(summary), ...releaseFiles(summary), growthTable(summary)].filter(
-    (lines) => lines.length > 0,
-  );
+  const tables = [
+    sizeTable(summary),
+    ...releaseFiles(summary),
+    growthTable(summary),
+    ...summary.tables.map(tableLines),
+  ].filter((lines) => lines.length > 0);
   return [...summary.findings.map(findingText), ...tables.map((lines) => lines.join('\n')), verdict(summary)].join(
     '\n\n',
   );

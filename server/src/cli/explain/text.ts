@@ -1,7 +1,7 @@
 import { escapeTerminal } from '../../core/text/escape';
 import { formatBytes, formatCount, formatPercent } from '../../core/text/format';
 import type { ExplainSummary, Explanation, FieldTree } from '../../index';
-import { figure, legendFor } from '../figures';
+import { figure, legendFor, tableLines } from '../figures';
 import { findingText } from '../findings';
 import { displayLocation, paint, paragraph, table } from '../terminal';
 
@@ -65,7 +65,13 @@ function explanationText(explanation: Explanation): string {
   const place = escapeTerminal(displayLocation(extent));
   const title = `${paint('bold', escapeTerminal(label))}  ${place}  ${figure(bytes, certainty)} bytes of JSON`;
   const tree = table([headings('BYTES', 'SHARE', 'TEXT', 'FIELD'), ...fieldRows(fields, bytes, undefined)], [0, 1, 2]);
-  return [[title], modeTable(explanation), tree, duplicateLines(explanation)]
+  return [
+    [title],
+    modeTable(explanation),
+    tree,
+    duplicateLines(explanation),
+    ...(explanation.tables ?? []).map(tableLines),
+  ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');

@@ -1,5 +1,5 @@
 /** `1,572,864`. Not `toLocaleString`, whose first call costs more than measuring a small file. */
-export function formatCount(count: number): string {
+export function formatCount(count: number | bigint): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 

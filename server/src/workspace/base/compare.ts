@@ -19,6 +19,8 @@ export interface Comparison {
   readonly ref: string;
   readonly commit: string;
   readonly objects: ReadonlyMap<Report, Growth>;
+  /** Each object that the base has too, as it was there. */
+  readonly earlier: ReadonlyMap<Report, Report>;
   readonly releases: ReadonlyMap<Release, Growth>;
   readonly removed: readonly { readonly label: string; readonly file: string; readonly jsonBytes: number }[];
   /** What could not be measured at the base. */
@@ -127,6 +129,7 @@ export function compare(now: Analysis, base: Base): Comparison {
   return {
     ref,
     commit,
+    earlier: pairs,
     objects: new Map(
       now.reports.map((report) => [report, growthOf(report, pairs.get(report) ?? absence(sourceOf(report)))]),
     ),

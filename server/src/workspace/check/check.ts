@@ -2,8 +2,10 @@ import { toPointer } from '../../core/model/path';
 import type { Task } from '../../host/task';
 import { detailsOf, type ObjectDetails } from '../../report/details';
 import type { Cause, Growth } from '../../report/growth';
+import type { Table } from '../../report/table';
 import { allFindings, type Analysis, type Release } from '../../rules/analysis';
 import type { Finding } from '../../rules/finding';
+import type { Report } from '../../rules/judge';
 import type { Comparison } from '../base/compare';
 import type { Project } from '../project';
 import { growthRows, releaseFiles, sizeRows, type GrowthRow, type ReleaseFiles, type Row } from './rows';
@@ -31,10 +33,14 @@ export interface CheckSummary extends Checked {
   readonly hidden: number;
   readonly releaseFiles: readonly ReleaseFiles[];
   readonly growthRows: readonly GrowthRow[];
+  readonly tables: readonly Table[];
 }
 
 interface Grown {
-  readonly growth?: Omit<Growth, 'fields'> & { readonly fields: readonly (Omit<Cause, 'path'> & { path?: string })[] };
+  readonly growth?: Omit<Growth, 'fields'> & {
+    readonly fields: readonly (Omit<Cause, 'path'> & { path?: string })[];
+    readonly cel?: readonly object[];
+  };
 }
 
 /** For programs: every figure of every object. */
@@ -67,6 +73,23 @@ async function run(
   return { analysis, comparison, checked: { verdict: verdictOf(findings), findings, base } };
 }
 
+/** The CRDs with validation rules whose state at the base is known. */
+function comparedCosts(comparison: Comparison | undefined): [Report, Report | undefined][] {
+  return [...(comparison?.objects ?? [])]
+    .filter(([{ costMeter }, { status }]) => costMeter && status !== 'unknown' && status !== 'unchanged')
+    .map(([report]) => [report, comparison?.earlier.get(report)]);
+}
+
+async function costTables(
+  { reports }: Analysis,
+  comparison: Comparison | undefined,
+  listsAll: boolean,
+): Promise<Table[]> {
+  if (!reports.some(({ costMeter }) => costMeter)) return [];
+  const { costTable, growthTable } = await import('../../cel/tables');
+  return [costTable(reports, listsAll), growthTable(comparedCosts(comparison))];
+}
+
 export async function check(
   project: Project,
   request: CheckRequest & { readonly listsAll?: boolean },
@@ -81,21 +104,25 @@ export async function check(
     ...sizeRows(analysis, listsAll),
     releaseFiles: releaseFiles(analysis, listsAll),
     growthRows: comparison ? growthRows(comparison) : [],
+    tables: await costTables(analysis, comparison, listsAll),
   };
 }
 
-function withPointers(growth: Growth | undefined): Grown['growth'] {
+function withPointers(growth: Growth | undefined, cel?: object[]): Grown['growth'] {
   const pointerOf = ({ path }: Cause): string | undefined => (path.length > 0 ? toPointer(path) : undefined);
-  return growth && { ...growth, fields: growth.fields.map((cause) => ({ ...cause, path: pointerOf(cause) })) };
+  return growth && { ...growth, fields: growth.fields.map((cause) => ({ ...cause, path: pointerOf(cause) })), cel };
 }
 
 export async function checkInDetail(project: Project, request: CheckRequest, task: Task): Promise<CheckDetails> {
   const { analysis, comparison, checked } = await run(project, request, task);
+  const costs = new Map<Report, object[]>();
+  for (const [report, base] of comparedCosts(comparison))
+    costs.set(report, (await import('../../cel/tables')).growthDetails(report, base));
   return {
     ...checked,
     objects: analysis.reports.map((each) => ({
       ...detailsOf(each),
-      growth: withPointers(comparison?.objects.get(each)),
+      growth: withPointers(comparison?.objects.get(each), costs.get(each)),
     })),
     releases: analysis.releases.map((each) => ({ ...each, growth: withPointers(comparison?.releases.get(each)) })),
   };

@@ -1,11 +1,10 @@
-import { shareOf } from '../../core/measure/limits';
 import { labelOf } from '../../core/model/identity';
 import type { Task } from '../../host/task';
 import { writeOutput } from '../../host/writer';
 import { explainedDetailsOf, explanationOf, type ExplainedDetails, type Explanation } from '../../report/explanation';
 import { allFindings, type Analysis } from '../../rules/analysis';
 import { DUPLICATE_SUBTREE } from '../../rules/duplicate-subtree';
-import type { Report } from '../../rules/judge';
+import { fullnessOf, type Report } from '../../rules/judge';
 import { VERSIONS_NEARLY_IDENTICAL } from '../../rules/versions-nearly-identical';
 import type { Project } from '../project';
 import type { CheckDetails, Checked } from './check';
@@ -50,7 +49,7 @@ async function run(
   task: Task,
 ): Promise<{ analysis: Analysis; fullestFirst: Report[]; explained: Explained }> {
   const analysis = await analyseScope(project, request, task);
-  const fullestFirst = analysis.reports.toSorted((a, b) => shareOf(b.meter.limit) - shareOf(a.meter.limit));
+  const fullestFirst = analysis.reports.toSorted((a, b) => fullnessOf(b) - fullnessOf(a));
   const findings = allFindings(analysis);
   const [fullest] = fullestFirst;
   const { treemapFile } = request;
@@ -68,7 +67,14 @@ export async function explain(
   return {
     ...explained,
     findings: explained.findings.filter(({ code }) => !TOLD_ANYWAY.has(code)),
-    explanations: fullestFirst.slice(0, request.mostObjects).map((report) => explanationOf(report, request.depth)),
+    explanations: await Promise.all(
+      fullestFirst
+        .slice(0, request.mostObjects)
+        .map(async (report) => ({
+          ...explanationOf(report, request.depth),
+          tables: report.costMeter ? (await import('../../cel/tables')).costliestRules(report) : [],
+        })),
+    ),
   };
 }
 

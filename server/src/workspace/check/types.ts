@@ -5,6 +5,7 @@ export type { ObjectDetails } from '../../report/details';
 export type { Explanation } from '../../report/explanation';
 export type { FieldTree } from '../../report/field-tree';
 export type { Cause, Growth } from '../../report/growth';
+export type { Table } from '../../report/table';
 export type { Code, Severity } from '../../rules/code';
 export type { Finding } from '../../rules/finding';
 export type { Meter } from '../../rules/subject';

@@ -5,6 +5,7 @@ import { silencedCodes, type Certainty, type Origin, type SourceObject } from '.
 import type { Location } from '../../../core/text/location';
 import type { CrdVersion } from './crd';
 import type { Finding } from './finding';
+import { locateRule } from './marker-sites';
 import { findMarker } from './markers/read';
 import { locateIn, type NamedType } from './modules/package';
 import { fieldsAlong } from './placements';
@@ -47,6 +48,8 @@ function originOf(crd: GoCrd, root: NamedType): Origin {
     extent: locateIn(root, root.declaration),
     headline: headlineOf(root),
     locate(path) {
+      const marker = locateRule(crd, path);
+      if (marker) return [marker];
       const { version, fields } = fieldsAlong(crd, path);
       const own = fields.findLast(({ owner }) => !owner.package.isFetched);
       const located = [...new Set([own, fields.at(-1)])].flatMap((field) => (field ? [locateField(field)] : []));

@@ -23,7 +23,7 @@ const MAX_VISITS = 200_000;
 const rootPath = (index: number): Path => ['spec', 'versions', index, 'schema', 'openAPIV3Schema'];
 
 /** A node and all that is merged into it. */
-const layersOf = memoize((node: SchemaNode): SchemaNode[] => [node, ...new Set(node.parts.flatMap(layersOf))]);
+export const layersOf = memoize((node: SchemaNode): SchemaNode[] => [node, ...new Set(node.parts.flatMap(layersOf))]);
 const inlinedIn = memoize((node: SchemaNode): SchemaNode[] =>
   layersOf(node).filter((layer) => layer !== node && layer.field),
 );
@@ -83,8 +83,11 @@ export function expansionsOf({ versions }: Crd, type: NamedType): Path[] {
   return paths;
 }
 
-/** The fields that lead to a path of the CRD, from the root inward, and the version that it is in. */
-export function fieldsAlong({ versions }: Crd, path: Path): { version?: CrdVersion; fields: Field[] } {
+/** The fields that lead to a path of the CRD, from the root inward; the version that it is in; and its schema, if it is one. */
+export function fieldsAlong(
+  { versions }: Crd,
+  path: Path,
+): { version?: CrdVersion; fields: Field[]; node?: SchemaNode } {
   const index = path[1] === 'versions' && typeof path[2] === 'number' ? path[2] : -1;
   const version = versions[index];
   const fields: Field[] = [];
@@ -107,7 +110,7 @@ export function fieldsAlong({ versions }: Crd, path: Path): { version?: CrdVersi
     if (next?.field) fields.push(next.field);
     node = next;
   }
-  return { version, fields };
+  return { version, fields, node };
 }
 
 const COMPACTIFY = new RegExp(`^${COMPACTIFY_MARKER}(:?=true)?$`);

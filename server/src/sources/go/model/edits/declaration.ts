@@ -1,9 +1,11 @@
 /** Changes to one declaration that leave gofmt nothing to do. */
+import { groupBy } from '../../../../core/model/group-by';
 import { applyEdits, editBetween, type TextEdit } from '../../../../core/text/edit';
 import { lineBreakOf } from '../../../../core/yaml/write/layout';
 import type { NamedType } from '../modules/package';
 import type { Field } from '../schema/node';
 import type { MarkerComment } from '../syntax/comments';
+import type { Declared } from '../syntax/declarations';
 import { alignFields } from './align';
 import { indentAt, lineStart, wholeLines } from './lines';
 
@@ -58,4 +60,33 @@ export function addTypeMarker(type: NamedType, after: MarkerComment, marker: str
     end: at,
     text: `${indentAt(text, after.start) ?? ''}// +${marker}${lineBreakOf(type.file.text)}`,
   };
+}
+
+export interface NewMarker {
+  readonly owner: NamedType;
+  /** A field of `owner`, or its own declaration. */
+  readonly declared: Declared;
+  /** Without the plus sign. */
+  readonly marker: string;
+}
+
+/** Markers on any number of declarations of one file. Fields that they part are aligned anew. */
+export function addMarkers(markers: readonly NewMarker[]): TextEdit[] {
+  return [...groupBy(markers, ({ owner }) => owner.base)].flatMap(([base, inBlock]) => {
+    const text = inBlock[0] ? textOf(inBlock[0].owner) : '';
+    const insertions = inBlock.map(({ owner, declared, marker }) => {
+      const at = lineStart(text, declared.start);
+      const indent = /^[ \t]*/.exec(text.slice(at, declared.start))?.[0];
+      return { start: at, end: at, text: `${indent}// +${marker}${lineBreakOf(owner.file.text)}` };
+    });
+    const aligned = inBlock.reduce(
+      (edited, { owner: { declaration }, declared }) => {
+        const index = declaration.type.kind === 'struct' ? declaration.type.fields.indexOf(declared) : -1;
+        return index < 0 ? edited : alignFields(edited, declaration.name, index);
+      },
+      applyEdits(text, insertions),
+    );
+    const edit = editBetween(text, aligned);
+    return { ...edit, start: base + edit.start, end: base + edit.end };
+  });
 }

@@ -1,0 +1,34 @@
+import type { Report } from '../rules/judge';
+import type { Snapshot } from '../workspace/editor/hooks';
+import type { Feature } from '../workspace/feature';
+import { DEPENDS_ON_RELEASE, NEEDS_NEWER_RELEASE, RULE_INVALID, RULE_TOO_COSTLY, SCHEMA_TOO_COSTLY } from './codes';
+import { VERSION_FLAG, VERSION_SETTING } from './settings';
+import { hasValidationRules } from './sites';
+
+const hasCosts = ({ analysis }: Snapshot): boolean => analysis.reports.some(({ costMeter }) => costMeter);
+
+export const cel: Feature = {
+  title: 'Validation rules',
+  codes: [RULE_TOO_COSTLY, SCHEMA_TOO_COSTLY, RULE_INVALID, NEEDS_NEWER_RELEASE, DEPENDS_ON_RELEASE],
+  settings: [VERSION_SETTING],
+  flags: [VERSION_FLAG],
+
+  async review({ files }, analysis, task) {
+    if (!analysis.reports.some(({ object }) => hasValidationRules(object.value))) return analysis;
+    const { withCosts } = await import('./review');
+    const reports: Report[] = [];
+    for (const report of analysis.reports) {
+      reports.push(withCosts(report, (file) => (files.stamp(file) === undefined ? undefined : files.buffer(file))));
+      await task.pause();
+    }
+    return { ...analysis, reports };
+  },
+
+  editor: [
+    {
+      hints: async (snapshot, range) => (hasCosts(snapshot) ? (await import('./editor')).hintsIn(snapshot, range) : []),
+      hovers: async (snapshot, position) =>
+        hasCosts(snapshot) ? (await import('./editor')).hoversAt(snapshot, position) : [],
+    },
+  ],
+};
