@@ -6,6 +6,7 @@ import { FEATURES } from './features';
 import { flagsOf } from './settings/declare';
 import { affects } from './workspace/analyse';
 import { editText, withoutBom, type TextChange } from './workspace/editor/text';
+import { fixFlagsOf } from './workspace/fix/flags';
 import { methodsOf, runnerOn, type Methods } from './workspace/operation';
 import { OPERATIONS } from './workspace/operations';
 import { Project, type ProjectOptions } from './workspace/project';
@@ -14,11 +15,13 @@ export { APPLY_MODES } from './core/measure/limits';
 export type * from './deployers/argocd/operations/types';
 export { ALGORITHMS as SHARDING_ALGORITHMS } from './deployers/argocd/shards/names';
 export { InputError } from './host/errors';
+export { isFolder } from './host/files';
 export { Cancelled } from './host/task';
 export { GROWTH } from './rules/growth';
 export type { Flag, FlagForm } from './settings/declare';
 export { ConfigError } from './settings/read';
 export type * from './workspace/check/types';
+export type * from './workspace/fix/fix-paths';
 export type * from './workspace/init/operations';
 export type { Location } from './core/text/location';
 export type * from './workspace/editor/actions';
@@ -31,6 +34,8 @@ export type WorkspaceOptions = ProjectOptions;
 
 /** Their uses go into `WorkspaceOptions.flags`. */
 export const FEATURE_FLAGS = flagsOf(FEATURES);
+/** One for each fix. Their uses go into `FixPathsRequest.fixes`. */
+export const FIX_FLAGS = fixFlagsOf(FEATURES);
 
 /** Its operations throw an `InputError`, a `ConfigError` or `Cancelled`. Anything else is a bug. */
 export interface Workspace extends Methods<typeof OPERATIONS> {

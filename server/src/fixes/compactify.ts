@@ -1,12 +1,18 @@
 /** Dropping the descriptions below a field, or all that came with Kubernetes' types. */
+import { heaviestFields, type Field } from '../core/measure/fields';
 import { getMapping, setIn } from '../core/model/access';
 import { knownTypeOf } from '../core/model/known-types';
 import { memoize } from '../core/model/memoize';
-import type { Path } from '../core/model/path';
+import { formatPath, type Path } from '../core/model/path';
 import { mapSubschemas, schemasOf, withoutDescriptions } from '../core/model/schema';
 import type { Mapping } from '../core/model/value';
 import { borrowedIn } from './authorship';
 import { descriptionOf, joinPointer, referenceLink, splitPointer, withDescription } from './description';
+import { schemaPathsOf } from './field';
+import { TOO_LARGE, type Change, type ObjectFix, type Suggestion } from './fix';
+import { compactJson, compactifyData, isConfigMap } from './json-data';
+
+const HEAVY_FIELDS_SUGGESTED = 2;
 
 /** `after` with a link to the reference, where the text that went was that of a known type and longer than the link. */
 function linked(before: Mapping, after: Mapping): Mapping {
@@ -60,3 +66,56 @@ export const compactifyEmbedded = memoize(
       crd,
     ),
 );
+
+export function compactifyMarked(crd: Mapping, paths: readonly Path[]): Change {
+  return {
+    value: compactify(crd, paths),
+    describe: (saving) =>
+      `Compactified the fields with a Go marker: ${saving}; the fields below them lose their descriptions.`,
+  };
+}
+
+function suggestionsFor(object: Mapping, { names, value, schema }: Field): Suggestion[] {
+  const field = formatPath(names);
+  const title = `Compactify ${field}`;
+  if (schema && names.length > 0) return [{ title, field, cost: 'drops descriptions' }];
+  const isJson = isConfigMap(object) && names.length === 2 && names[0] === 'data' && compactJson(value);
+  return isJson ? [{ title, field, cost: 'drops white space', loss: 'nothing' }] : [];
+}
+
+export const compactifyFix: ObjectFix = {
+  name: 'compactify',
+  key: 'compactify',
+  help: "drop the descriptions below it, or the white space in a ConfigMap's JSON",
+  takesField: true,
+  answers: TOO_LARGE,
+  loss: 'text',
+  change(object, { field }) {
+    const [value, loss] = isConfigMap(object)
+      ? [compactifyData(object, field), 'only white space between JSON tokens is lost']
+      : [compactify(object, schemaPathsOf(object, field)), 'the fields below it lose their descriptions'];
+    return { value, describe: (saving) => `Compactified ${field}: ${saving}; ${loss}.` };
+  },
+  suggest({ object, field, isNeeded }) {
+    const here = suggestionsFor(object, field);
+    if (here.length > 0 || !isNeeded) return here;
+    return heaviestFields(object)
+      .slice(0, HEAVY_FIELDS_SUGGESTED)
+      .flatMap((heavy) => suggestionsFor(object, heavy));
+  },
+};
+
+export const compactifyEmbeddedFix: ObjectFix = {
+  name: 'compactify-embedded',
+  key: 'compactifyEmbedded',
+  help: 'drop the descriptions of all embedded Kubernetes types',
+  answers: TOO_LARGE,
+  loss: 'text',
+  change: (object) => ({
+    value: compactifyEmbedded(object),
+    describe: (saving) =>
+      `Compactified the embedded Kubernetes types: ${saving}; their fields lose their descriptions.`,
+  }),
+  suggest: ({ isNeeded }) =>
+    isNeeded ? [{ title: 'Compactify every embedded Kubernetes type', cost: 'drops its text' }] : [],
+};

@@ -85,7 +85,7 @@ const PAGES: Readonly<Record<string, string>> = {
 };
 
 export function referenceLink({ name, explain }: KnownType): string {
-  return `See ${REFERENCE}${PAGES[name] ?? PAGES[explain.split('.')[0]!]}/#${name.split(' ')[0]}`;
+  return `See ${REFERENCE}${PAGES[name] ?? PAGES[explain.replace(/\..*/, '')]}/#${name.split(' ')[0]}`;
 }
 
 export function explainPointer(target: string): string {
@@ -95,7 +95,7 @@ export function explainPointer(target: string): string {
 /** Text without the pointer of an earlier fix, and that pointer. */
 export function splitPointer(text: string): { body: string; pointer: string } {
   const match = text.includes('See ') ? POINTER.exec(text) : null;
-  return match ? { body: text.slice(0, match.index), pointer: match[1]! } : { body: text, pointer: '' };
+  return match ? { body: text.slice(0, match.index), pointer: match[1] ?? '' } : { body: text, pointer: '' };
 }
 
 /** On a line of its own where the text ends in a link or without a full stop. */

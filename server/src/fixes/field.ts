@@ -1,6 +1,6 @@
 /** From a field as `kubectl explain` spells it to its schemas. */
 import { getEntries, getMapping } from '../core/model/access';
-import { labelOf } from '../core/model/identity';
+import { isCrd, labelOf } from '../core/model/identity';
 import { formatPath, type Path } from '../core/model/path';
 import { elementOf, schemasOf, type Subschema } from '../core/model/schema';
 import type { Mapping } from '../core/model/value';
@@ -15,8 +15,8 @@ function parseField(field: string): string[] | undefined {
   const steps = [...field.matchAll(STEP)];
   if (field === '' || steps.map(([written]) => written).join('') !== field) return undefined;
   return steps.map(
-    ([, bare, doubleQuoted, singleQuoted]) =>
-      bare ?? singleQuoted ?? doubleQuoted!.slice(1, -1).replace(/\\(.)/g, '$1'),
+    ([, bare, doubleQuoted = '', singleQuoted]) =>
+      bare ?? singleQuoted ?? doubleQuoted.slice(1, -1).replace(/\\(.)/g, '$1'),
   );
 }
 
@@ -45,6 +45,7 @@ function follow(root: Subschema, names: readonly string[]): Subschema & { depth:
 
 /** The field's schema in every version that has it; for `v2 spec.template`, in that version. Throws `NotFound`. */
 export function schemaPathsOf(crd: Mapping, written: string): Path[] {
+  if (!isCrd(crd)) throw new NotFound(`${labelOf(crd)} is not a CRD, so it has no schema for ${written}.`, written);
   const [, version, field = written] = /^([\w./-]+) (.+)$/.exec(written) ?? [];
   const names = namesIn(field, written);
   const all = schemasOf(crd);
@@ -54,7 +55,7 @@ export function schemaPathsOf(crd: Mapping, written: string): Path[] {
   if (all.length === 0) throw new NotFound(`${labelOf(crd)} has no schema, so it has no field ${field}.`, written);
   if (roots.length === 0)
     throw new NotFound(
-      `${labelOf(crd)} has no version ${version}. It has ${formatList(all.map((root) => root.version!))}.`,
+      `${labelOf(crd)} has no version ${version}. It has ${formatList(all.flatMap((root) => root.version ?? []))}.`,
       written,
     );
   const trails = roots.map((root) => follow(root, names));

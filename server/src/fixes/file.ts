@@ -1,10 +1,10 @@
 /** Fixes on the text of a file. */
 import { get, getEntries, getItems, getMapping, withFields } from '../core/model/access';
-import { mapping, sequence } from '../core/model/build';
+import { EMPTY_MAPPING, mapping, sequence } from '../core/model/build';
 import { groupBy } from '../core/model/group-by';
 import type { Mapping, Value } from '../core/model/value';
 import { applyEdits, type TextEdit } from '../core/text/edit';
-import { YamlFile } from '../core/yaml/file';
+import { YamlFile, type YamlDocument } from '../core/yaml/file';
 import type { ManifestObject } from '../core/yaml/objects';
 import { rewrite } from '../core/yaml/write/rewrite';
 
@@ -13,6 +13,10 @@ function asWritten(written: Value | undefined, { value: read }: ManifestObject, 
   return written === read
     ? fixed
     : mapping([...getEntries(fixed), ...['apiVersion', 'kind'].map((key) => [key, get(written, key)] as const)]);
+}
+
+function rootOf({ tree }: YamlDocument): Mapping {
+  return getMapping(tree?.root.value) ?? EMPTY_MAPPING;
 }
 
 function changedRoot(root: Mapping, changes: readonly (readonly [ManifestObject, Mapping])[]): Mapping {
@@ -34,7 +38,7 @@ export function rewriteObjects(file: YamlFile, changes: readonly (readonly [Mani
   );
   return [...byDocument]
     .sort(([a], [b]) => a.start - b.start)
-    .flatMap(([document, some]) => rewrite(file, document, changedRoot(getMapping(document.tree?.root.value)!, some)));
+    .flatMap(([document, some]) => rewrite(file, document, changedRoot(rootOf(document), some)));
 }
 
 /** For a second round of edits. The documents keep their indexes. */

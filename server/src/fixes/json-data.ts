@@ -25,7 +25,7 @@ function withoutSpace(json: string): string {
   let copiedTo = 0;
   let inString = false;
   for (let at = json.length - json.trimStart().length; at < end; at++) {
-    const character = json[at]!;
+    const character = json.charAt(at);
     if (character === '"') {
       inString = !inString;
     } else if (inString) {
@@ -62,12 +62,13 @@ export function compactableKeys(configMap: Mapping): { key: string; compact: Val
 
 export function withData(configMap: Mapping, entries: readonly { key: string; compact: Value }[]): Mapping {
   const compacted = new Map(entries.map(({ key, compact }) => [key, compact]));
-  return entries.length === 0
+  const data = get(configMap, 'data');
+  return !data || entries.length === 0
     ? configMap
     : setIn(
         configMap,
         ['data'],
-        mapChildren(get(configMap, 'data')!, (value, key) => compacted.get(key as string) ?? value),
+        mapChildren(data, (value, key) => compacted.get(key as string) ?? value),
       );
 }
 

@@ -1,5 +1,3 @@
-import type { Mapping } from '../core/model/value';
-
 /** A fix that will not be made. The message says why, and what would work. */
 export class Declined extends Error {}
 
@@ -11,11 +9,4 @@ export class NotFound extends Declined {
   ) {
     super(message);
   }
-}
-
-/** What one fix made of an object. */
-export interface Change {
-  readonly value: Mapping;
-  /** What was done and what is lost, as sentences. */
-  readonly summary: string;
 }

@@ -1,5 +1,6 @@
 /** Writing fixes into the value of a `.kubefit.yaml`. */
-import type { FixSettings } from './settings';
+import { OBJECT_FIXES } from './all';
+import { fieldsFor, type FixSettings } from './settings';
 import { matchesObject } from '../settings/settings';
 import { getItems, getMapping, getString, setIn, withFields } from '../core/model/access';
 import { numberValue, record, stringValue } from '../core/model/build';
@@ -16,16 +17,13 @@ export interface Recording {
 }
 
 function newSettings({ known, added }: Recording): Record<string, Value> {
-  const joined = (key: 'compactify' | 'schemaless'): string[] | undefined =>
-    added[key] && [...new Set([...(known[key] ?? []), ...added[key]])];
-  const wanted = Object.entries({
-    ...added,
-    compactify: joined('compactify'),
-    schemaless: joined('schemaless'),
-  }).flatMap(([key, plain]) => (plain === undefined ? [] : [[key, fromPlain(plain)] as const]));
-  return Object.fromEntries(
-    wanted.filter(([key, value]) => value !== fromPlain(known[key as keyof FixSettings] ?? null)),
+  const lists = OBJECT_FIXES.filter((fix) => fix.takesField && added[fix.key]).map(
+    (fix) => [fix.key, [...new Set([...fieldsFor(fix, known), ...fieldsFor(fix, added)])]] as const,
   );
+  const wanted = Object.entries({ ...added, ...Object.fromEntries(lists) }).flatMap(([key, plain]) =>
+    plain === undefined ? [] : [[key, fromPlain(plain)] as const],
+  );
+  return Object.fromEntries(wanted.filter(([key, value]) => value !== fromPlain(known[key] ?? null)));
 }
 
 /** They go into the entry for just this object, which is made if there is none. */

@@ -5,6 +5,8 @@ import { MAX_EXPANDED_BYTES, MAX_NESTING } from '../core/model/capacity';
 import { mapSubschemas, schemasOf } from '../core/model/schema';
 import type { Mapping, Value } from '../core/model/value';
 import { formatSize } from '../core/text/format';
+import { SHARED_REPEATS, extract } from './extract';
+import type { ObjectFix } from './fix';
 import { Declined } from './outcome';
 
 export interface ResolvedRefs {
@@ -81,3 +83,27 @@ export function resolveRefs(crd: Mapping): ResolvedRefs {
   );
   return { value, names };
 }
+
+export const resolveRefsFix: ObjectFix = {
+  name: 'resolve-refs',
+  key: 'resolveRefs',
+  help: 'turn only $ref into anchors',
+  loss: 'nothing',
+  copiesText: true,
+  comesWith: 'extract',
+  change(object) {
+    const { value, names } = resolveRefs(object);
+    return {
+      value,
+      definitions: names,
+      describe: (saving) => `Put each definition in the place of its $ref: ${saving}; nothing is lost.`,
+    };
+  },
+  text: {
+    done: SHARED_REPEATS,
+    edits: ({ yaml, document, keepOut, definitions }) =>
+      definitions?.size ? extract(yaml, document, { keepOut, named: definitions, onlyNamed: true }) : [],
+  },
+  suggest: ({ isNeeded }) =>
+    isNeeded ? [{ title: 'Replace $ref with YAML anchors', effect: 'the API server takes it', cost: 'no loss' }] : [],
+};

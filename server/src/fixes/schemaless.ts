@@ -1,11 +1,13 @@
 /** Giving up the schema below a field, and with it validation and defaults. */
-import { fieldAt, nameOf } from '../core/measure/fields';
+import { fieldAt, heaviestFields, nameOf, type Field } from '../core/measure/fields';
 import { child, get, getItems, getMapping, getString, mapChildren, setIn, withFields } from '../core/model/access';
-import { TRUE, stringValue } from '../core/model/build';
+import { EMPTY_MAPPING, TRUE, stringValue } from '../core/model/build';
 import { formatPath, startsWith, type Path } from '../core/model/path';
 import { elementOf, schemasOf, subschemasOf } from '../core/model/schema';
 import type { Mapping } from '../core/model/value';
 import { formatList } from '../core/text/format';
+import { schemaPathsOf } from './field';
+import { TOO_LARGE, type ObjectFix } from './fix';
 import { Declined } from './outcome';
 
 const JUNCTORS = ['allOf', 'anyOf', 'oneOf', 'not'];
@@ -27,23 +29,22 @@ interface Enclosing {
 }
 
 function enclosingSchemas(schema: Mapping, path: Path, target: Path): Enclosing[] {
-  if (path.length >= target.length) return [{ path, schema, names: [] }];
+  const keyword = target[path.length];
+  if (keyword === undefined) return [{ path, schema, names: [] }];
   const step = target.slice(
     path.length,
-    path.length + (getMapping(schema, target[path.length]!) && target[path.length] !== 'properties' ? 1 : 2),
+    path.length + (getMapping(schema, keyword) && keyword !== 'properties' ? 1 : 2),
   );
-  const inner = enclosingSchemas(getMapping(schema, ...step)!, [...path, ...step], target);
-  return [
-    { path, schema, names: step[0] === 'properties' ? [step[1] as string, ...inner[0]!.names] : inner[0]!.names },
-    ...inner,
-  ];
+  const inner = enclosingSchemas(getMapping(schema, ...step) ?? EMPTY_MAPPING, [...path, ...step], target);
+  const below = inner[0]?.names ?? [];
+  return [{ path, schema, names: keyword === 'properties' ? [String(step[1]), ...below] : below }, ...inner];
 }
 
 /** The property names that CEL selects, whatever it selects them from. */
 function selectedNames(expression: string): string[] {
   const code = expression.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, '""');
-  return [...code.matchAll(/\.\s*\??\s*(\w+)\b(?!\s*\()/g)].map(([, name]) =>
-    name!.replace(/__(\w+?)__/g, (_, word: string) => CEL_ESCAPES[word] ?? word),
+  return [...code.matchAll(/\.\s*\??\s*(\w+)\b(?!\s*\()/g)].map(([, name = '']) =>
+    name.replace(/__(\w+?)__/g, (_, word: string) => CEL_ESCAPES[word] ?? word),
   );
 }
 
@@ -97,7 +98,7 @@ export function whyNotSchemaless(crd: Mapping, path: Path): string | undefined {
       ? undefined
       : 'it holds no object with fields, so there is no schema to remove.';
   const chain = enclosingSchemas(root.schema, root.path, [...path, ...element.path]);
-  const prefix = `.${chain[0]!.names.join('.')}.`;
+  const prefix = `.${chain[0]?.names.join('.')}.`;
   if (prefix === '.metadata.') return 'the API server has its own schema for metadata.';
   const selectable = getItems(get(crd, ...root.path.slice(0, -2)), 'selectableFields')
     .map((item) => getString(item, 'jsonPath'))
@@ -112,7 +113,7 @@ export function makeSchemaless(crd: Mapping, paths: readonly Path[]): Mapping {
     const objection = whyNotSchemaless(result, path);
     if (objection !== undefined)
       throw new Declined(`${formatPath(fieldAt(result, path).names)} cannot be made schemaless: ${objection}`);
-    const element = elementOf(getMapping(result, ...path)!);
+    const element = elementOf(getMapping(result, ...path) ?? EMPTY_MAPPING);
     if (!child(element.schema, 'properties')) return result;
     const kept = mapChildren(element.schema, (value, keyword) =>
       REMOVED.has(keyword as string) ? undefined : value,
@@ -124,3 +125,26 @@ export function makeSchemaless(crd: Mapping, paths: readonly Path[]): Mapping {
     );
   }, crd);
 }
+
+function hasFields({ schema, names }: Field): boolean {
+  return schema !== undefined && names.length > 0 && child(elementOf(schema).schema, 'properties') !== undefined;
+}
+
+export const schemalessFix: ObjectFix = {
+  name: 'schemaless',
+  key: 'schemaless',
+  help: 'remove its schema; loses validation and defaults',
+  takesField: true,
+  answers: TOO_LARGE,
+  loss: 'validation',
+  change: (object, { field }) => ({
+    value: makeSchemaless(object, schemaPathsOf(object, field)),
+    describe: (saving) =>
+      `Made ${field} schemaless: ${saving}; it loses validation, defaults and descriptions below it.`,
+  }),
+  suggest({ object, field: here, isNeeded }) {
+    const chosen = [here, ...(isNeeded ? heaviestFields(object) : [])].find(hasFields);
+    const field = chosen && formatPath(chosen.names);
+    return field ? [{ title: `Make ${field} schemaless`, field, cost: 'loses validation' }] : [];
+  },
+};

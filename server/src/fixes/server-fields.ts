@@ -2,8 +2,10 @@
 import { LAST_APPLIED } from '../core/measure/request';
 import { get, getMapping, setIn } from '../core/model/access';
 import { EMPTY_MAPPING } from '../core/model/build';
-import type { Path } from '../core/model/path';
+import { formatPath, type Path } from '../core/model/path';
 import type { Mapping } from '../core/model/value';
+import { formatList } from '../core/text/format';
+import { TOO_LARGE, type ObjectFix } from './fix';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
 const METADATA = [
@@ -35,3 +37,23 @@ export function stripServerFields(object: Mapping): Mapping {
     getMapping(stripped, ...ANNOTATIONS) === EMPTY_MAPPING && getMapping(object, ...ANNOTATIONS) !== EMPTY_MAPPING;
   return wasEmptied ? setIn(stripped, ANNOTATIONS, undefined) : stripped;
 }
+
+/** Generators write an empty `status` and `creationTimestamp`, which do not make an export. */
+function isExport(object: Mapping): boolean {
+  return serverFieldsIn(object).some((path) => path.at(-1) !== 'status' && path.at(-1) !== 'creationTimestamp');
+}
+
+export const stripServerFieldsFix: ObjectFix = {
+  name: 'strip-server-fields',
+  key: 'stripServerFields',
+  help: 'remove managedFields, status and the like',
+  answers: TOO_LARGE,
+  loss: 'nothing',
+  change: (object) => ({
+    value: stripServerFields(object),
+    describe: (saving) =>
+      `Removed ${formatList(serverFieldsIn(object).map(formatPath))}: ${saving}; the server writes them again.`,
+  }),
+  suggest: ({ object }) =>
+    isExport(object) ? [{ title: 'Remove server-written fields', cost: 'status and the like' }] : [],
+};

@@ -1,13 +1,16 @@
 /** The versions of a CRD: which one readers see, and making them identical. */
 import { fieldAt } from '../core/measure/fields';
 import type { Limits } from '../core/measure/limits';
+import { nearVersionsOf } from '../core/measure/repeats';
 import { measure } from '../core/measure/sizes';
 import { child, get, getMapping, setIn } from '../core/model/access';
 import { FALSE } from '../core/model/build';
 import { formatPath, type Path } from '../core/model/path';
 import { mapSubschemas, schemasOf, withoutDescriptions, type VersionSchema } from '../core/model/schema';
 import type { Mapping, Value } from '../core/model/value';
+import { formatBytes } from '../core/text/format';
 import { descriptionOf, withDescription } from './description';
+import type { ObjectFix } from './fix';
 import { Declined } from './outcome';
 
 const UNLIMITED: Limits = { request: Infinity, annotations: Infinity, data: Infinity, etcd: Infinity };
@@ -28,20 +31,20 @@ function rankOf(crd: Mapping, { path, version }: VersionSchema): number[] {
 export function schemasByPreference(crd: Mapping): VersionSchema[] {
   const ranked = schemasOf(crd).map((root) => ({ root, rank: rankOf(crd, root) }));
   return ranked
-    .sort((a, b) => b.rank.map((part, index) => part - a.rank[index]!).find(Boolean) ?? 0)
+    .sort((a, b) => b.rank.map((part, index) => part - (a.rank[index] ?? 0)).find(Boolean) ?? 0)
     .map(({ root }) => root);
 }
 
 function firstDifference(a: Value | undefined, b: Value | undefined): Path {
   if (a?.kind !== 'mapping' || b?.kind !== 'mapping') return [];
-  const key = [...a.keys, ...b.keys].find((candidate) => child(a, candidate) !== child(b, candidate))!;
-  return [key, ...firstDifference(child(a, key), child(b, key))];
+  const key = [...a.keys, ...b.keys].find((candidate) => child(a, candidate) !== child(b, candidate));
+  return key === undefined ? [] : [key, ...firstDifference(child(a, key), child(b, key))];
 }
 
 /** `schema` with the text of `other`, which has the same structure, wherever it has none. */
 function filledFrom(schema: Mapping, other: Mapping): Mapping {
   if (schema === other) return schema;
-  const filled = mapSubschemas(schema, (inner, path) => filledFrom(inner, getMapping(other, ...path)!));
+  const filled = mapSubschemas(schema, (inner, path) => filledFrom(inner, getMapping(other, ...path) ?? inner));
   return withDescription(filled, descriptionOf(schema) || descriptionOf(other));
 }
 
@@ -73,3 +76,25 @@ export function storedBytesSaved(before: Mapping, after: Mapping): number {
   const stored = (crd: Mapping): number => measure(crd, { limits: UNLIMITED }).modes['server-side'].storedBytes;
   return stored(before) - stored(after);
 }
+
+export const shareVersionsFix: ObjectFix = {
+  name: 'share-versions',
+  key: 'shareVersions',
+  help: 'make versions identical that differ only in descriptions',
+  loss: 'text',
+  copiesText: true,
+  change(object) {
+    const value = shareVersions(object);
+    return {
+      value,
+      describe: () =>
+        `Made the versions identical: etcd stores ${formatBytes(storedBytesSaved(object, value))} less; ` +
+        "descriptions that differ from the preferred version's are lost.",
+    };
+  },
+  suggest({ object }) {
+    if (!nearVersionsOf(object)?.differOnlyInText) return [];
+    const effect = `saves ${formatBytes(storedBytesSaved(object, shareVersions(object)))} in etcd`;
+    return [{ title: 'Make the versions identical', effect, cost: 'one wording stays' }];
+  },
+};

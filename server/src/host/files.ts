@@ -16,6 +16,10 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() ?? false;
+}
+
 /** `path` from `folder`, with forward slashes, as globs and ignore files want it. */
 export function relativePosix(folder: string, path: string): string {
   return relative(folder, path).split(sep).join('/');

@@ -1,19 +1,19 @@
 /** A file's text together with how it is encoded, so that it can be written back the same way. */
 import { readFileSync, statSync } from 'node:fs';
 import { decodeText, encodeText, type DecodedText } from '../core/text/decode';
-import { applyEdits, type TextEdit } from '../core/text/edit';
 import { InputError } from './errors';
 import { refuseOversize, statOf } from './files';
-import { replaceFile } from './replace-file';
+import type { Write } from './writer';
 
 export class StoredText {
   private readonly decoded: DecodedText;
 
   constructor(
-    private readonly path: string,
-    readonly bytes: Buffer,
+    readonly path: string,
+    /** Undefined where there is no such file. */
+    readonly bytes: Buffer | undefined,
   ) {
-    this.decoded = decodeText(bytes);
+    this.decoded = decodeText(bytes ?? Buffer.alloc(0));
   }
 
   /** Throws where it cannot be read; `reasonOf` words that. */
@@ -22,32 +22,29 @@ export class StoredText {
     return new StoredText(path, readFileSync(path));
   }
 
+  static readIfPresent(path: string): StoredText {
+    return statOf(path) ? StoredText.read(path) : new StoredText(path, undefined);
+  }
+
   get text(): string {
     return this.decoded.text;
   }
 
   /** Throws an `InputError` where bytes that no edit touches would change. */
   encode(text: string): Buffer {
-    if (text === this.text) return this.bytes;
-    if (this.text.includes('\ufffd') && !encodeText(this.decoded).equals(this.bytes)) {
+    const { bytes, decoded } = this;
+    if (bytes && text === decoded.text) return bytes;
+    if (bytes && decoded.text.includes('\ufffd') && !encodeText(decoded).equals(bytes)) {
+      const encoding = decoded.encoding.startsWith('utf-8') ? 'UTF-8' : 'UTF-16';
       throw new InputError(
-        `${this.path} is not valid ${this.decoded.encoding.startsWith('utf-8') ? 'UTF-8' : 'UTF-16'}, and writing it would lose those bytes. Convert it first.`,
+        `${this.path} is not valid ${encoding}, and writing it would lose those bytes. Convert it first.`,
       );
     }
-    return encodeText({ text, encoding: this.decoded.encoding });
+    return encodeText({ text, encoding: decoded.encoding });
   }
 
-  /** Throws an `InputError`, also where another program has written the file since it was read. */
-  replaceWith(text: string): void {
-    const content = this.encode(text);
-    if (statOf(this.path) && !readFileSync(this.path).equals(this.bytes))
-      throw new InputError(`${this.path} changed while kubefit worked on it, so it was left alone.`);
-    replaceFile(this.path, content);
+  /** For `writeAll`. Without a text, it removes the file. Throws as `encode` does. */
+  replacedBy(text: string | undefined): Write {
+    return { path: this.path, before: this.bytes, after: text === undefined ? undefined : this.encode(text) };
   }
-}
-
-/** Makes the file if there is none. */
-export function editOnDisk(path: string, edits: readonly TextEdit[]): void {
-  const stored = statOf(path) ? StoredText.read(path) : new StoredText(path, Buffer.alloc(0));
-  if (edits.length > 0) stored.replaceWith(applyEdits(stored.text, edits));
 }

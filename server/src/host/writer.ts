@@ -105,6 +105,8 @@ class Staging {
   }
 }
 
+const UNCHANGED = 'It is as it was, and nothing else was changed.';
+
 function orRefuse<Result>(path: string, outcome: string, step: () => Result): Result {
   try {
     return step();
@@ -122,7 +124,7 @@ export function writeAll(writes: readonly Write[]): void {
   try {
     const steps = writes
       .toSorted((a, b) => Number(!a.after) - Number(!b.after))
-      .map((write) => ({ ...write, take: orRefuse(write.path, 'Nothing was changed.', () => staging.add(write)) }));
+      .map((write) => ({ ...write, take: orRefuse(write.path, UNCHANGED, () => staging.add(write)) }));
     for (const { path, take } of steps) orRefuse(path, 'It is as it was. Run the command again to finish.', take);
   } finally {
     staging.clear();
@@ -134,7 +136,7 @@ export function writeOutput(path: string, text: string, signature: RegExp): void
   const stats = statOf(path);
   const isStream = stats?.isFIFO() || stats?.isCharacterDevice() || stats?.isSocket();
   if (isStream) return orRefuse(path, '', () => writeFileSync(path, text));
-  const before = orRefuse(path, 'Nothing was changed.', () => {
+  const before = orRefuse(path, UNCHANGED, () => {
     accessSync(dirname(path));
     return stats && readFileSync(path);
   });

@@ -10,6 +10,7 @@ export const ANNOTATION_DOUBLING: Code = {
   type: 'advice',
   severity: 'info',
   summary: 'Client-side apply stores it twice, or would refuse it',
+  fixes: ['set-apply-mode'],
   canBeSilenced: true,
 };
 

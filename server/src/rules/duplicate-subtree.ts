@@ -13,6 +13,7 @@ export const DUPLICATE_SUBTREE: Code = {
   type: 'advice',
   severity: 'info',
   summary: 'A large part occurs several times',
+  fixes: ['extract'],
   canBeSilenced: true,
 };
 

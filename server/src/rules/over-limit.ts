@@ -16,12 +16,13 @@ import {
   usage,
 } from './wording';
 
-const refusal = (name: Failure, summary: string): Code => ({
+const refusal = (name: Failure, summary: string, fixes?: readonly string[]): Code => ({
   name,
   type: 'limit',
   severity: 'error',
   summary,
   canBeSilenced: true,
+  fixes,
 });
 
 export const OVER_LIMIT: Readonly<Record<Failure, Code>> = {
@@ -31,8 +32,8 @@ export const OVER_LIMIT: Readonly<Record<Failure, Code>> = {
   ),
   'request-too-large': refusal('request-too-large', 'The API server refuses the request'),
   'data-too-large': refusal('data-too-large', 'A ConfigMap or Secret holds too much'),
-  'storage-too-large': refusal('storage-too-large', 'etcd refuses the object'),
-  'never-established': refusal('never-established', 'The CRD is created, and never serves'),
+  'storage-too-large': refusal('storage-too-large', 'etcd refuses the object', ['share-versions']),
+  'never-established': refusal('never-established', 'The CRD is created, and never serves', ['share-versions']),
 };
 
 /** Past this, the API server's own etcd client refuses before etcd can. */

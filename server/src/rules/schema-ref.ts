@@ -13,6 +13,7 @@ export const SCHEMA_REF: Code = {
   type: 'refusal',
   severity: 'error',
   summary: 'A CRD uses `$ref` or `definitions`',
+  fixes: ['resolve-refs'],
   canBeSilenced: true,
 };
 

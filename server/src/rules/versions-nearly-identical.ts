@@ -12,6 +12,7 @@ export const VERSIONS_NEARLY_IDENTICAL: Code = {
   type: 'advice',
   severity: 'info',
   summary: 'Versions could share one stored schema',
+  fixes: ['share-versions'],
   canBeSilenced: true,
 };
 

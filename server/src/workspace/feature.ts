@@ -13,6 +13,7 @@ import type { Rule } from '../rules/subject';
 import type { Flag, Setting } from '../settings/declare';
 import type { Delivery, Deployment, Inputs, Ordered } from './delivery';
 import type { EditorHooks } from './editor/hooks';
+import type { ProjectFix } from './fix/project-fix';
 import type { JudgeOptions, Project } from './project';
 import type { Selection } from './select';
 
@@ -26,6 +27,8 @@ export interface Feature {
   readonly settings?: readonly Setting[];
   /** Read one with `project.flag`, or in a rule with `policy.choices`. */
   readonly flags?: readonly Flag[];
+  /** Besides those that change one object, which `fixes/all.ts` lists. */
+  readonly fixes?: readonly ProjectFix[];
   readonly source?: Source;
   readonly deployer?: Deployer;
   /** Over the whole result, after judging. `openFile` is set where that is one editor document's. */

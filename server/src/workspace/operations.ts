@@ -8,6 +8,7 @@ export const FILE_OPERATIONS = {
   checkInDetail: async () => (await import('./check/check')).checkInDetail,
   explain: async () => (await import('./check/explain')).explain,
   explainInDetail: async () => (await import('./check/explain')).explainInDetail,
+  fixPaths: async () => (await import('./fix/fix-paths')).fixPaths,
   proposeSetup: async () => (await import('./init/operations')).proposeSetup,
   writeSetup: async () => (await import('./init/operations')).writeSetup,
   forecastApplications: async () => (await import('../deployers/argocd/operations/forecast')).forecastApplications,

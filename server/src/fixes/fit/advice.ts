@@ -34,8 +34,7 @@ function fieldsToMakeSchemaless(bare: Mapping, target: Target): string[] {
   const levels = [topFields(bare).filter(({ schema }) => schema)];
   while (levels.length <= DEEPEST_SUGGESTION)
     levels.push(
-      levels
-        .at(-1)!
+      (levels.at(-1) ?? [])
         .flatMap((field) => fieldsIn(field))
         .sort((a, b) => b.value.bytes - a.value.bytes)
         .slice(0, CANDIDATES_PER_LEVEL),

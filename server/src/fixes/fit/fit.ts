@@ -8,14 +8,17 @@ import type { Mapping } from '../../core/model/value';
 import { formatBytes, formatCount, formatList } from '../../core/text/format';
 import { lastIndexWhere } from '../../core/text/search';
 import { compactableKeys, isConfigMap, withData } from '../json-data';
-import { Declined, type Change } from '../outcome';
+import { Declined } from '../outcome';
 import { whyNoFit } from './advice';
 import { Drafts, NOTHING, SENTENCE, lossesAt } from './draft';
 import { Order, STEPS, type Cut } from './order';
 import { labelOfPlace, outlineOf } from './outline';
 import type { Target } from './target';
 
-export interface Fit extends Change {
+export interface Fit {
+  readonly value: Mapping;
+  /** What is lost, as sentences. */
+  readonly summary: string;
   /** Where the cut fell, for the next run. Absent where no description had to change. */
   readonly record?: FitRecord;
 }
@@ -28,7 +31,7 @@ const MAX_CRD_BYTES = 48_000_000;
 /** The earliest cut after `from` that is enough. The very last one must be. */
 function search(order: Order, from: Cut, isEnough: (cut: Cut) => boolean): Cut {
   const steps = STEPS.slice(STEPS.indexOf(from.step));
-  const step = steps.find((name) => name === STEPS.at(-1) || isEnough({ step: name, count: Infinity }))!;
+  const step = steps.find((name) => name === STEPS.at(-1) || isEnough({ step: name, count: Infinity })) ?? from.step;
   const start = step === from.step ? from.count : 0;
   const tooFew = lastIndexWhere(
     order.placesOf(step).length - start,

@@ -3,6 +3,7 @@ import type { Feature } from '../../workspace/feature';
 import type { Project, ProjectCache } from '../../workspace/project';
 import * as codes from './codes';
 import { deploymentByHelm } from './deployment';
+import { CHART_FIXES } from './fixes';
 import { helmHooks } from './editor/hooks';
 import { chartOf } from './locate';
 import { isLooseTemplate, saysTemplate } from './recognise';
@@ -58,5 +59,6 @@ export const helm: Feature = {
       ? (await import('./loose')).withLooseTemplates(project, analysis, task)
       : analysis;
   },
+  fixes: CHART_FIXES,
   editor: [helmHooks],
 };

@@ -1,80 +1,70 @@
 /** From the fixes of a file's objects to its new text. */
-import { extract } from '../../fixes/extract';
+import { OBJECT_FIXES } from '../../fixes/all';
+import type { ObjectFix } from '../../fixes/fix';
+import { isAsked } from '../../fixes/settings';
 import { bytesSavedBy, rewriteObjects } from '../../fixes/file';
 import { spareTags } from '../../sources/helm/model/mask';
 import { groupBy } from '../../core/model/group-by';
 import { applyEdits, editBetween, type TextEdit } from '../../core/text/edit';
 import { formatBytes } from '../../core/text/format';
-import { inlineAliases } from '../../core/yaml/write/rewrite';
 import { canHoldAnchors } from '../../core/yaml/write/share';
 import type { Project } from '../project';
 import type { Task } from '../../host/task';
-import { fixObject, type FixRequest, type ObjectFix } from './fix-objects';
+import { fixObject, type FixRequest, type ObjectResult } from './fix-objects';
 import { editedSource, type Source } from './source';
 
 export interface FileFix {
   /** In order. */
   readonly edits: readonly TextEdit[];
-  readonly objects: readonly ObjectFix[];
+  readonly objects: readonly ObjectResult[];
   /** What was done to the text and not to the objects. */
   readonly summaries: readonly string[];
 }
 
-function anchorEdits(
+/** The change to how these objects are written. */
+function textFixOf(results: readonly ObjectResult[]): ObjectFix['text'] {
+  return OBJECT_FIXES.findLast((fix) => fix.text && results.some(({ settings }) => isAsked(fix, settings)))?.text;
+}
+
+function textEdits(
   { yaml, masked }: Pick<Source, 'yaml' | 'masked'>,
   index: number,
-  fixes: readonly ObjectFix[],
+  results: readonly ObjectResult[],
 ): TextEdit[] {
-  const document = yaml.documents[index]!;
-  if (fixes.some(({ settings }) => settings.inline)) return inlineAliases(yaml, document);
-  const named = new Map(fixes.flatMap(({ definitions }) => [...(definitions ?? [])]));
-  return extract(yaml, document, {
-    named,
-    onlyNamed: !fixes.some(({ settings }) => settings.extract),
-    keepOut: masked?.keepOut,
-  });
+  const document = yaml.documents[index];
+  const definitions = new Map(results.flatMap((result) => [...(result.definitions ?? [])]));
+  return (document && textFixOf(results)?.edits({ yaml, document, definitions, keepOut: masked?.keepOut })) ?? [];
 }
 
-function describeAnchors(saved: number, isInlining: boolean): string {
-  const change = saved < 0 ? `grows by ${formatBytes(-saved)}` : `shrinks by ${formatBytes(saved)}`;
-  return `${isInlining ? 'Wrote out the aliases' : 'Shared repeats through YAML anchors'}: the file ${change}. What the cluster stores does not change.`;
-}
-
-/** Anchors come second, since they depend on what the other fixes leave. */
-function withAnchors(source: Source, first: FileFix): FileFix {
+/** They come second, since they depend on what the other fixes leave. */
+function withTextFixes(source: Source, first: FileFix): FileFix {
   const { edits, objects, summaries } = first;
-  const concerned = objects.filter(
-    ({ settings, definitions }) => settings.extract || settings.inline || definitions?.size,
-  );
+  const done = textFixOf(objects)?.done;
+  if (done === undefined) return first;
+  const concerned = objects.filter((result) => textFixOf([result]));
   const byDocument = groupBy(concerned, ({ object }) => source.yaml.documentIndexAt(object.document.start));
-  if (byDocument.size === 0) return first;
   const edited = editedSource(source, edits);
   const further = spareTags(
-    [...byDocument].flatMap(([index, fixes]) => anchorEdits(edited, index, fixes)),
+    [...byDocument].flatMap(([index, results]) => textEdits(edited, index, results)),
     edited.masked?.tags ?? [],
   );
-  const isJson = objects.some(({ settings, object }) => settings.extract && !canHoldAnchors(object.document));
   if (further.length === 0)
-    return isJson
+    return objects.some(({ settings, object }) => settings.extract && !canHoldAnchors(object.document))
       ? { ...first, summaries: ['JSON has no anchors, so nothing was shared. Convert it to YAML first.'] }
       : first;
   const written = source.written.toString();
+  const saved = bytesSavedBy(edited.yaml, further);
+  const change = saved < 0 ? `grows by ${formatBytes(-saved)}` : `shrinks by ${formatBytes(saved)}`;
   return {
     edits: edits.length === 0 ? further : [editBetween(written, applyEdits(applyEdits(written, edits), further))],
     objects,
-    summaries: [
-      ...summaries,
-      describeAnchors(
-        bytesSavedBy(edited.yaml, further),
-        objects.some(({ settings }) => settings.inline),
-      ),
-    ],
+    summaries: [...summaries, `${done}: the file ${change}. What the cluster stores does not change.`],
   };
 }
 
 /** The file must parse. Throws a `RewriteError`. */
 export async function fixFile(project: Project, source: Source, request: FixRequest, task: Task): Promise<FileFix> {
-  const objects: ObjectFix[] = [];
+  const objects: ObjectResult[] = [];
   for (const object of source.manifest.objects) {
     const fix = await fixObject(project, source, object, request, task);
     if (fix) objects.push(fix);
@@ -91,5 +81,5 @@ export async function fixFile(project: Project, source: Source, request: FixRequ
           `Template tags stand in ${wanted.length - edits.length} of the places to change. Those were left, so the saving is smaller.`,
         ]
       : [];
-  return withAnchors(source, { edits, objects, summaries });
+  return withTextFixes(source, { edits, objects, summaries });
 }

@@ -1,6 +1,7 @@
 /** What is asked of each object of a file, and what comes of it. The command line and the editor both go through here. */
-import { FIX_SETTING, type FixSettings } from '../../fixes/settings';
-import { applyFixes, type FixedObject } from '../../fixes/apply';
+import { OBJECT_FIXES } from '../../fixes/all';
+import { FIX_SETTING, isAsked, type FixSettings } from '../../fixes/settings';
+import { applyFixes, type FixedObject, type Unit } from '../../fixes/apply';
 import { targetOf, type Aim } from '../../fixes/fit/target';
 import { Declined, NotFound } from '../../fixes/outcome';
 import { getString } from '../../core/model/access';
@@ -23,10 +24,11 @@ export interface FixRequest {
   readonly budget?: number;
   /** Passes over an object whose fixes would take validation from it. */
   readonly keepsValidation?: boolean;
+  readonly unit?: Unit;
   readonly includes?: (object: ManifestObject) => boolean;
 }
 
-export interface ObjectFix extends FixedObject {
+export interface ObjectResult extends FixedObject {
   readonly object: ManifestObject;
   readonly settings: FixSettings;
 }
@@ -76,12 +78,17 @@ async function markedFields(project: Project, file: string, object: Mapping): Pr
 
 /** What a template's tags will become is not known, so none of its text may be copied to another place. */
 function objectionTo(settings: FixSettings, { masked }: Source): Declined | undefined {
-  const copiesText = settings.inline || settings.shareVersions || settings.resolveRefs;
-  return masked && copiesText
+  return masked && OBJECT_FIXES.some(({ key, copiesText }) => copiesText && settings[key])
     ? new Declined(
         'It is a Helm template, in which inlining, sharing versions and resolving $ref could move or lose a tag.',
       )
     : undefined;
+}
+
+function losesValidation(object: Mapping, settings: FixSettings, aim: Aim): boolean {
+  const lossy = OBJECT_FIXES.filter((fix) => fix.loss === 'validation' && isAsked(fix, settings));
+  const onlyThose = Object.fromEntries(lossy.map(({ key }) => [key, settings[key]]));
+  return lossy.length > 0 && applyFixes(object, { settings: onlyThose, aim }).value !== object;
 }
 
 /** Undefined where nothing is asked of it. An object gets all of its fixes or, if one is declined, none. */
@@ -91,7 +98,7 @@ export async function fixObject(
   object: ManifestObject,
   request: FixRequest,
   task: Task,
-): Promise<ObjectFix | undefined> {
+): Promise<ObjectResult | undefined> {
   const { file } = source;
   const { value } = object;
   // A CRD without a schema is a patch to the one that the settings mean.
@@ -102,29 +109,26 @@ export async function fixObject(
   if (!request.settings && !recorded && marked.length === 0) return undefined;
   const asked = request.settings ?? recorded ?? {};
   const settings = { ...asked, fitted: recorded?.fitted, ...(source.masked && { resolveRefs: false }) };
-  const unfixed = (declined: readonly Declined[]): ObjectFix => ({
+  const unfixed = (declined: readonly Declined[]): ObjectResult => ({
     object,
     settings: {},
     value,
     declined,
     summaries: [],
+    made: [],
   });
   const objection = objectionTo(asked, source);
   if (objection) return unfixed([objection]);
   const aim = aimOf(project, file, object, request.budget);
-  if (
-    request.keepsValidation &&
-    applyFixes(value, { settings: { schemaless: settings.schemaless }, aim }).value !== value
-  )
-    return undefined;
+  if (request.keepsValidation && losesValidation(value, settings, aim)) return undefined;
   await task.pause();
   const fixed = applyFixes(value, {
     settings,
     marked,
+    unit: request.unit,
     aim: settings.fit ? await aimWithCopies(project, file, object, aim) : aim,
   });
-  const { summaries, declined, record, definitions } = fixed;
-  return declined.every((reason) => reason instanceof NotFound)
-    ? { object, settings, value: fixed.value, summaries, declined, record, definitions }
-    : unfixed(declined);
+  return fixed.declined.every((reason) => reason instanceof NotFound)
+    ? { ...fixed, object, settings }
+    : unfixed(fixed.declined);
 }

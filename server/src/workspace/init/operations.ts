@@ -5,6 +5,7 @@ import { InputError } from '../../host/errors';
 import { statOf } from '../../host/files';
 import { StoredText } from '../../host/stored-text';
 import type { Task } from '../../host/task';
+import { writeAll } from '../../host/writer';
 import { matchesObject } from '../../settings/settings';
 import { analysePaths } from '../analyse';
 import type { Project } from '../project';
@@ -55,10 +56,11 @@ export async function proposeSetup(project: Project, { folder, object }: SetupRe
 }
 
 export function writeSetup(_: Project, files: readonly ProposedFile[]): void {
-  for (const { file, before = '', text } of files) {
-    const stored = statOf(file) ? StoredText.read(file) : new StoredText(file, Buffer.alloc(0));
+  const writes = files.map(({ file, before = '', text }) => {
+    const stored = StoredText.readIfPresent(file);
     if (stored.text !== before)
       throw new InputError(`${file} changed while kubefit worked on it, so it was left alone.`);
-    stored.replaceWith(text);
-  }
+    return stored.replacedBy(text);
+  });
+  writeAll(writes);
 }

@@ -1,0 +1,29 @@
+import { isCrd } from '../../core/model/identity';
+import { formatBytes } from '../../core/text/format';
+import { TOO_LARGE, type ObjectFix } from '../fix';
+import { fit, needsAndCanFit } from './fit';
+import { aimedBytes, targetOf } from './target';
+
+export const fitFix: ObjectFix = {
+  name: 'fit',
+  key: 'fit',
+  help: 'get under the limit, or the budget, with the least loss of descriptions',
+  answers: TOO_LARGE,
+  loss: 'text',
+  change(object, { aim, settings }) {
+    const target = 'excess' in aim ? aim : targetOf(object, aim);
+    const { value, summary, record } = fit(object, target, settings.fitted);
+    return { value, record, note: summary, describe: (saving) => `Fitted to ${target.name}: ${saving}. ${summary}` };
+  },
+  suggest({ object, aim, isNeeded }) {
+    const target = targetOf(object, aim);
+    if (!isNeeded || target.excess(object) <= 0) return [];
+    return [
+      {
+        title: `Fit under ${target.name}`,
+        ...(isCrd(object) ? { cost: 'shortens descriptions' } : { cost: 'drops white space', loss: 'nothing' }),
+        effect: needsAndCanFit(object, target) ? `to ${formatBytes(aimedBytes(object, aim))}` : undefined,
+      },
+    ];
+  },
+};

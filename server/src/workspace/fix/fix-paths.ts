@@ -1,0 +1,156 @@
+/** `kubefit fix`: the features' fixes, then the objects' own, and one write of all that they changed. */
+import { identityOf } from '../../core/model/identity';
+import { OBJECT_FIXES } from '../../fixes/all';
+import type { FixSettings } from '../../fixes/settings';
+import { InputError } from '../../host/errors';
+import type { Task } from '../../host/task';
+import { writeAll } from '../../host/writer';
+import type { Finding } from '../../rules/finding';
+import { nameOfObject } from '../../rules/wording';
+import { matchesObject } from '../../settings/settings';
+import { prepare } from '../analyse';
+import type { Project } from '../project';
+import { select } from '../select';
+import { Drafts, isChanged, type Draft } from './drafts';
+import type { FileFix } from './fix-file';
+import type { FixRequest, ObjectResult } from './fix-objects';
+import { errorsOf, fixObjects, refuseUnknownFields, type ObjectPass } from './object-pass';
+import { ProjectPass, type MadeFix, type ProjectRequest } from './project-pass';
+import { entriesToRecord, recordingEdits } from './recording';
+
+export interface FixPathsRequest extends ProjectRequest {
+  readonly paths: readonly string[];
+  /** `print` gives the new text of the first path. With no `fixes`, those are made that are recorded or marked. */
+  readonly mode: 'print' | 'write' | 'check';
+  readonly budget?: number;
+  /** The one version in which fields are changed. */
+  readonly apiVersion?: string;
+  /** What a write keeps in `.kubefit.yaml`. */
+  readonly records: 'fits' | 'all' | 'none';
+}
+
+export interface ObjectOutcome {
+  readonly kind: string;
+  readonly name: string;
+  /** As messages name it. */
+  readonly label: string;
+  readonly jsonBytesBefore: number;
+  readonly jsonBytes: number;
+  readonly fixes: readonly string[];
+}
+
+export interface FileOutcome {
+  readonly file: string;
+  readonly changed: boolean;
+  readonly removed?: true;
+  readonly savedBytes: number;
+  /** What was done that belongs to no one object. */
+  readonly fixes: readonly string[];
+  readonly objects: readonly ObjectOutcome[];
+}
+
+export interface FixOutcome {
+  readonly files: readonly FileOutcome[];
+  /** Encoded as the file is. */
+  readonly printed?: { readonly text: string; readonly bytes: Uint8Array };
+  /** What the user must know before deploying the result. */
+  readonly consequences: readonly string[];
+  readonly recordedIn: readonly string[];
+  readonly findings: readonly Finding[];
+}
+
+/** Undefined where only the features' fixes are asked for. */
+function objectRequestOf({ fixes, apiVersion, budget, object: pattern }: FixPathsRequest): FixRequest | undefined {
+  const version = apiVersion?.replace(/^.*\//, '');
+  const asked = OBJECT_FIXES.filter(({ name }) => name in fixes);
+  if (asked.length === 0 && Object.keys(fixes).length > 0) return undefined;
+  const settings: FixSettings = Object.fromEntries(
+    asked.map(({ name, key, takesField }) => [
+      key,
+      takesField ? fixes[name]?.map((field) => (version ? `${version} ${field}` : field)) : true,
+    ]),
+  );
+  return {
+    settings: asked.length > 0 ? settings : undefined,
+    budget,
+    includes: pattern === undefined ? undefined : ({ value }) => matchesObject(pattern, value),
+  };
+}
+
+function objectOutcome({ object, value, summaries }: ObjectResult): ObjectOutcome {
+  const { kind, name } = identityOf(value);
+  const label = nameOfObject({ object });
+  return { kind, name, label, jsonBytesBefore: object.value.bytes, jsonBytes: value.bytes, fixes: summaries };
+}
+
+function fileOutcome(draft: Draft, made: readonly MadeFix[], fix: FileFix | undefined): FileOutcome {
+  const { path, before, after } = draft.stored.replacedBy(draft.text);
+  const told = made.filter(({ changes }) => changes[0]?.file === path).flatMap(({ summary }) => summary);
+  return {
+    file: path,
+    changed: isChanged(draft),
+    ...(!after && { removed: true }),
+    savedBytes: (before?.length ?? 0) - (after?.length ?? 0),
+    fixes: [...told, ...(fix?.summaries ?? [])],
+    objects: fix?.objects.map(objectOutcome) ?? [],
+  };
+}
+
+function refuseNothingToFix({ object }: FixPathsRequest): never {
+  throw new InputError(
+    object === undefined
+      ? 'There is no Kubernetes object to fix here.'
+      : `No object matches --object ${object}. It takes KIND/NAME, such as ConfigMap/dashboards.`,
+  );
+}
+
+/** The settings come first: with them in place, a second run finishes what a kill has interrupted. */
+function write(project: Project, drafts: Drafts, objects: ObjectPass, request: FixPathsRequest): string[] {
+  const entries = [...objects.byFile]
+    .filter(([, { edits }]) => edits.length > 0 && request.records !== 'none')
+    .flatMap(([file, fix]) => entriesToRecord(project, file, fix, objectRequestOf(request), request.records === 'all'));
+  const recordings = recordingEdits(project, entries);
+  for (const change of recordings) drafts.apply(change);
+  const recordedIn = recordings.map(({ file }) => file);
+  const isRecord = ({ stored }: Draft): number => Number(recordedIn.includes(stored.path));
+  const changed = [...drafts.byFile.values()].filter(isChanged).sort((a, b) => isRecord(b) - isRecord(a));
+  writeAll(changed.map(({ stored, text }) => stored.replacedBy(text)));
+  return recordedIn;
+}
+
+async function fixWith(project: Project, drafts: Drafts, request: FixPathsRequest, task: Task): Promise<FixOutcome> {
+  const { findings: failures, ...selection } = await select(project, request.paths, task);
+  await prepare(project, selection, task, failures);
+  const features = new ProjectPass(project, drafts, selection, request, task);
+  await features.run();
+  const asked = objectRequestOf(request);
+  const rest = { ...selection, files: selection.files.filter((file) => !features.claimed.has(file)) };
+  const objects = asked ? await fixObjects(project, drafts, rest, asked, task) : { byFile: new Map(), problems: [] };
+  const results = [...objects.byFile.values()].flatMap((fix: FileFix) => fix.objects);
+  const problems = [...failures, ...features.problems, ...objects.problems];
+  if (problems.length === 0 && results.length + features.made.length === 0 && asked?.settings)
+    refuseNothingToFix(request);
+  if (problems.length === 0) refuseUnknownFields(results);
+  const errors = asked ? results.flatMap((result) => errorsOf(project, result)) : await features.errorsLeft();
+
+  const files = [...drafts.byFile].map(([file, draft]) => fileOutcome(draft, features.made, objects.byFile.get(file)));
+  const [first = ''] = request.paths;
+  const isPrinted = request.mode === 'print' && (drafts.byFile.has(first) || (!asked && problems.length === 0));
+  const { stored, text = '' } = isPrinted ? drafts.read(first) : {};
+  return {
+    files,
+    printed: stored && { text, bytes: stored.encode(text) },
+    consequences: [...new Set(features.made.flatMap(({ consequence }) => consequence ?? []))],
+    recordedIn: request.mode === 'write' ? write(project, drafts, objects, request) : [],
+    findings: [...problems, ...errors],
+  };
+}
+
+export async function fixPaths(project: Project, request: FixPathsRequest, task: Task): Promise<FixOutcome> {
+  const drafts = new Drafts(project);
+  try {
+    return await fixWith(project, drafts, request, task);
+  } finally {
+    drafts.withdraw();
+  }
+}

@@ -1,0 +1,67 @@
+/** How a feature declares a fix that may change any files. It is never recorded, and so never made unasked. */
+import type { Range } from '../../core/text/location';
+import type { FixDeclaration, Loss } from '../../fixes/fix';
+import type { Task } from '../../host/task';
+import type { Analysis } from '../../rules/analysis';
+import type { Code } from '../../rules/code';
+import type { Finding } from '../../rules/finding';
+import type { Report } from '../../rules/judge';
+import type { FlagForm } from '../../settings/declare';
+import type { Project } from '../project';
+import type { FileChange, Saving } from './offer';
+
+/** Where a fix is looked for: under an editor's cursor, or at each object that a command covers. */
+export interface Site {
+  readonly project: Project;
+  readonly file: string;
+  readonly analysis: Analysis;
+  /** The object that is written there. */
+  readonly report?: Report;
+  /** The cursor. Absent on the command line. */
+  readonly range?: Range;
+  /** The object's; without an object, the file's. */
+  readonly findings: readonly Finding[];
+  /** Set where the user has asked for this fix, with the flag's values. Only then may `propose` be slow. */
+  readonly asked?: readonly string[];
+  /** At a site from `filesAmong`: the `KIND/NAME` of the objects that the user asked for. */
+  readonly only?: string;
+}
+
+export interface Planned {
+  readonly changes: readonly FileChange[];
+  /** What happened, as sentences. */
+  readonly summary: readonly string[];
+  /** What the user must know before agreeing. */
+  readonly consequence?: string;
+}
+
+export interface Proposal {
+  /** Without figures: "Lower revisionHistoryLimit to 2". */
+  readonly title: string;
+  /** Tells it from the fix's other proposals at this site. It is the flag's value; a flag without one takes the first. */
+  readonly variant?: string;
+  /** In a few words: "drops descriptions". */
+  readonly cost: string;
+  /** Where it is not the fix's. */
+  readonly loss?: Loss;
+  readonly saving?: Saving;
+  /** Said in the place of the saving: "forecast: 60%". */
+  readonly effect?: string;
+  /** Whether the finding is gone afterwards. */
+  readonly fits?: boolean;
+  /** Why it cannot be made, and what would work. */
+  readonly disabled?: string;
+  /** Throws `Declined`. */
+  plan(task: Task): Promise<Planned> | Planned;
+}
+
+export interface ProjectFix extends FixDeclaration {
+  /** Without one, it comes with the flag of its name, if another fix has that. */
+  readonly flag?: FlagForm & { readonly choices?: readonly string[] };
+  /** What the command line reports where it is declined. By default, `fix-declined`. */
+  readonly failure?: Code;
+  /** For a fix that needs no analysis: those of these files that are its sites. */
+  filesAmong?(files: readonly string[], project: Project): readonly string[];
+  /** Runs at every move of the cursor: it decides cheaply whether it has anything to say, and only then loads its code. */
+  propose(site: Site): Promise<readonly Proposal[]> | readonly Proposal[];
+}

@@ -1,0 +1,171 @@
+/** The features' fixes, at every site that a command covers. */
+import { labelOf } from '../../core/model/identity';
+import type { TextEdit } from '../../core/text/edit';
+import { startOfFile, type Location } from '../../core/text/location';
+import { RewriteError } from '../../core/yaml/write/rewrite';
+import { answers } from '../../fixes/fix';
+import { Declined } from '../../fixes/outcome';
+import { InputError } from '../../host/errors';
+import type { Task } from '../../host/task';
+import { allFindings, NOTHING, type Analysis } from '../../rules/analysis';
+import { finding, type Finding } from '../../rules/finding';
+import { FIX_DECLINED } from '../../rules/fix-declined';
+import { unreadable } from '../../rules/unreadable';
+import { matchesObject } from '../../settings/settings';
+import { analysePaths, prepare } from '../analyse';
+import type { Project } from '../project';
+import type { Selection } from '../select';
+import type { Drafts } from './drafts';
+import { projectFixesOf } from './flags';
+import type { FileChange } from './offer';
+import type { Planned, ProjectFix, Site } from './project-fix';
+import { siteOfObject } from './sites';
+
+export interface ProjectRequest {
+  /** The values of each fix's flag, by its name. */
+  readonly fixes: Readonly<Record<string, readonly string[]>>;
+  /** Only the objects that match this `KIND/NAME`. */
+  readonly object?: string;
+}
+
+export interface MadeFix extends Planned {
+  readonly fix: ProjectFix;
+}
+
+const placeOf = ({ report, file }: Site): Location => report?.object.origin.headline ?? startOfFile(file);
+
+const overlap = (a: TextEdit, b: TextEdit): boolean => a.start <= b.end && b.start <= a.end;
+
+/** The changes that were planned on one text of each file, and can be made together. */
+class Round {
+  private readonly changes = new Map<string, FileChange>();
+
+  /** False where it must be planned again, after the others. Only the objects of one file are known to stay apart. */
+  take({ changes }: Planned, ownFile: string): boolean {
+    const clashes = ({ file, edits }: FileChange): boolean => {
+      const earlier = this.changes.get(file);
+      return !!earlier && (file !== ownFile || earlier.edits.some((a) => edits.some((b) => overlap(a, b))));
+    };
+    if (changes.some(clashes)) return false;
+    for (const change of changes) {
+      const earlier = this.changes.get(change.file)?.edits ?? [];
+      this.changes.set(change.file, { ...change, edits: [...earlier, ...change.edits] });
+    }
+    return true;
+  }
+
+  /** Returns the files that it changed. */
+  applyTo(drafts: Drafts): string[] {
+    for (const change of this.changes.values()) drafts.apply(change);
+    if (this.changes.size > 0) drafts.show();
+    return [...this.changes.keys()];
+  }
+}
+
+export class ProjectPass {
+  readonly made: MadeFix[] = [];
+  readonly problems: Finding[] = [];
+  /** The files that were sites, and that hold no objects. */
+  readonly claimed = new Set<string>();
+  /** Of the present drafts. */
+  private analysis?: Analysis;
+
+  constructor(
+    private readonly project: Project,
+    private readonly drafts: Drafts,
+    private readonly selection: Selection,
+    private readonly request: ProjectRequest,
+    private readonly task: Task,
+  ) {}
+
+  async run(): Promise<void> {
+    for (const fix of this.asked) {
+      const done = new Set<string>();
+      while (await this.round(fix, done));
+    }
+  }
+
+  /** What could not be measured, and the errors that are left for the fixes that went by an analysis. */
+  async errorsLeft(): Promise<Finding[]> {
+    const fixes = this.asked.filter(({ filesAmong }) => !filesAmong);
+    if (fixes.length === 0 || this.problems.length > 0) return [];
+    const analysis = await this.analysed();
+    if (this.request.object !== undefined && analysis.reports.length === 0)
+      throw new InputError(
+        `No object matches --object ${this.request.object}. It takes KIND/NAME, such as ConfigMap/dashboards.`,
+      );
+    return allFindings(analysis).filter(
+      ({ code, severity, unmeasured }) =>
+        severity === 'error' && (unmeasured || fixes.some((fix) => answers(fix, code))),
+    );
+  }
+
+  private get asked(): ProjectFix[] {
+    return projectFixesOf(this.project.features).filter(({ name }) => name in this.request.fixes);
+  }
+
+  private async analysed(): Promise<Analysis> {
+    if (this.analysis) return this.analysis;
+    const { object: pattern } = this.request;
+    const all = await analysePaths(this.project, this.selection.roots, this.task);
+    const reports = all.reports.filter(({ object }) => pattern === undefined || matchesObject(pattern, object.value));
+    return (this.analysis = { ...all, reports });
+  }
+
+  private async sitesOf(fix: ProjectFix): Promise<Site[]> {
+    const { project, selection, request } = this;
+    if (!fix.filesAmong) {
+      const analysis = await this.analysed();
+      return analysis.reports.map((report) => siteOfObject(project, analysis, report));
+    }
+    const files = fix.filesAmong(selection.files, project);
+    for (const file of files) this.claimed.add(file);
+    return files.map((file) => ({ project, file, analysis: NOTHING, findings: [], only: request.object }));
+  }
+
+  /** Whether some sites have to wait for another round. */
+  private async round(fix: ProjectFix, done: Set<string>): Promise<boolean> {
+    const round = new Round();
+    const counts = new Map<string, number>();
+    let isUnfinished = false;
+    for (const site of await this.sitesOf(fix)) {
+      // Lines move from one round to the next.
+      const name = `${site.file} ${site.report ? labelOf(site.report.object.value) : ''}`;
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+      const key = `${name} ${counts.get(name)}`;
+      if (done.has(key)) continue;
+      const planned = await this.plan(fix, { ...site, asked: this.request.fixes[fix.name] });
+      if (planned && !round.take(planned, site.file)) {
+        isUnfinished = true;
+        continue;
+      }
+      done.add(key);
+      if (planned) this.made.push({ ...planned, fix });
+    }
+    const changed = round.applyTo(this.drafts);
+    if (changed.length > 0) {
+      this.analysis = undefined;
+      await prepare(this.project, { roots: [], files: changed }, this.task, this.problems);
+    }
+    return isUnfinished;
+  }
+
+  private async plan(fix: ProjectFix, site: Site): Promise<Planned | undefined> {
+    const decline = (message: string): void =>
+      void this.problems.push(finding(fix.failure ?? FIX_DECLINED, { message, location: placeOf(site) }));
+    try {
+      const proposals = await fix.propose(site);
+      const proposal = proposals.find(({ variant = '' }) => !fix.flag?.value || site.asked?.includes(variant));
+      if (proposal?.disabled !== undefined) throw new Declined(proposal.disabled);
+      const planned = await proposal?.plan(this.task);
+      if (fix.filesAmong && proposal?.fits === false) decline('After the fix it is still too large.');
+      return planned?.changes.length ? planned : undefined;
+    } catch (error) {
+      if (error instanceof Declined) decline(error.message);
+      else if (error instanceof InputError || error instanceof RewriteError)
+        this.problems.push(unreadable({ location: placeOf(site), message: error.message }));
+      else throw error;
+      return undefined;
+    }
+  }
+}
