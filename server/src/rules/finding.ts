@@ -1,5 +1,5 @@
 import type { Path } from '../core/model/path';
-import type { UnmeasuredReason } from '../core/model/source';
+import type { Gap } from '../core/model/source';
 import type { Location } from '../core/text/location';
 import type { Code, Severity } from './code';
 
@@ -8,7 +8,7 @@ export interface Related {
   readonly message: string;
 }
 
-export interface Finding {
+export interface Finding extends Gap {
   readonly code: Code;
   readonly severity: Severity;
   readonly message: string;
@@ -20,8 +20,6 @@ export interface Finding {
   readonly isOld?: boolean;
   /** It says that something could not be measured, which a check never takes for a pass. */
   readonly unmeasured?: boolean;
-  /** Why, where the input is not simply broken. */
-  readonly reason?: UnmeasuredReason;
   /** For one that belongs to no report: the codes that the comments and settings of what it is about silence. */
   readonly silenced?: readonly string[];
 }

@@ -13,11 +13,11 @@ export const INCOMPLETE: Code = {
 };
 
 function check(subject: Subject): Finding[] {
-  const { certainty, caveat, origin, value } = subject.object;
+  const { certainty, caveat, origin, value, gap } = subject.object;
   if (certainty !== 'at-least') return [];
   const message =
     `${nameOfObject(subject)} is at least ${formatBytes(value.bytes)}, and its full size is not known. ${caveat ?? ''}`.trimEnd();
-  return [finding(INCOMPLETE, { message, location: origin.headline })];
+  return [finding(INCOMPLETE, { message, location: origin.headline, ...gap })];
 }
 
 export const incomplete: Rule = { codes: [INCOMPLETE], check };

@@ -10,6 +10,6 @@ export const UNREADABLE: Code = {
   canBeSilenced: false,
 };
 
-export function unreadable({ location, message, reason }: SourceProblem): Finding {
-  return finding(UNREADABLE, { location, message, reason });
+export function unreadable({ location, message, reason, command }: SourceProblem): Finding {
+  return finding(UNREADABLE, { location, message, reason, command });
 }

@@ -29,21 +29,36 @@ export interface SourceObject {
   readonly certainty: Certainty;
   /** Why it is not exact, and what to do about that. */
   readonly caveat?: string;
+  /** Why it is only a lower bound. */
+  readonly gap?: Gap;
   /** Its text does not parse now: `value` is the last good one. */
   readonly stale: boolean;
   /** Codes named by `kubefit:ignore` comments in it. */
   readonly silenced: readonly string[];
 }
 
-/** Why a checkout alone cannot give some input, though nothing in it is broken. */
-export type UnmeasuredReason = 'template' | 'needs-fetch';
+/** Why some input was not measured, though nothing in it is broken. `rules/reasons.ts` words each. */
+export type UnmeasuredReason =
+  | 'template'
+  | 'needs-fetch'
+  | 'needs-values'
+  | 'needs-cluster'
+  | 'other-repository'
+  | 'plugin'
+  | 'needs-program'
+  | 'untrusted';
 
-/** Input that could not be measured. */
-export interface SourceProblem {
-  readonly location: Location;
-  readonly message: string;
+export interface Gap {
   /** Absent for broken input. */
   readonly reason?: UnmeasuredReason;
+  /** What would supply the input, such as `go mod download`. Inputs with the same one are listed together. */
+  readonly command?: string;
+}
+
+/** Input that could not be measured. */
+export interface SourceProblem extends Gap {
+  readonly location: Location;
+  readonly message: string;
 }
 
 /** The codes of a `kubefit:ignore CODE…` comment; none for any other comment. */
