@@ -30,6 +30,7 @@ it('takes and gives only data that can cross to a worker', async () => {
   await call('hover', { file, position });
   await call('outline', { file });
   await call('scan');
+  await call('scannedObjects', { start: 0 });
   await call('treemap', { file, index: 0, from: 'scan' });
   await call('locate', { file, index: 0, path: ['spec'] });
   const [offer] = await call('listFixes', { file, range });

@@ -10,6 +10,7 @@ import { fixFlagsOf } from './workspace/fix/flags';
 import { methodsOf, runnerOn, type Methods } from './workspace/operation';
 import { OPERATIONS } from './workspace/operations';
 import { Project, type ProjectOptions } from './workspace/project';
+import { withWorker } from './workspace/worker/dispatch';
 
 export { APPLY_MODES } from './core/measure/limits';
 export type * from './deployers/argocd/operations/types';
@@ -27,6 +28,7 @@ export type { Location } from './core/text/location';
 export type * from './workspace/editor/actions';
 export type * from './workspace/editor/objects';
 export type * from './workspace/editor/scan';
+export { failedAnalysis } from './workspace/editor/snapshots';
 export type * from './workspace/editor/snapshots';
 export type { Control } from './workspace/operation';
 
@@ -53,11 +55,13 @@ export interface Workspace extends Methods<typeof OPERATIONS> {
   onOutdated(listener: (files?: readonly string[]) => void): void;
 }
 
-export function createWorkspace(options: WorkspaceOptions): Workspace {
+/** With `hasWorker`, long work runs in a second process of this program, which must then call `serveAsWorker`. */
+export function createWorkspace(options: WorkspaceOptions, { hasWorker } = { hasWorker: false }): Workspace {
   const project = new Project({ ...options }, FEATURES);
   const { files } = project;
+  const runHere = runnerOn(project, OPERATIONS);
   return {
-    ...methodsOf(OPERATIONS, runnerOn(project, OPERATIONS)),
+    ...methodsOf(OPERATIONS, hasWorker ? withWorker(project, runHere) : runHere),
     options: project.options,
     configure: (change) => void Object.assign(project.options, change),
     open: (file, text, { isOnDisk } = { isOnDisk: true }) => void files.setOpen(file, withoutBom(text), isOnDisk),
@@ -67,4 +71,8 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
     affects: (changed, other) => affects(project, changed, other),
     onOutdated: (listener) => void (project.onOutdated = listener),
   };
+}
+
+export async function serveAsWorker(): Promise<void> {
+  (await import('./workspace/worker/serve')).serve(FEATURES);
 }

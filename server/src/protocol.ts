@@ -121,7 +121,10 @@ export interface OutlineObject<Where = Place> {
   fields: { field: string; typeName?: string; bytes: number; copies: number; place?: Where }[];
 }
 
-/** Request, with standard work-done progress and cancellation: every object under the workspace folders. */
+/**
+ * Request, with standard work-done progress and cancellation: every object under the workspace folders. With a
+ * `partialResultToken` the objects come as pieces of `{ objects }`, and the response has none.
+ */
 export const WORKSPACE = 'kubefit/workspace';
 export interface WorkspaceResult {
   objects: (ObjectSizes & ObjectReference)[];

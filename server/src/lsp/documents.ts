@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Location as Place, TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
-import { Cancelled, type DocumentAnalysis, type Location, type Workspace } from '../index';
+import { Cancelled, failedAnalysis, type DocumentAnalysis, type Location, type Workspace } from '../index';
 
 /** Other documents wait this long after a keystroke, so that typing goes first. */
 const FOLLOW_UP_DELAY_MS = 150;
@@ -132,7 +132,9 @@ export class Documents {
       this.onAnalysed(document, analysis);
       return true;
     } catch (error) {
-      if (!(error instanceof Cancelled)) console.error(error);
+      if (error instanceof Cancelled || signal.aborted) return false;
+      console.error(error);
+      this.onAnalysed(document, failedAnalysis(document.file, error));
       return false;
     }
   }

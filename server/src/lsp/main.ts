@@ -1,5 +1,6 @@
 import { tuneV8 } from '../host/v8-settings';
-import { startServer } from './server';
+import { isWorker } from '../host/worker';
+import { serveAsWorker } from '../index';
 
 tuneV8();
-startServer();
+void (isWorker() ? serveAsWorker() : import('./server').then(({ startServer }) => startServer()));

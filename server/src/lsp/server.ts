@@ -15,6 +15,7 @@ import { APPLY_ACTION_COMMAND, Actions } from './actions';
 import { Diagnostics } from './diagnostics';
 import { Documents } from './documents';
 import { answerRequests } from './requests';
+import { Scans } from './scans';
 import { Views } from './views';
 
 const CAPABILITIES: ServerCapabilities = {
@@ -87,7 +88,7 @@ function followDisk(connection: Connection, workspace: Workspace, { capabilities
 function serve(connection: Connection, params: InitializeParams): void {
   const { trusted = true, allowFetch, rulesUri }: InitializationOptions = params.initializationOptions ?? {};
   const folders = pathsOf(params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []));
-  const workspace = createWorkspace({ folders, trusted, allowFetch });
+  const workspace = createWorkspace({ folders, trusted, allowFetch }, { hasWorker: true });
   const analysedVersions = new WeakMap<object, number>();
   const documents: Documents = new Documents(workspace, (document, analysis) => {
     diagnostics.update(document, analysis.diagnostics);
@@ -103,11 +104,13 @@ function serve(connection: Connection, params: InitializeParams): void {
     documents,
     (rulesUri ?? URI.file(join(__dirname, '../docs/rules')).toString()).replace(/\/$/, ''),
   );
+  const scans = new Scans(connection, workspace, documents);
   const actions = new Actions(connection, workspace, documents, params.capabilities);
   followDocuments(connection, documents, diagnostics, actions);
   followDisk(connection, workspace, params);
   answerRequests(connection, workspace, documents);
   actions.listen();
+  scans.listen();
   new Views(connection, workspace, documents).listen();
 }
 

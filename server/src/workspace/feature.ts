@@ -68,6 +68,8 @@ export interface Source {
    * background, and ends with `project.announceOutdated`.
    */
   analyseOpenFile(project: Project, file: string, task: Task): Promise<Analysis | undefined>;
+  /** Whether an open file's figures come from running a program. An editor leaves such a file to its worker. */
+  needsRendering?(project: Project, file: string): boolean;
   /** Whether a keystroke in `changed` can alter the analysis of `other`. Saving a file outdates all others anyway. */
   affects?(changed: string, other: string): boolean;
 }

@@ -1,7 +1,7 @@
 /** Every operation of the front door. A line here makes one a method of the workspace. */
 import type { Operations } from './operation';
 
-/** Over files and folders. They may take long, and an editor runs them on another thread. */
+/** Over files and folders. They may take long, and an editor runs them in its worker. */
 export const FILE_OPERATIONS = {
   // The command line's.
   check: async () => (await import('./check/check')).check,
@@ -16,6 +16,7 @@ export const FILE_OPERATIONS = {
   planShards: async () => (await import('../deployers/argocd/operations/shards')).planShards,
   // The editor's.
   scan: async () => (await import('./editor/scan')).scan,
+  scannedObjects: async () => (await import('./editor/scan')).scannedObjects,
 } satisfies Operations;
 
 /** About one open document, each from its last analysis. */

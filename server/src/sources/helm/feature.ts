@@ -5,7 +5,7 @@ import * as codes from './codes';
 import { deploymentByHelm } from './deployment';
 import { CHART_FIXES } from './fixes';
 import { helmHooks } from './editor/hooks';
-import { chartOf } from './locate';
+import { chartFileOf, chartOf, isChartTemplate } from './locate';
 import { isLooseTemplate, saysTemplate } from './recognise';
 import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 
@@ -43,6 +43,14 @@ export const helm: Feature = {
       if (object.source !== 'helm' && object.source !== 'manifest') return undefined;
       const chart = knownChartOf(project, object.builtFrom ?? object.origin.extent.file);
       return chart === undefined ? undefined : deploymentByHelm(project, object, chart);
+    },
+
+    needsRendering(project, file) {
+      const chart = chartOf(file);
+      if (chart === undefined) return false;
+      // A CRD in a template is measured as it is written.
+      const holdsCrd = (): boolean => project.files.buffer(file).toString().includes('kind: CustomResourceDefinition');
+      return file === chartFileOf(chart) || (isChartTemplate(file, chart) && !holdsCrd());
     },
 
     async analyseOpenFile(project, file, task) {

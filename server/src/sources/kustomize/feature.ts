@@ -17,6 +17,8 @@ export const kustomize: Feature = {
     render: async (project, inputs) => (await import('./analyse')).renderDelivery(project, inputs),
     judge: async (project, object, options) => (await import('./analyse')).judgeBuilt(project, object, options),
 
+    needsRendering: (_project, file) => isKustomization(file) || usersOf([file]).size > 0,
+
     async analyseOpenFile(project, file, task) {
       const kustomization = isKustomization(file) ? file : usersOf([file]).get(file);
       return kustomization === undefined

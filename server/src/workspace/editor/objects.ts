@@ -7,7 +7,7 @@ import type { OutlineObject, TreemapResult } from '../../protocol';
 import { factsOf } from '../../report/field-facts';
 import type { Report } from '../../rules/judge';
 import type { Project } from '../project';
-import { scannedReportsIn } from './scan';
+import { scannedReport } from './scan';
 import { snapshotOf, type InDocument } from './snapshots';
 
 export interface ObjectInFile extends InDocument {
@@ -20,7 +20,7 @@ function reportsIn(project: Project, file: string): readonly Report[] {
 }
 
 function reportAt(project: Project, { file, index, from }: ObjectInFile): Report | undefined {
-  return (from === 'scan' ? scannedReportsIn(project, file) : reportsIn(project, file))[index];
+  return from === 'scan' ? scannedReport(project, file, index) : reportsIn(project, file)[index];
 }
 
 export function outline(project: Project, { file }: InDocument): OutlineObject<Location>[] {

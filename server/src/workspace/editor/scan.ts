@@ -10,21 +10,34 @@ import { analysePaths, invalidConfig } from '../analyse';
 import type { Project, ProjectCache } from '../project';
 import { objectSizes } from './sizes';
 
+/** Few enough that passing them on holds up no keystroke. */
+const OBJECTS_PER_PIECE = 50;
+
 export interface Scan {
-  /** `index` counts within the object's file. */
-  readonly objects: readonly (ObjectSizes & { readonly index: number })[];
+  /** `scannedObjects` gives them, until the next scan. */
+  readonly objectCount: number;
   readonly releases: readonly ReleaseSizes[];
   readonly problems: readonly { readonly location: Location; readonly message: string }[];
 }
 
-const LAST_SCAN: ProjectCache<{ reports: readonly Report[] }> = {
-  lifetime: 'project',
-  create: () => ({ reports: [] }),
-};
+export interface ScannedObject extends ObjectSizes {
+  /** Among the objects of its file. */
+  readonly index: number;
+}
 
-/** They may differ from those of the open file: a chart's, a kustomization's. */
-export function scannedReportsIn(project: Project, file: string): Report[] {
-  return project.cached(LAST_SCAN).reports.filter(({ object }) => object.origin.extent.file === file);
+interface Scanned {
+  readonly report: Report;
+  readonly index: number;
+}
+
+const LAST_SCAN: ProjectCache<{ objects?: readonly Scanned[] }> = { lifetime: 'project', create: () => ({}) };
+
+const fileOf = ({ object }: Report): string => object.origin.extent.file;
+
+/** It may differ from the open file's object of that index: a chart's, a kustomization's. */
+export function scannedReport(project: Project, file: string, index: number): Report | undefined {
+  return project.cached(LAST_SCAN).objects?.find((each) => each.index === index && fileOf(each.report) === file)
+    ?.report;
 }
 
 async function analyseFolder(project: Project, folder: string, task: Task): Promise<Analysis> {
@@ -42,15 +55,23 @@ export async function scan(project: Project, _request: void, task: Task): Promis
   for (const folder of folders.filter((inner) => !folders.some((outer) => outer !== inner && isInside(outer, inner))))
     analyses.push(await analyseFolder(project, folder, task));
   const { reports, releases, findings } = mergeAnalyses(analyses);
-  project.cached(LAST_SCAN).reports = reports;
   const counts = new Map<string, number>();
-  const objects = reports.map(objectSizes).map((sizes) => {
-    const index = counts.get(sizes.file) ?? 0;
-    counts.set(sizes.file, index + 1);
-    return { ...sizes, index };
+  project.cached(LAST_SCAN).objects = reports.map((report) => {
+    const index = counts.get(fileOf(report)) ?? 0;
+    counts.set(fileOf(report), index + 1);
+    return { report, index };
   });
   const problems = findings
     .filter(({ unmeasured }) => unmeasured)
     .map(({ location, message }) => ({ location, message }));
-  return { objects, releases, problems };
+  return { objectCount: reports.length, releases, problems };
+}
+
+/** The next few objects of the last scan. */
+export function scannedObjects(project: Project, { start }: { readonly start: number }): ScannedObject[] {
+  const { objects } = project.cached(LAST_SCAN);
+  if (!objects) throw new Error('The result of the scan was lost with the worker that made it.');
+  return objects
+    .slice(start, start + OBJECTS_PER_PIECE)
+    .map(({ report, index }) => ({ ...objectSizes(report), index }));
 }

@@ -1,11 +1,13 @@
 /** The analysis of an open document, kept for the questions that follow it. */
-import type { Location } from '../../core/text/location';
+import { startOfFile, type Location } from '../../core/text/location';
+import { reasonOf } from '../../host/errors';
 import type { OpenFile } from '../../host/open-file';
 import type { Task } from '../../host/task';
 import type { SizesParams } from '../../protocol';
-import { allFindings } from '../../rules/analysis';
+import { allFindings, NOTHING, type Analysis } from '../../rules/analysis';
 import type { Severity } from '../../rules/code';
-import type { Finding, Related } from '../../rules/finding';
+import { finding, type Finding, type Related } from '../../rules/finding';
+import { INTERNAL_ERROR } from '../../rules/internal-error';
 import { analyseOpenFile } from '../analyse';
 import type { Project, ProjectCache } from '../project';
 import type { EditorHooks, Snapshot } from './hooks';
@@ -41,13 +43,7 @@ function diagnosticOf({ code, severity, message, location, related }: Finding): 
   return { code: code.name, severity, message, location, related };
 }
 
-/** A caller that edits the document meanwhile cancels this, and asks again. */
-export async function analyseDocument(project: Project, { file }: InDocument, task: Task): Promise<DocumentAnalysis> {
-  await task.pause();
-  const analysis = await analyseOpenFile(project, file, task);
-  task.throwIfCancelled();
-  const open = project.files.open.get(file);
-  if (open) project.cached(SNAPSHOTS).set(open, { project, file, text: open.text, analysis });
+function plain(analysis: Analysis): DocumentAnalysis {
   return {
     diagnostics: allFindings(analysis).map(diagnosticOf),
     sizes: {
@@ -56,6 +52,22 @@ export async function analyseDocument(project: Project, { file }: InDocument, ta
       unmeasured: analysis.findings.find(({ unmeasured }) => unmeasured)?.message,
     },
   };
+}
+
+/** A caller that edits the document meanwhile cancels this, and asks again. */
+export async function analyseDocument(project: Project, { file }: InDocument, task: Task): Promise<DocumentAnalysis> {
+  await task.pause();
+  const analysis = await analyseOpenFile(project, file, task);
+  task.throwIfCancelled();
+  const open = project.files.open.get(file);
+  if (open) project.cached(SNAPSHOTS).set(open, { project, file, text: open.text, analysis });
+  return plain(analysis);
+}
+
+/** For a document whose analysis has failed, which must not go on showing its last figures. */
+export function failedAnalysis(file: string, error: unknown): DocumentAnalysis {
+  const message = `Not measured: ${reasonOf(error)}`;
+  return plain({ ...NOTHING, findings: [finding(INTERNAL_ERROR, { message, location: startOfFile(file) })] });
 }
 
 /** What every feature has to say about a document. One that fails does not silence the others. */

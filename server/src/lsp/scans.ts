@@ -1,0 +1,77 @@
+/** The request for every object of the workspace. */
+import { join } from 'node:path';
+import {
+  LSPErrorCodes,
+  ProgressType,
+  ResponseError,
+  type CancellationToken,
+  type Connection,
+  type PartialResultParams,
+  type WorkDoneProgressParams,
+} from 'vscode-languageserver';
+import { formatCount } from '../core/text/format';
+import { Cancelled, type Control, type Workspace } from '../index';
+import { WORKSPACE, type WorkspaceResult } from '../protocol';
+import { signalOf } from './cancellation';
+import type { Documents } from './documents';
+
+type Params = WorkDoneProgressParams & PartialResultParams;
+type Piece = Pick<WorkspaceResult, 'objects'>;
+
+const PIECE = new ProgressType<Piece>();
+
+export class Scans {
+  /** One at a time, since the workspace keeps only the last. */
+  private latest: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly workspace: Workspace,
+    private readonly documents: Documents,
+  ) {}
+
+  listen(): void {
+    this.connection.onRequest(WORKSPACE, (params: Params | undefined, token: CancellationToken) => {
+      const result = this.latest.then(() => this.answer(params ?? {}, token));
+      this.latest = result.catch(() => {});
+      return result;
+    });
+  }
+
+  private async answer(params: Params, token: CancellationToken): Promise<WorkspaceResult> {
+    const progress = this.connection.window.attachWorkDoneProgress(params.workDoneToken);
+    const onProgress = (done: number, total: number): void =>
+      progress.report(Math.floor((100 * done) / total), `${formatCount(done)} of ${formatCount(total)} files`);
+    progress.begin('kubefit: measuring', 0, undefined, true);
+    try {
+      return await this.scan(params, { signal: signalOf(token), onProgress });
+    } catch (error) {
+      throw error instanceof Cancelled
+        ? new ResponseError(LSPErrorCodes.RequestCancelled, 'The scan was cancelled.')
+        : new ResponseError(LSPErrorCodes.RequestFailed, (error as Error).message);
+    } finally {
+      progress.done();
+    }
+  }
+
+  private async scan({ partialResultToken }: Params, control: Control): Promise<WorkspaceResult> {
+    const { connection, workspace, documents } = this;
+    const { objectCount, releases, problems } = await workspace.scan(undefined, control);
+    const unsent: Piece['objects'] = [];
+    for (let start = 0; start < objectCount; ) {
+      const objects: Piece['objects'] = (await workspace.scannedObjects({ start }, control)).map((object) => ({
+        ...object,
+        uri: documents.uriOf(object.file),
+        from: 'scan',
+      }));
+      start += objects.length;
+      if (partialResultToken === undefined) unsent.push(...objects);
+      else await connection.sendProgress(PIECE, partialResultToken, { objects });
+    }
+    return {
+      objects: unsent,
+      releases: releases.map((release) => ({ ...release, uri: documents.uriOf(join(release.chart, 'Chart.yaml')) })),
+      problems: problems.map(({ location, message }) => ({ place: documents.placeOf(location), message })),
+    };
+  }
+}
