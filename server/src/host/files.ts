@@ -1,5 +1,5 @@
 import { readFileSync, statSync, type Stats } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '../core/model/capacity';
 import { TextBuffer } from '../core/text/buffer';
 import { decodeText } from '../core/text/decode';
@@ -7,6 +7,9 @@ import { formatSize } from '../core/text/format';
 import { YamlFile } from '../core/yaml/file';
 import { InputError } from './errors';
 import { OpenFile } from './open-file';
+import { foldersUpFrom } from './paths';
+
+export { foldersUpFrom, isInside, relativePosix } from './paths';
 
 export function statOf(path: string): Stats | undefined {
   try {
@@ -20,26 +23,11 @@ export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
 }
 
-/** `path` from `folder`, with forward slashes, as globs and ignore files want it. */
-export function relativePosix(folder: string, path: string): string {
-  return relative(folder, path).split(sep).join('/');
-}
-
-/** `folder` and every folder above it, nearest first. */
-export function foldersUpFrom(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
-}
-
-/** The same, but no further than the top of a git repository. */
+/** `folder` and those above it, nearest first, and no further than the top of a git repository. */
 export function foldersInRepository(folder: string): string[] {
   const folders = foldersUpFrom(folder);
   const top = folders.findIndex((candidate) => statOf(join(candidate, '.git')));
   return top < 0 ? folders : folders.slice(0, top + 1);
-}
-
-export function isInside(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(join(folder, '/'));
 }
 
 export function isManifestPath(path: string): boolean {
@@ -96,6 +84,9 @@ export class Files {
     return this.open.get(path)?.yaml() ?? YamlFile.read(this.read(path));
   }
 }
+
+/** The files as they are saved, which is how other programs see them. */
+export const SAVED = new Files();
 
 /** What was made of files, each kept for as long as its file stays the same. */
 export class FileCache<Result> {

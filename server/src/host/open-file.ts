@@ -37,16 +37,15 @@ export class OpenFile {
 
   yaml(): YamlFile {
     const { parsed, unread } = this;
-    if (!parsed) this.parsed = YamlFile.read(this.text.toString());
-    else if (unread)
-      this.parsed = parsed.edit({
-        start: unread.start,
-        end: unread.oldEnd,
-        text: this.text.slice(unread.start, unread.newEnd),
-      });
+    const edit = unread && {
+      start: unread.start,
+      end: unread.oldEnd,
+      text: this.text.slice(unread.start, unread.newEnd),
+    };
+    this.parsed = parsed && edit ? parsed.edit(edit) : (parsed ?? YamlFile.read(this.text.toString()));
     this.unread = undefined;
-    this.text = this.parsed!.text;
-    return this.parsed!;
+    this.text = this.parsed.text;
+    return this.parsed;
   }
 
   close(): void {

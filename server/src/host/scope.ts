@@ -9,7 +9,7 @@ export function isTooWide(folder: string): boolean {
 }
 
 export function repositoryOf(folder: string): string | undefined {
-  const top = foldersInRepository(folder).at(-1)!;
+  const top = foldersInRepository(folder).at(-1) ?? folder;
   return statOf(join(top, '.git')) && !isTooWide(top) ? top : undefined;
 }
 

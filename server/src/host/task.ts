@@ -10,11 +10,20 @@ export class Cancelled extends Error {}
 export class Task {
   private sliceStart = performance.now();
   private isCancelled = false;
+  private readonly listeners = new Set<() => void>();
 
   constructor(readonly progress: (done: number, total: number, what: string) => void = () => {}) {}
 
   cancel(): void {
     this.isCancelled = true;
+    for (const listener of this.listeners) listener();
+    this.listeners.clear();
+  }
+
+  /** For work that cannot pause, such as a program. The result takes the listener off again. */
+  onCancel(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
   }
 
   /** Costs next to nothing until a time slice is used up. Throws `Cancelled`. */

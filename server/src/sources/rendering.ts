@@ -1,9 +1,10 @@
 /** What charts and kustomizations share: a program turns saved files into objects, as seldom as it can. */
-import type { SourceObject, SourceProblem } from '../core/model/source';
+import type { Gap, SourceObject, SourceProblem } from '../core/model/source';
 import type { Finding } from '../rules/finding';
 import { startOfFile, type Location } from '../core/text/location';
 import { unreadable } from '../rules/unreadable';
-import type { Project } from '../workspace/project';
+import type { Project, ProjectCache } from '../workspace/project';
+import { CORES } from '../host/machine';
 import type { Task } from '../host/task';
 
 export interface Rendering {
@@ -11,13 +12,17 @@ export interface Rendering {
   readonly problems: readonly SourceProblem[];
 }
 
+export interface Cause extends Gap {
+  readonly location?: Location;
+  /** The same files may work next time, as after a time limit. */
+  readonly isPassing?: boolean;
+}
+
 /** Why nothing was rendered. The message says what to do. */
 export class RenderError extends Error {
   constructor(
     message: string,
-    readonly location?: Location,
-    /** Whether the same files would fail again. */
-    readonly isLasting = true,
+    override readonly cause: Cause = {},
   ) {
     super(message);
   }
@@ -26,20 +31,23 @@ export class RenderError extends Error {
 /** Rethrows all but a `RenderError`. One without a place of its own is put at the start of `file`. */
 export function problemOf(error: unknown, file: string): SourceProblem {
   if (!(error instanceof RenderError)) throw error;
-  return { location: error.location ?? startOfFile(file), message: error.message };
+  const { location = startOfFile(file), reason, command } = error.cause;
+  return { location, message: error.message, reason, command };
 }
 
-const UNTRUSTED =
-  'Not measured: kubefit runs helm and kustomize only in a trusted workspace. Trust this one to have it measured.';
 export const HOW_TO_ALLOW_FETCH = 'pass --allow-fetch (in an editor, set kubefit.allowFetch)';
 
 export function requireTrust(project: Project): void {
-  if (!project.options.trusted) throw new RenderError(UNTRUSTED);
+  if (project.options.trusted) return;
+  throw new RenderError(
+    'Not measured: kubefit runs helm and kustomize only in a trusted workspace. Trust this one to have it measured.',
+    { reason: 'untrusted' },
+  );
 }
 
 /** Nothing is wrong with the files of an untrusted workspace, so there it is no error. */
 export function notRendered(problem: SourceProblem): Finding {
-  return { ...unreadable(problem), severity: problem.message === UNTRUSTED ? 'info' : 'error' };
+  return { ...unreadable(problem), severity: problem.reason === 'untrusted' ? 'info' : 'error' };
 }
 
 const MAX_MESSAGE_LENGTH = 1200;
@@ -66,35 +74,14 @@ export function quoteProgram(message: string, secrets: readonly string[]): strin
     : line;
 }
 
-const REMEMBERED_RENDERINGS = 64;
-
-/** The latest results, each kept for as long as the stamp of its inputs stays the same. */
-export class StampedCache<Result> {
-  private readonly entries = new Map<string, { readonly stamp: string; readonly result: Promise<Result> }>();
-
-  get(key: string, stamp: string, make: () => Promise<Result>): Promise<Result> {
-    const known = this.entries.get(key);
-    const entry = known?.stamp === stamp ? known : { stamp, result: make() };
-    this.entries.delete(key);
-    this.entries.set(key, entry);
-    if (this.entries.size > REMEMBERED_RENDERINGS) this.entries.delete(this.entries.keys().next().value!);
-    entry.result.catch((error: unknown) => {
-      if (!(error instanceof RenderError && error.isLasting) && this.entries.get(key) === entry)
-        this.entries.delete(key);
-    });
-    return entry.result;
-  }
-}
-
 interface Pending<Result> {
-  readonly revision: number;
   readonly promise: Promise<Result>;
   result?: Result;
 }
 
 /** For an editor: work that is done once after each save, however many keystrokes ask for it. */
 export class OnSave<Result> {
-  private readonly byProject = new WeakMap<Project, Map<string, Pending<Result>>>();
+  private readonly cache: ProjectCache<Map<string, Pending<Result>>> = { lifetime: 'disk', create: () => new Map() };
 
   get(project: Project, key: string, make: () => Promise<Result>): Promise<Result> {
     return this.start(project, key, make).promise;
@@ -109,11 +96,8 @@ export class OnSave<Result> {
   }
 
   private start(project: Project, key: string, make: () => Promise<Result>): Pending<Result> {
-    const entries = this.byProject.get(project) ?? new Map<string, Pending<Result>>();
-    this.byProject.set(project, entries);
-    for (const [name, { revision }] of entries) if (revision !== project.diskRevision) entries.delete(name);
+    const entries = project.cached(this.cache);
     const pending: Pending<Result> = entries.get(key) ?? {
-      revision: project.diskRevision,
       promise: make().then((result) => (pending.result = result)),
     };
     entries.set(key, pending);
@@ -121,7 +105,8 @@ export class OnSave<Result> {
   }
 }
 
-const AT_ONCE = 4;
+/** While the programs of some run, one for each core, the others are prepared or read. */
+const AT_ONCE = 2 * CORES;
 
 /** In the order of `items`, with a few under way at a time, so that a cancelled task starts no more. */
 export async function mapWithProgress<Item, Result>(

@@ -50,6 +50,8 @@ export interface Rendered {
   readonly releases?: readonly Release[];
   /** The paths of other inputs that went into it, such as a kustomization's bases. */
   readonly parts?: readonly string[];
+  /** The files and folders that it depends on, absent ones too. Without this, it may depend on any. */
+  readonly reads?: readonly string[];
 }
 
 /** Turns files into objects. */

@@ -30,12 +30,12 @@ export function applierOf(application: Mapping, installation: Installation): App
   };
 }
 
-function deliveryOf({ source, type, folder }: Located, applier: Applier): Ordered {
+function deliveryOf(project: Project, { source, type, folder }: Located, applier: Applier): Ordered {
   if (type === 'Kustomize')
     return {
       applier,
       inputs: { source: 'kustomize', path: kustomizationIn(folder) ?? folder },
-      reach: { paths: kustomizedFiles(folder), covers: () => true },
+      reach: { paths: kustomizedFiles(project, { path: kustomizationIn(folder) ?? folder }), covers: () => true },
     };
   const inputs = { source: type === 'Helm' ? 'helm' : 'manifest', path: folder } as const;
   // What a plugin reads is not known, but it is handed this folder.
@@ -48,20 +48,22 @@ function deliveryOf({ source, type, folder }: Located, applier: Applier): Ordere
   };
 }
 
-const deliveriesIn = memoize((view: View) =>
-  memoize((owner: Mapping): Ordered[] =>
-    view.applicationsOf(owner).applications.flatMap((application) => {
-      const applier = applierOf(application, view.installation);
-      return sourcesOf(application)
-        .filter(deploysSomething)
-        .flatMap((source) => {
-          const located = view.locate(source);
-          return located instanceof NotForecast ? [] : [deliveryOf(located, applier)];
-        });
-    }),
+const deliveriesIn = memoize((project: Project) =>
+  memoize((view: View) =>
+    memoize((owner: Mapping): Ordered[] =>
+      view.applicationsOf(owner).applications.flatMap((application) => {
+        const applier = applierOf(application, view.installation);
+        return sourcesOf(application)
+          .filter(deploysSomething)
+          .flatMap((source) => {
+            const located = view.locate(source);
+            return located instanceof NotForecast ? [] : [deliveryOf(project, located, applier)];
+          });
+      }),
+    ),
   ),
 );
 
 export function deliveriesOf(project: Project, owner: Mapping, file: string): Ordered[] {
-  return deliveriesIn(viewFrom(project, file))(owner);
+  return deliveriesIn(project)(viewFrom(project, file))(owner);
 }

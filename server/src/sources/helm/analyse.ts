@@ -15,8 +15,10 @@ import { isManifestPath, relativePosix } from '../../host/files';
 import type { Project } from '../../workspace/project';
 import { notRendered, problemOf } from '../rendering';
 import type { Task } from '../../host/task';
-import { chartFileOf, chartOf, isChartTemplate } from './locate';
+import { chartFileOf, chartOf, isChartTemplate, isPackaged } from './locate';
 import { maskedObjects, readMasked } from './masked';
+import { chartFolders } from './dependencies';
+import { valuesFilesOf } from './recipe';
 import { fitSavingOf, releaseOf, remediesOf } from './release';
 import { renderedChart, type RenderedChart } from './render';
 
@@ -26,24 +28,32 @@ export type Attempt =
   | { readonly rendered?: never; readonly failure?: Finding };
 
 /** A library chart is never installed, so it gives neither. */
-export async function attempt(project: Project, folder: string, given?: ChartParameters): Promise<Attempt> {
-  if (getString(mappingIn(project.files.readIfPresent(chartFileOf(folder))), 'type') === 'library') return {};
-  return renderedChart(project, folder, given).then(
+export async function attempt(
+  project: Project,
+  folder: string,
+  given?: ChartParameters,
+  task?: Task,
+): Promise<Attempt> {
+  const metadata = isPackaged(folder) ? undefined : project.files.readIfPresent(chartFileOf(folder));
+  if (getString(mappingIn(metadata), 'type') === 'library') return {};
+  return renderedChart(project, folder, given, task).then(
     (rendered) => ({ rendered }),
     (error: unknown) => ({ failure: notRendered(problemOf(error, chartFileOf(folder))) }),
   );
 }
 
 export function headlineOf(project: Project, folder: string): Location {
+  if (isPackaged(folder)) return startOfFile(folder);
   return locationIn(chartFileOf(folder), project.files.yaml(chartFileOf(folder)), ['name']);
 }
 
 async function releaseFindings(project: Project, rendered: RenderedChart, release: ChartRelease): Promise<Finding[]> {
   const chartFile = chartFileOf(rendered.folder);
   if (release.level === 'ok') return [];
+  const comments = isPackaged(rendered.folder) ? '' : project.files.read(chartFile);
   const silenced = [
     ...project.pathSettingsFor(chartFile).silence,
-    ...(project.files.read(chartFile).match(/#.*/g) ?? []).flatMap(silencedCodes),
+    ...(comments.match(/#.*/g) ?? []).flatMap(silencedCodes),
   ];
   const savings = [
     ...(await remediesOf(rendered)),
@@ -62,11 +72,16 @@ async function releaseFindings(project: Project, rendered: RenderedChart, releas
 export async function wholeChart(
   project: Project,
   rendered: RenderedChart,
-): Promise<Required<Omit<Rendered, 'parts'>>> {
-  const release = await releaseOf(project, rendered);
+): Promise<Required<Pick<Rendered, 'objects' | 'findings' | 'releases'>>> {
   const objects = rendered.objects.filter(({ origin }) => !project.configs.ignores(origin.extent.file));
-  const findings = [...(await releaseFindings(project, rendered, release)), ...rendered.problems.map(notRendered)];
-  return { objects, findings, releases: [release] };
+  const problems = rendered.problems.map(notRendered);
+  if (!rendered.recipe.hasRelease) return { objects, findings: problems, releases: [] };
+  const release = await releaseOf(project, rendered);
+  return {
+    objects,
+    findings: [...(await releaseFindings(project, rendered, release)), ...problems],
+    releases: [release],
+  };
 }
 
 /** Without Helm, CRDs can still be measured as they are written. */
@@ -119,8 +134,13 @@ async function unrendered(
   return { objects: parts.flatMap(({ objects }) => objects), findings: parts.flatMap(({ findings }) => findings) };
 }
 
-export async function renderDelivery(project: Project, inputs: Inputs, task: Task): Promise<Rendered> {
-  const { rendered, failure } = await attempt(project, inputs.path, inputs.parameters?.chart);
+async function renderedParts(project: Project, inputs: Inputs, task: Task): Promise<Rendered> {
+  const { rendered, failure } = await attempt(project, inputs.path, inputs.parameters?.chart, task);
   if (!rendered) return unrendered(project, inputs, failure, task);
   return inputs.only ? someTemplates(project, rendered, inputs.only, task) : wholeChart(project, rendered);
+}
+
+export async function renderDelivery(project: Project, inputs: Inputs, task: Task): Promise<Rendered> {
+  const reads = [...chartFolders(inputs.path), ...valuesFilesOf(project, inputs.path, inputs.parameters?.chart)];
+  return { ...(await renderedParts(project, inputs, task)), reads };
 }

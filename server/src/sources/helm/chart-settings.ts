@@ -2,16 +2,16 @@
 import { dirname, resolve } from 'node:path';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../core/settings/programs';
 import type { Project } from '../../workspace/project';
+import type { ChartParameters } from '../parameters';
 import { chartFileOf } from './locate';
 import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 
+/** As for `helm template`. */
+export const PLACEHOLDER_NAME = 'release-name';
+
 export interface ChartSettings {
-  readonly releaseName: string;
+  readonly parameters: ChartParameters;
   readonly namespace: string;
-  /** Absolute. */
-  readonly valuesFiles: readonly string[];
-  readonly kubeVersion?: string;
-  readonly apiVersions: readonly string[];
   readonly timeoutSeconds: number;
 }
 
@@ -25,14 +25,16 @@ export function chartSettings(project: Project, folder: string): ChartSettings {
     .filter(({ path }) => resolve(dirname(file), path) === folder)
     .reduce((merged, entry) => ({ ...merged, ...entry }), helm);
   return {
-    releaseName: project.flag(RELEASE_FLAG) ?? own.release ?? 'release-name',
+    parameters: {
+      releaseName: project.flag(RELEASE_FLAG) ?? own.release,
+      valuesFiles: [
+        ...(own.values ?? []).map((path) => resolve(dirname(file), path)),
+        ...(project.flag(VALUES_FLAG) ?? []),
+      ],
+      kubeVersion: own.kubeVersion,
+      apiVersions: own.apiVersions,
+    },
     namespace: options.namespace ?? project.pathSettingsFor(chartFile).namespace ?? 'default',
-    valuesFiles: [
-      ...(own.values ?? []).map((path) => resolve(dirname(file), path)),
-      ...(project.flag(VALUES_FLAG) ?? []),
-    ],
-    kubeVersion: own.kubeVersion,
-    apiVersions: own.apiVersions ?? [],
     timeoutSeconds: own.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
   };
 }

@@ -1,13 +1,15 @@
 /** Dependencies that `Chart.yaml` declares and `charts/` lacks. They are only ever added to our own copy of the chart. */
-import { readFileSync } from 'node:fs';
-import { readFile, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Chart, type ChartFile, type Dependency } from './model/chart';
+import { CHART_FILE, Chart, type ChartFile, type Dependency } from './model/chart';
 import { formatList } from '../../core/text/format';
-import { ProgramError, environmentWithoutCluster, runProgram, withScratchFolder } from '../../host/program';
+import { listFolder, readBytes } from '../../host/disk';
+import { SAVED } from '../../host/files';
+import { ProgramError, runProgram } from '../../host/program';
+import { withScratch } from '../../host/scratch';
+import type { Task } from '../../host/task';
 import { HOW_TO_ALLOW_FETCH, RenderError, quoteProgram } from '../rendering';
 import type { Helm } from './program';
-import { expand, listChart, type ListedFile } from './load';
+import { contentOf, expand, listChart, type ListedFile } from './load';
 import { isChart } from './locate';
 
 const LOCAL = 'file://';
@@ -16,7 +18,7 @@ const LOCAL = 'file://';
 export function listWithLocalDependencies(folder: string, above: readonly string[] = []): ListedFile[] {
   const own = listChart(folder);
   const declarations = own.filter(({ name }) => /^((charts\/[^/]+\/)?Chart|requirements)\.yaml$/.test(name));
-  const outline = new Chart(declarations.map(({ name, path }) => ({ name, data: readFileSync(path) })));
+  const outline = new Chart(declarations.map((file) => ({ name: file.name, data: contentOf(file) })));
   const isPresent = (name: string): boolean =>
     outline.subchart(name) !== undefined ||
     own.some(
@@ -40,6 +42,20 @@ export function listWithLocalDependencies(folder: string, above: readonly string
   ];
 }
 
+/** A chart's own, and those of its `file://` dependencies, to any depth and whether they exist or not. */
+export function chartFolders(chart: string): string[] {
+  const folders = new Set([chart]);
+  for (const folder of folders) {
+    const declarations = [CHART_FILE, 'requirements.yaml'].map((name) => ({
+      name,
+      data: Buffer.from(SAVED.readIfPresent(join(folder, name)) ?? ''),
+    }));
+    for (const { repository } of new Chart(declarations).dependencies)
+      if (repository.startsWith(LOCAL)) folders.add(resolve(folder, repository.slice(LOCAL.length)));
+  }
+  return [...folders];
+}
+
 function pullArguments({ name, version, repository }: Dependency): string[] {
   const alias = /^(?:@|alias:)(.*)/.exec(repository)?.[1];
   const reference =
@@ -49,30 +65,28 @@ function pullArguments({ name, version, repository }: Dependency): string[] {
   return [...(version === undefined ? [] : [`--version=${version}`]), ...reference];
 }
 
-function pull(helm: Helm, dependency: Dependency): Promise<ChartFile[]> {
-  return withScratchFolder(async (scratch) => {
+function pull(helm: Helm, dependency: Dependency, task: Task): Promise<ChartFile[]> {
+  return withScratch(async (scratch) => {
     try {
-      await runProgram(helm.path, ['pull', `--destination=${scratch}`, ...pullArguments(dependency)], {
-        cwd: helm.cwd,
-        env: environmentWithoutCluster(scratch),
-        timeoutSeconds: helm.timeoutSeconds,
+      await runProgram(helm.path, ['pull', `--destination=${scratch.path}`, ...pullArguments(dependency)], {
+        ...helm,
+        task,
       });
     } catch (error) {
-      throw error instanceof ProgramError
-        ? new RenderError(
-            `Helm could not fetch the dependency ${dependency.name}: ${quoteProgram(error.message, [])}`,
-            undefined,
-            false,
-          )
-        : error;
+      if (!(error instanceof ProgramError)) throw error;
+      throw new RenderError(
+        `Helm could not fetch the dependency ${dependency.name}: ${quoteProgram(error.complaint || error.message, [])}`,
+        { isPassing: true },
+      );
     }
-    const [archive = ''] = await readdir(scratch);
-    return expand({ name: `charts/${archive}`, data: await readFile(join(scratch, archive)) });
+    return listFolder(scratch.path).flatMap(({ name, path }) =>
+      expand({ name: `charts/${name}`, data: readBytes(path) }),
+    );
   });
 }
 
 /** Throws a `RenderError` where one is missing and may not, or cannot, be fetched. */
-export async function withRemoteDependencies(chart: Chart, helm: Helm, allowFetch: boolean): Promise<Chart> {
+export async function withRemoteDependencies(chart: Chart, helm: Helm, task: Task): Promise<Chart> {
   const missing = [
     ...new Map(
       chart.dependencies.filter(({ name }) => !chart.subchart(name)).map((dependency) => [dependency.name, dependency]),
@@ -80,15 +94,16 @@ export async function withRemoteDependencies(chart: Chart, helm: Helm, allowFetc
   ];
   if (missing.length === 0) return chart;
   const canFetch = missing.every(({ repository }) => repository !== '' && !repository.startsWith(LOCAL));
-  if (!allowFetch || !canFetch) {
+  if (!helm.permissions.allowFetch || !canFetch) {
     const advice = canFetch
       ? `Run "helm dependency build", or ${HOW_TO_ALLOW_FETCH}.`
       : 'Check the repository of each, and run "helm dependency build".';
     throw new RenderError(
       `This chart cannot be rendered: charts/ lacks the ${missing.length > 1 ? 'dependencies' : 'dependency'} ${formatList(missing.map(({ name }) => name))}. ${advice}`,
+      { reason: canFetch ? 'needs-fetch' : undefined },
     );
   }
   const files = [...chart.files];
-  for (const dependency of missing) files.push(...(await pull(helm, dependency)));
+  for (const dependency of missing) files.push(...(await pull(helm, dependency, task)));
   return new Chart(files);
 }

@@ -5,7 +5,7 @@ import { isHook, ownedByRelease } from './model/ownership';
 import type { SourceObject } from '../../core/model/source';
 import type { Project } from '../../workspace/project';
 import { isChartTemplate } from './locate';
-import { chartSettings } from './chart-settings';
+import { chartSettings, PLACEHOLDER_NAME } from './chart-settings';
 
 /** Helm 4 applies server-side and Helm 3 creates. A chart's author does not choose which of them installs it. */
 const BY_HELM = { apply: ['server-side', 'create'], source: 'being in a Helm chart' } as const;
@@ -16,7 +16,8 @@ function isRendered(object: SourceObject): object is ChartObject {
 
 export function deploymentByHelm(project: Project, object: SourceObject, chart: string): Deployment {
   const { file } = object.origin.extent;
-  const { releaseName, namespace } = chartSettings(project, chart);
+  const { parameters, namespace } = chartSettings(project, chart);
+  const { releaseName = PLACEHOLDER_NAME } = parameters;
   const fromTemplate = isRendered(object)
     ? isTemplateName(nameInOwnChart(object.fileName))
     : isChartTemplate(file, chart);

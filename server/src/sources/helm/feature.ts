@@ -5,7 +5,7 @@ import * as codes from './codes';
 import { deploymentByHelm } from './deployment';
 import { CHART_FIXES } from './fixes';
 import { helmHooks } from './editor/hooks';
-import { chartFileOf, chartOf, isChartTemplate } from './locate';
+import { chartFileOf, chartOf, isChartTemplate, isPackaged } from './locate';
 import { isLooseTemplate, saysTemplate } from './recognise';
 import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 
@@ -41,7 +41,8 @@ export const helm: Feature = {
 
     deploymentOf(project, object) {
       if (object.source !== 'helm' && object.source !== 'manifest') return undefined;
-      const chart = knownChartOf(project, object.builtFrom ?? object.origin.extent.file);
+      const file = object.builtFrom ?? object.origin.extent.file;
+      const chart = isPackaged(file) ? file : knownChartOf(project, file);
       return chart === undefined ? undefined : deploymentByHelm(project, object, chart);
     },
 

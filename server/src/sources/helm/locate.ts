@@ -1,14 +1,19 @@
 /** Which files belong to which chart. This runs for every file, so it only looks at names. */
 import { basename, dirname, join } from 'node:path';
 import { isTemplateName, nameInOwnChart } from './model/chart';
-import { foldersInRepository, relativePosix, statOf } from '../../host/files';
+import { foldersInRepository, isFolder, relativePosix, statOf } from '../../host/files';
 
-export function chartFileOf(folder: string): string {
-  return join(folder, 'Chart.yaml');
+export function isPackaged(chart: string): boolean {
+  return chart.endsWith('.tgz') && !isFolder(chart);
+}
+
+/** The file that stands for a chart: its `Chart.yaml`, or its archive. */
+export function chartFileOf(chart: string): string {
+  return isPackaged(chart) ? chart : join(chart, 'Chart.yaml');
 }
 
 export function isChart(folder: string): boolean {
-  return statOf(chartFileOf(folder))?.isFile() ?? false;
+  return statOf(join(folder, 'Chart.yaml'))?.isFile() ?? false;
 }
 
 function parentChartOf(chart: string): string | undefined {

@@ -1,25 +1,24 @@
 /** The user's `helm`. It works on a copy of the chart, so that a change can be tried before it is offered. */
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Chart, ChartFile } from './model/chart';
 import { IGNORE_FILE } from './model/ignore';
 import { probesFor, readOutput, refersToOtherSchemas, type HelmOutput } from './model/output';
-import { statOf } from '../../host/files';
-import {
-  ProgramError,
-  environmentWithoutCluster,
-  findProgram,
-  runProgram,
-  withScratchFolder,
-} from '../../host/program';
-import { RenderError, StampedCache, quoteProgram } from '../rendering';
+import { SAVED } from '../../host/files';
+import { ProgramError, findProgram, runProgram, type Permissions } from '../../host/program';
+import { withScratch } from '../../host/scratch';
+import type { Task } from '../../host/task';
+import type { Project } from '../../workspace/project';
+import { RenderError, quoteProgram } from '../rendering';
+import { renderedOnce } from '../renderings';
 
 export interface Helm {
   readonly path: string;
   readonly majorVersion: number;
+  readonly minorVersion: number;
   /** The chart's folder, by which a version manager picks its Helm. */
   readonly cwd: string;
   readonly timeoutSeconds: number;
+  readonly permissions: Permissions;
 }
 
 export interface TemplateOptions {
@@ -27,83 +26,71 @@ export interface TemplateOptions {
   readonly namespace: string;
   /** YAML texts. Later ones win. */
   readonly values: readonly string[];
+  /** As for `--set-file`, each with its file's text. */
+  readonly texts: readonly { readonly key: string; readonly text: string }[];
   /** Further flags of `helm template`. */
   readonly flags: readonly string[];
-  readonly allowFetch: boolean;
 }
 
-const versions = new StampedCache<number>();
-
 /** Throws a `RenderError`. */
-export async function findHelm(cwd: string, timeoutSeconds: number): Promise<Helm> {
+export async function findHelm(project: Project, cwd: string, timeoutSeconds: number, task: Task): Promise<Helm> {
   const path = findProgram('helm');
   if (path === undefined)
     throw new RenderError(
-      'This chart is not measured, since helm is not on the PATH. Install Helm 3 or 4, or leave charts out with --sources or with "ignore" in .kubefit.yaml.',
-      undefined,
-      false,
+      'This chart is not measured, since helm is not on the PATH. ' +
+        'Install Helm 3 or 4, or leave charts out with --sources or with "ignore" in .kubefit.yaml.',
+      { reason: 'needs-program', isPassing: true },
     );
-  const ask = async (scratch: string): Promise<number> => {
-    const answer = await runProgram(path, ['version', '--short'], {
-      cwd,
-      env: environmentWithoutCluster(scratch),
-      timeoutSeconds,
-    });
-    return Number(/\bv(\d+)\./.exec(answer.toString())?.[1] ?? 3);
-  };
+  const { trusted, allowFetch } = project.options;
+  const options = { cwd, timeoutSeconds, permissions: { trusted, allowFetch } };
+  const make = (shared: Task): Promise<Buffer> =>
+    runProgram(path, ['version', '--short'], { ...options, task: shared });
   try {
-    return {
-      path,
-      cwd,
-      timeoutSeconds,
-      majorVersion: await versions.get(path, String(statOf(path)?.mtimeMs), () => withScratchFolder(ask)),
-    };
+    const answer = await renderedOnce(project, { key: path, stamp: SAVED.stamp(path) ?? '', make }, task);
+    const [, major = 3, minor = 0] = /\bv(\d+)\.(\d+)/.exec(answer.toString()) ?? [];
+    return { ...options, path, majorVersion: Number(major), minorVersion: Number(minor) };
   } catch (error) {
-    throw error instanceof ProgramError
-      ? new RenderError(`"helm version" failed: ${quoteProgram(error.message, [])}`, undefined, false)
-      : error;
+    if (!(error instanceof ProgramError)) throw error;
+    throw new RenderError(`"helm version" failed: ${quoteProgram(error.complaint || error.message, [])}`, {
+      isPassing: true,
+    });
   }
 }
 
-async function writeFiles(folder: string, files: readonly ChartFile[]): Promise<void> {
-  for (const inner of new Set(files.map(({ name }) => dirname(join(folder, name)))))
-    await mkdir(inner, { recursive: true });
-  for (const { name, data } of files) await writeFile(join(folder, name), data);
+/** Whether Helm could download something for this file. */
+export function wouldFetch({ name, data }: ChartFile): boolean {
+  return /(^|\/)values\.schema\.json$/.test(name) && refersToOtherSchemas(data.toString());
 }
 
 /** Throws a `ProgramError`. */
-export function runTemplate(
-  helm: Helm,
-  chart: Chart,
-  { releaseName, namespace, values, flags, allowFetch }: TemplateOptions,
-): Promise<HelmOutput> {
-  const wouldFetch = ({ name, data }: ChartFile): boolean =>
-    !allowFetch && /(^|\/)values\.schema\.json$/.test(name) && refersToOtherSchemas(data.toString());
-  return withScratchFolder(async (scratch) => {
-    const copy = join(scratch, 'chart');
-    const valuesFiles = values.map((text, index) => ({ name: `values-${index + 1}.yaml`, data: Buffer.from(text) }));
-    // The ignore file has been applied already, and could hide the probes.
-    await writeFiles(copy, [
-      ...chart.files.filter((file) => file.name !== IGNORE_FILE && !wouldFetch(file)),
-      ...probesFor(chart),
-    ]);
-    await writeFiles(scratch, valuesFiles);
+export function runTemplate(helm: Helm, chart: Chart, options: TemplateOptions, task: Task): Promise<HelmOutput> {
+  // The ignore file has been applied already, and could hide the probes.
+  const isCopied = (file: ChartFile): boolean =>
+    file.name !== IGNORE_FILE && (helm.permissions.allowFetch || !wouldFetch(file));
+  return withScratch(async (scratch) => {
+    const copy = scratch.makeFolder('chart');
+    for (const { name, data } of [...chart.files.filter(isCopied), ...probesFor(chart)]) {
+      scratch.write(join(copy, name), data);
+      await task.pause();
+    }
     const args = [
       'template',
-      `--namespace=${namespace}`,
-      ...valuesFiles.map(({ name }) => `--values=${join(scratch, name)}`),
-      ...flags,
+      `--namespace=${options.namespace}`,
+      ...options.values.map((text, index) => `--values=${scratch.write(`values-${index + 1}.yaml`, text)}`),
+      ...options.flags,
+      ...options.texts.map(({ key, text }, index) => {
+        const file = scratch.write(`text-${index + 1}`, text);
+        return `--set-file=${key}=${file.replace(/[\\,]/g, '\\$&')}`;
+      }),
       '--',
-      releaseName,
+      options.releaseName,
       copy,
     ];
     try {
-      return readOutput(
-        (await runProgram(helm.path, args, { ...helm, env: environmentWithoutCluster(scratch) })).toString(),
-      );
+      return readOutput((await runProgram(helm.path, args, { ...helm, task })).toString());
     } catch (error) {
       throw error instanceof ProgramError
-        ? new ProgramError(error.message.replaceAll(copy, helm.cwd), error.hasEnded)
+        ? new ProgramError(error.message, error.complaint?.replaceAll(copy, helm.cwd))
         : error;
     }
   });

@@ -21,7 +21,11 @@ function oncePerRendering<Result>(
   make: (rendered: RenderedChart) => Promise<Result>,
 ): (rendered: RenderedChart) => Promise<Result> {
   const results = new WeakMap<RenderedChart, Promise<Result>>();
-  return (rendered) => results.get(rendered) ?? results.set(rendered, make(rendered)).get(rendered)!;
+  return (rendered) => {
+    const result = results.get(rendered) ?? make(rendered);
+    results.set(rendered, result);
+    return result;
+  };
 }
 
 export const weigh = oncePerRendering(({ record }) => new Task().run(secretSizeOf(record)));

@@ -13,16 +13,16 @@ import { locationIn } from '../../core/yaml/place';
 import { shortPath } from '../../workspace/path-settings';
 import type { JudgeOptions, Project } from '../../workspace/project';
 import { OnSave, notRendered, shownIn } from '../rendering';
-import type { Task } from '../../host/task';
+import { Task } from '../../host/task';
 import { buildTree, type Build } from './build';
-import { isKustomization, kustomizations } from './locate';
+import { isKustomization, kustomizationAt } from './locate';
 import { KustomizeTree } from './tree';
 
 const NO_BUILD: Build = { objects: [], problems: [] };
 
 /** kustomize refuses one that is empty, as a scaffold's often is. */
-function buildIfWhole(project: Project, tree: KustomizeTree): Promise<Build> | Build {
-  const value = tree.kustomizations[0]?.value;
+function buildIfWhole(project: Project, tree: KustomizeTree, task: Task): Promise<Build> | Build {
+  const value = tree.top?.value;
   const isEmpty =
     value &&
     getEntries(value).every(
@@ -34,7 +34,7 @@ function buildIfWhole(project: Project, tree: KustomizeTree): Promise<Build> | B
     );
   return isComponent(value) || (isEmpty && (value.kind === 'mapping' || value.kind === 'null'))
     ? NO_BUILD
-    : buildTree(project, tree);
+    : buildTree(project, tree, task);
 }
 
 /** It is the kustomization that gets applied, so its settings count, unless only the source file has a `paths` entry. */
@@ -65,20 +65,21 @@ export function findKustomizations(project: Project, { files }: Selection, users
   const chosen = [...new Set([...files.filter(isKustomization), ...users.values()])].filter(
     (file) => !project.configs.ignores(file),
   );
-  const inputs = chosen.flatMap((file) => new KustomizeTree(file).inputs);
+  const inputs = chosen.flatMap((file) => new KustomizeTree(project, file).inputs);
   const claimed = new Set([...chosen, ...users.keys(), ...inputs.map(({ file }) => file)]);
   for (const { role, file } of inputs) if (role === 'resource') claimed.delete(file);
   const built = project.usesSource('kustomize') ? chosen : [];
   return { claimed, deliveries: built.map((path) => ({ inputs: { source: 'kustomize', path }, isDefault: true })) };
 }
 
-export async function renderDelivery(project: Project, { path }: Inputs): Promise<Rendered> {
-  const tree = new KustomizeTree(path);
-  const { objects, problems } = await buildIfWhole(project, tree);
+export async function renderDelivery(project: Project, { path, parameters }: Inputs, task: Task): Promise<Rendered> {
+  const tree = new KustomizeTree(project, path, parameters?.kustomize);
+  const { objects, problems } = await buildIfWhole(project, tree, task);
   return {
     objects: objects.filter(({ origin }) => !project.configs.ignores(origin.extent.file)),
     findings: problems.map(notRendered),
     parts: [...tree.entries.keys()],
+    reads: tree.reads,
   };
 }
 
@@ -91,16 +92,16 @@ export async function analyseOpenPart(
   file: string,
   task: Task,
 ): Promise<Analysis> {
-  if (!kustomizations.get(kustomization)) return NOTHING;
+  if (!kustomizationAt(project, kustomization)) return NOTHING;
   const { objects, problems } = await savedBuilds.get(project, kustomization, async () =>
-    buildIfWhole(project, new KustomizeTree(kustomization)),
+    buildIfWhole(project, new KustomizeTree(project, kustomization), new Task()),
   );
   await task.pause();
   const shown = file === kustomization ? objects : objects.filter(({ inputs }) => inputs.includes(file));
   const reports = (await judgeTogether(project, shown, task)).map((report, index): Report => {
     const place =
       file === kustomization
-        ? locationIn(file, project.files.yaml(file), shown[index]!.entry ?? [])
+        ? locationIn(file, project.files.yaml(file), shown[index]?.entry ?? [])
         : startOfFile(file);
     const findings = report.findings.map((finding) => shownIn(place, finding));
     return { ...report, findings, spans: [{ line: place.range.start.line + 1, endLine: place.range.end.line + 1 }] };

@@ -1,38 +1,25 @@
-/** Builds a kustomization with the user's `kustomize`, or else `kubectl`. */
-import { realpathSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { DEFAULT_TIMEOUT_SECONDS } from '../../core/settings/programs';
+/** From a kustomization to its objects. */
+import { isAbsolute, resolve } from 'node:path';
 import { provenanceOf, withoutProvenance, wrapperFor } from './provenance';
 import type { SourceObject, SourceProblem } from '../../core/model/source';
 import { startOfFile } from '../../core/text/location';
 import { YamlFile } from '../../core/yaml/file';
 import { manifestOf } from '../../core/yaml/objects';
-import { relativePosix } from '../../host/files';
-import {
-  ProgramError,
-  environmentWithoutCluster,
-  findProgram,
-  inTurn,
-  runProgram,
-  withScratchFolder,
-} from '../../host/program';
-import type { Project } from '../../workspace/project';
-import {
-  HOW_TO_ALLOW_FETCH,
-  RenderError,
-  StampedCache,
-  problemOf,
-  quoteProgram,
-  requireTrust,
-  type Rendering,
-} from '../rendering';
+import { realPathOf } from '../../host/disk';
+import { SAVED } from '../../host/files';
+import { relativePosix } from '../../host/paths';
+import { ProgramError } from '../../host/program';
+import { withScratch } from '../../host/scratch';
 import { Task } from '../../host/task';
-import { kustomizationIn } from './locate';
+import type { Project } from '../../workspace/project';
+import { RenderError, problemOf, requireTrust, type Rendering } from '../rendering';
+import { renderedOnce } from '../renderings';
+import { TreeCopy } from './copy';
+import { failureOf, refuseToFetch } from './failure';
+import { KUSTOMIZATION_FILE, kustomizationIn, type Kustomization } from './locate';
 import { Origins, type Source } from './origins';
-import { secretsOf } from './secrets';
+import { builderFor, runBuild, type Builder } from './program';
 import { KustomizeTree } from './tree';
-import { KUSTOMIZE_SETTING } from './settings';
 
 export interface BuiltObject extends SourceObject, Source {}
 
@@ -40,107 +27,41 @@ export interface Build extends Rendering {
   readonly objects: readonly BuiltObject[];
 }
 
-interface Builder {
-  readonly program: string;
-  readonly args: readonly string[];
-  readonly timeoutSeconds: number;
-  readonly allowFetch: boolean;
+interface Output {
+  readonly text: string;
+  /** From a path that kustomize gives as an object's origin to the user's file. */
+  fileOf(origin: string): string;
 }
 
-function builderFor(project: Project, file: string): Builder {
-  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, loadOutsideRoot } = project.setting(KUSTOMIZE_SETTING, file) ?? {};
-  const kustomize = findProgram('kustomize');
-  const program = kustomize ?? findProgram('kubectl');
-  if (program === undefined)
-    throw new RenderError(
-      'This kustomization is not measured, since neither kustomize nor kubectl is on the PATH. Install one, or leave kustomizations out with --sources or with "ignore" in .kubefit.yaml.',
-    );
-  const args = [
-    kustomize ? 'build' : 'kustomize',
-    ...(loadOutsideRoot ? ['--load-restrictor=LoadRestrictionsNone'] : []),
-  ];
-  return { program, args, timeoutSeconds, allowFetch: project.options.allowFetch ?? false };
-}
-
-/** kustomize has no switch for this, so its inputs are looked through first. */
-function refuseToFetch({ remotes, kustomizations }: KustomizeTree): void {
-  const [remote] = remotes;
-  if (remote)
-    throw new RenderError(
-      `Not built, since kustomize would fetch ${remote.target.replace(/\/\/[^/@]*@/, '//')}. To let it, ${HOW_TO_ALLOW_FETCH}.`,
-      remote.location,
-    );
-  for (const { file, yaml } of kustomizations) {
-    const broken = yaml.documents.find(({ refusal }) => refusal);
-    const offset = broken && broken.start + broken.refusal!.offset;
-    if (offset !== undefined)
-      throw new RenderError(`This kustomization cannot be read. ${broken!.refusal!.message}`, {
-        file,
-        range: yaml.text.rangeOf({ start: offset, end: offset }),
-      });
-  }
-}
-
-function adviceFor(message: string, folder: string): string {
-  if (/--enable-helm|external plugins disabled|alpha-plugins|unable to find plugin root/.test(message))
-    return 'kubefit runs no plugins. Build it yourself, and pipe the result to "kubefit check -".';
-  return /is not in or below/.test(message)
-    ? 'If that is meant, set kustomize.loadOutsideRoot in .kubefit.yaml.'
-    : `Mend it until "kustomize build" works in ${basename(folder)}.`;
-}
-
-function failureOf({ message, hasEnded }: ProgramError, tree: KustomizeTree, { allowFetch }: Builder): RenderError {
-  if (!hasEnded)
-    return new RenderError(
-      `This kustomization is not measured: ${message} kustomize.timeoutSeconds in .kubefit.yaml sets the time limit.`,
-      undefined,
-      false,
-    );
-  // kustomize first tries every folder as a file, and reports that too.
-  const cause = message.replace(
-    /accumulating resources: accumulation err='accumulating resources from '[^']*': [^]*?(must resolve to a file|is a directory)': |recursed accumulation of path '[^']*': /g,
-    '',
-  );
-  return new RenderError(
-    `kustomize cannot build this: ${quoteProgram(cause, secretsOf(tree)).replace(/\.?$/, '.')} ${adviceFor(message, dirname(tree.file))}`,
-    undefined,
-    !allowFetch,
-  );
-}
-
-/** The output, and the folder that the origins in it start from. */
-function run(tree: KustomizeTree, builder: Builder): Promise<{ output: string; from: string }> {
-  return withScratchFolder(async (scratch) => {
-    const folder = dirname(tree.file);
-    const way = relativePosix(scratch, realpathSync(folder));
-    await writeFile(join(scratch, 'kustomization.yaml'), wrapperFor(way, tree.kustomizations[0]?.value));
-    const env = { ...environmentWithoutCluster(scratch), ...(!builder.allowFetch && { GIT_ALLOW_PROTOCOL: 'none' }) };
+function run(tree: KustomizeTree, { folder, value }: Kustomization, builder: Builder, task: Task): Promise<Output> {
+  return withScratch(async (scratch) => {
+    const real = realPathOf(folder);
     // No relative path leads to another Windows drive, and kustomize takes no other.
-    const output = await runProgram(builder.program, [...builder.args, isAbsolute(way) ? folder : scratch], {
-      ...builder,
-      cwd: folder,
-      env,
-    });
-    return { output: output.toString(), from: scratch };
+    const isOutOfReach = isAbsolute(relativePosix(scratch.path, real));
+    const copy = tree.isEdited || isOutOfReach ? new TreeCopy(tree, scratch) : undefined;
+    scratch.write(KUSTOMIZATION_FILE, wrapperFor(relativePosix(scratch.path, copy?.placeOf(folder) ?? real), value));
+    const fileOf = (origin: string): string => {
+      const path = resolve(scratch.path, origin);
+      return copy ? (copy.originalOf(path) ?? tree.file) : resolve(folder, relativePosix(real, path));
+    };
+    try {
+      return { text: await runBuild(builder, scratch.path, folder, task), fileOf };
+    } catch (error) {
+      throw error instanceof ProgramError ? failureOf(error, tree, builder) : error;
+    }
   });
 }
 
-async function build(tree: KustomizeTree, builder: Builder): Promise<Build> {
-  const { output, from } = await inTurn(() => run(tree, builder)).catch((error: unknown) =>
-    Promise.reject(error instanceof ProgramError ? failureOf(error, tree, builder) : error),
-  );
-  const manifest = manifestOf(tree.file, await new Task().run(YamlFile.readInSteps(output)));
-  const folder = dirname(tree.file);
-  const asUserNamesIt = (path: string): string =>
-    resolve(folder, relativePosix(realpathSync(folder), resolve(from, path)));
-  const origins = new Origins(tree);
+async function build(tree: KustomizeTree, top: Kustomization, builder: Builder, task: Task): Promise<Build> {
+  const { text, fileOf } = await run(tree, top, builder, task);
+  const manifest = manifestOf(tree.file, await task.run(YamlFile.readInSteps(text)));
+  const origins = new Origins(tree, task);
   const objects: BuiltObject[] = [];
   for (const { value } of manifest.objects) {
     const provenance = provenanceOf(value);
-    const source = await origins.sourceOf(value, provenance && { ...provenance, file: asUserNamesIt(provenance.file) });
     objects.push({
-      ...source,
-      value: withoutProvenance(value, tree.kustomizations[0]?.value),
+      ...(await origins.sourceOf(value, provenance && { ...provenance, file: fileOf(provenance.file) })),
+      value: withoutProvenance(value, top.value),
       source: 'kustomize',
       builtFrom: tree.file,
       certainty: 'exact',
@@ -156,23 +77,26 @@ async function build(tree: KustomizeTree, builder: Builder): Promise<Build> {
   return { objects, problems };
 }
 
-const builds = new StampedCache<Build>();
-
 /** The program runs only where a file has changed since the last call. A failure is among the problems. */
-export async function buildTree(project: Project, tree: KustomizeTree): Promise<Build> {
+export async function buildTree(project: Project, tree: KustomizeTree, task: Task): Promise<Build> {
   try {
+    const { file, top, parameters } = tree;
+    if (!top) throw new RenderError('This folder has no kustomization.');
     requireTrust(project);
-    const builder = builderFor(project, tree.file);
-    if (!builder.allowFetch) refuseToFetch(tree);
-    return await builds.get(tree.file, JSON.stringify(builder) + tree.stamp, () => build(tree, builder));
+    const builder = builderFor(project, file, parameters.loadOutsideRoot);
+    if (!builder.permissions.allowFetch) refuseToFetch(tree);
+    const request = {
+      key: JSON.stringify([file, builder.args, tree.isEdited && parameters]),
+      stamp: JSON.stringify([builder, tree.reads.map((path) => [path, SAVED.stamp(path)])]),
+      make: (shared: Task) => build(tree, top, builder, shared),
+      bytesOf: ({ objects }: Build) => objects.reduce((sum, { value }) => sum + value.bytes, 0),
+    };
+    return await renderedOnce(project, request, task);
   } catch (error) {
     return { objects: [], problems: [problemOf(error, tree.file)] };
   }
 }
 
-export async function buildKustomization(project: Project, folder: string): Promise<Build> {
-  const file = kustomizationIn(folder);
-  return file === undefined
-    ? { objects: [], problems: [{ location: startOfFile(folder), message: 'This folder has no kustomization.' }] }
-    : buildTree(project, new KustomizeTree(file));
+export function buildKustomization(project: Project, folder: string): Promise<Build> {
+  return buildTree(project, new KustomizeTree(project, kustomizationIn(folder) ?? folder), new Task());
 }

@@ -9,18 +9,18 @@ export const kustomize: Feature = {
     kind: 'kustomize',
 
     async find(project, selection) {
-      const users = usersOf(selection.files);
+      const users = usersOf(project, selection.files);
       if (users.size === 0 && !selection.files.some(isKustomization)) return undefined;
       return (await import('./analyse')).findKustomizations(project, selection, users);
     },
 
-    render: async (project, inputs) => (await import('./analyse')).renderDelivery(project, inputs),
+    render: async (project, inputs, task) => (await import('./analyse')).renderDelivery(project, inputs, task),
     judge: async (project, object, options) => (await import('./analyse')).judgeBuilt(project, object, options),
 
-    needsRendering: (_project, file) => isKustomization(file) || usersOf([file]).size > 0,
+    needsRendering: (project, file) => isKustomization(file) || usersOf(project, [file]).size > 0,
 
     async analyseOpenFile(project, file, task) {
-      const kustomization = isKustomization(file) ? file : usersOf([file]).get(file);
+      const kustomization = isKustomization(file) ? file : usersOf(project, [file]).get(file);
       return kustomization === undefined
         ? undefined
         : (await import('./analyse')).analyseOpenPart(project, kustomization, file, task);

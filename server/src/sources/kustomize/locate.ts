@@ -4,47 +4,79 @@ import { isInline, isRemote, referencesOf, type Reference } from './references';
 import { NULL } from '../../core/model/build';
 import type { Value } from '../../core/model/value';
 import { YamlFile } from '../../core/yaml/file';
-import { FileCache, Files, foldersInRepository } from '../../host/files';
+import { realPathOf } from '../../host/disk';
+import { FileCache, SAVED, foldersInRepository } from '../../host/files';
+import type { Project, ProjectCache } from '../../workspace/project';
 
-const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const KUSTOMIZATION_FILE = 'kustomization.yaml';
+const NAMES = [KUSTOMIZATION_FILE, 'kustomization.yml', 'Kustomization'];
 
 export interface Kustomization {
+  /** For one that a deployer generates, this is its folder. */
   readonly file: string;
+  readonly folder: string;
   readonly yaml: YamlFile;
   /** Undefined where it cannot be read. */
   readonly value: Value | undefined;
   readonly references: readonly Reference[];
 }
 
-export const disk = new Files();
-
-export const kustomizations = new FileCache(disk, (file): Kustomization => {
-  const yaml = YamlFile.read(disk.read(file));
+function readKustomization(file: string): Kustomization {
+  const yaml = YamlFile.read(SAVED.read(file));
   const values = yaml.documents.map(({ tree }) => tree?.root.value);
   const value = values.includes(undefined) ? undefined : (values.find((candidate) => candidate !== NULL) ?? NULL);
-  return { file, yaml, value, references: referencesOf(value ?? NULL) };
-});
+  return { file, folder: dirname(file), yaml, value, references: referencesOf(value ?? NULL) };
+}
+
+const KUSTOMIZATIONS: ProjectCache<FileCache<Kustomization>> = {
+  lifetime: 'project',
+  create: () => new FileCache(SAVED, readKustomization),
+};
+
+/** Undefined where there is no such file. */
+export function kustomizationAt(project: Project, file: string): Kustomization | undefined {
+  return project.cached(KUSTOMIZATIONS).get(file);
+}
 
 export function isKustomization(file: string): boolean {
   return NAMES.includes(basename(file));
 }
 
+/** The files that would make a folder a kustomization. */
+export function candidatesIn(folder: string): string[] {
+  return NAMES.map((name) => join(folder, name));
+}
+
 /** Its file. */
 export function kustomizationIn(folder: string): string | undefined {
-  return NAMES.map((name) => join(folder, name)).find((file) => disk.stamp(file));
+  return candidatesIn(folder).find((file) => SAVED.stamp(file));
+}
+
+/** To kustomize, `..` starts from where a linked folder really is. The user's spelling is kept where it leads there too. */
+export function resolveFrom(folder: string, target: string): string {
+  const written = resolve(folder, target);
+  if (!target.includes('..')) return written;
+  const real = resolve(realPathOf(folder), target);
+  return real === written || realPathOf(real) === realPathOf(written) ? written : real;
 }
 
 /** Undefined for a URL, and for what is written in place. */
-export function pathOf(reference: Reference, kustomization: string): string | undefined {
-  return isInline(reference) || isRemote(reference) ? undefined : resolve(dirname(kustomization), reference.target);
+export function pathOf(reference: Reference, { folder }: Kustomization): string | undefined {
+  return isInline(reference) || isRemote(reference) ? undefined : resolveFrom(folder, reference.target);
 }
 
-/** For each file in `folder` that a kustomization above takes as a patch, data or a setting, and none as a resource: that kustomization. */
-function usersIn(folder: string): Map<string, string> {
-  const above = foldersInRepository(folder).flatMap((candidate) => kustomizationIn(candidate) ?? []);
-  const uses = above.flatMap((user) =>
-    (kustomizations.get(user)?.references ?? []).map((reference) => ({
-      user,
+/** The kustomizations in `folder` and above it, nearest first. */
+export function kustomizationsAbove(project: Project, folder: string): Kustomization[] {
+  return foldersInRepository(folder)
+    .flatMap((candidate) => kustomizationIn(candidate) ?? [])
+    .flatMap((file) => kustomizationAt(project, file) ?? []);
+}
+
+/** The files that a kustomization above `folder` takes as a patch, data or a setting, and none as a resource. */
+function usersIn(project: Project, folder: string): Map<string, string> {
+  const uses = kustomizationsAbove(project, folder).flatMap((user) =>
+    user.references.map((reference) => ({
+      user: user.file,
       role: reference.role,
       file: pathOf(reference, user) ?? '',
     })),
@@ -55,15 +87,13 @@ function usersIn(folder: string): Map<string, string> {
 }
 
 /** Those of `files` that are not whole objects to kustomize, each with the kustomization that uses it. */
-export function usersOf(files: readonly string[]): Map<string, string> {
-  const byFolder = new Map([...new Set(files.map((file) => dirname(file)))].map((folder) => [folder, usersIn(folder)]));
+export function usersOf(project: Project, files: readonly string[]): Map<string, string> {
+  const folders = new Set(files.map((file) => dirname(file)));
+  const byFolder = new Map([...folders].map((folder) => [folder, usersIn(project, folder)]));
   return new Map(
-    files.flatMap((file) =>
-      [byFolder.get(dirname(file))!.get(file)].flatMap((user) => (user === undefined ? [] : [[file, user] as const])),
-    ),
+    files.flatMap((file) => {
+      const user = byFolder.get(dirname(file))?.get(file);
+      return user === undefined ? [] : [[file, user] as const];
+    }),
   );
-}
-
-export function isKustomizeInput(file: string): boolean {
-  return usersOf([file]).size > 0;
 }

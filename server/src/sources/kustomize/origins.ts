@@ -11,8 +11,9 @@ import { startOfFile, type Location } from '../../core/text/location';
 import { YamlFile } from '../../core/yaml/file';
 import { manifestOf } from '../../core/yaml/objects';
 import { locationIn } from '../../core/yaml/place';
-import { Task } from '../../host/task';
-import { disk, type Kustomization } from './locate';
+import type { Task } from '../../host/task';
+import { SAVED } from '../../host/files';
+import type { Kustomization } from './locate';
 import type { KustomizeTree } from './tree';
 
 export interface Source {
@@ -29,7 +30,10 @@ const identify = ({ value }: SourceObject): Identity => identityOf(value);
 export class Origins {
   private readonly written = new Map<string, readonly SourceObject[]>();
 
-  constructor(private readonly tree: KustomizeTree) {}
+  constructor(
+    private readonly tree: KustomizeTree,
+    private readonly task: Task,
+  ) {}
 
   /** `provenance.file` is absolute. */
   async sourceOf(built: Mapping, provenance: Provenance | undefined): Promise<Source> {
@@ -38,7 +42,7 @@ export class Origins {
       !provenance.isRemote &&
       (provenance.isGenerated ? this.generated(built, provenance.file) : await this.resource(built, provenance.file));
     if (found) return found;
-    const isLocal = provenance && !provenance.isRemote && disk.stamp(provenance.file);
+    const isLocal = provenance && !provenance.isRemote && SAVED.stamp(provenance.file);
     const headline = isLocal
       ? startOfFile(provenance.file)
       : (this.tree.remotes[0]?.location ?? startOfFile(this.tree.file));
@@ -46,12 +50,11 @@ export class Origins {
   }
 
   private async objectsIn(file: string): Promise<readonly SourceObject[]> {
-    if (!this.written.has(file))
-      this.written.set(
-        file,
-        manifestOf(file, await new Task().run(YamlFile.readInSteps(disk.readIfPresent(file) ?? ''))).objects,
-      );
-    return this.written.get(file)!;
+    const known = this.written.get(file);
+    if (known) return known;
+    const { objects } = manifestOf(file, await this.task.run(YamlFile.readInSteps(SAVED.readIfPresent(file) ?? '')));
+    this.written.set(file, objects);
+    return objects;
   }
 
   private async resource(built: Mapping, file: string): Promise<Source | undefined> {

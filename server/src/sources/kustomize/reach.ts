@@ -1,16 +1,10 @@
-import { kustomizationIn, kustomizations, pathOf } from './locate';
+import type { Inputs } from '../../workspace/delivery';
+import type { Project } from '../../workspace/project';
+import { KustomizeTree } from './tree';
 
 /** A kustomization, its bases, and the files of their resources. */
-export function kustomizedFiles(folder: string): string[] {
-  const files = new Set([kustomizationIn(folder) ?? []].flat());
-  const unread = [...files];
-  for (const file of unread) {
-    for (const reference of kustomizations.get(file)?.references ?? []) {
-      const path = reference.role === 'resource' ? pathOf(reference, file) : undefined;
-      const base = path === undefined ? undefined : kustomizationIn(path);
-      if (base !== undefined && !files.has(base)) unread.push(base);
-      if (path !== undefined) files.add(base ?? path);
-    }
-  }
-  return [...files];
+export function kustomizedFiles(project: Project, { path, parameters }: Pick<Inputs, 'path' | 'parameters'>): string[] {
+  const { kustomizations, inputs } = new KustomizeTree(project, path, parameters?.kustomize);
+  const written = kustomizations.filter(({ file, folder }) => file !== folder);
+  return [...new Set([...written, ...inputs.filter(({ role }) => role === 'resource')].map(({ file }) => file))];
 }

@@ -2,14 +2,14 @@ import { generatorsOf } from './references';
 import { getEntries, getString } from '../../core/model/access';
 import { NULL } from '../../core/model/build';
 import { YamlFile } from '../../core/yaml/file';
-import { disk } from './locate';
+import { SAVED } from '../../host/files';
 import type { Input, KustomizeTree } from './tree';
 
 /** A line that is no `KEY=VALUE` is what kustomize complains of, and quotes. */
 const valueIn = (assignment: string): string => assignment.replace(/^[^=]*=/, '');
 
 function secretsIn({ file, reference }: Input): string[] {
-  const text = disk.readIfPresent(file) ?? '';
+  const text = SAVED.readIfPresent(file) ?? '';
   if (/^secretGenerator$/i.test(String(reference.path[0])))
     return text.split('\n').flatMap((line) => [line, valueIn(line)]);
   if (!text.includes('Secret')) return [];

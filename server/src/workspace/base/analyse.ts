@@ -9,7 +9,7 @@ import { NOTHING, type Analysis } from '../../rules/analysis';
 import { analysePaths } from '../analyse';
 import { InputError } from '../../host/errors';
 import { isInside, statOf } from '../../host/files';
-import { withScratchFolder } from '../../host/program';
+import { withScratch } from '../../host/scratch';
 import { Project } from '../project';
 import { Task } from '../../host/task';
 import { findCommit, writeCommit } from './git';
@@ -45,7 +45,7 @@ export async function analyseBase(
   const outside = roots.find((root) => !isInside(top, root));
   if (outside !== undefined)
     throw new InputError(`--base compares within one repository, and ${outside} is outside ${top}.`);
-  return withScratchFolder(async (copy) => {
+  return withScratch(async ({ path: copy }) => {
     await writeCommit(top, commit, copy);
     // Searches for Makefiles, charts and ignore files stop at the top of a repository.
     mkdirSync(join(copy, '.git'));

@@ -21,14 +21,21 @@ interface Blob {
 async function git(cwd: string, args: readonly string[], input?: string): Promise<Buffer> {
   const program = findProgram('git');
   if (program === undefined) throw new InputError('--base needs git, which is not on the PATH.');
-  const env = { ...process.env, GIT_NO_LAZY_FETCH: '1', GIT_TERMINAL_PROMPT: '0' };
-  return runProgram(program, args, { cwd, env, input, timeoutSeconds: TIMEOUT_SECONDS, maxBytes: 4 * MAX_FILE_BYTES });
+  // Only the command line compares with a base, and there the user's call is the trust.
+  const permissions = { trusted: true };
+  return runProgram(program, args, {
+    cwd,
+    permissions,
+    input,
+    timeoutSeconds: TIMEOUT_SECONDS,
+    maxBytes: 4 * MAX_FILE_BYTES,
+  });
 }
 
 function explaining(advice: string): (error: unknown) => never {
   return (error) => {
     throw error instanceof ProgramError
-      ? new InputError(`${advice} git said: ${quoteProgram(error.message, [])}`)
+      ? new InputError(`${advice} git said: ${quoteProgram(error.complaint || error.message, [])}`)
       : error;
   };
 }

@@ -41,7 +41,7 @@ export async function namesakesIn(
   const builders = files.filter(
     (file) =>
       isKustomization(file) &&
-      new KustomizeTree(file).inputs.some((input) => input.file === ownFile || holders.has(input.file)),
+      new KustomizeTree(saved, file).inputs.some((input) => input.file === ownFile || holders.has(input.file)),
   );
   if (holders.size + builders.length === 0) return [];
   const { reports } = await analysePaths(saved, [...holders, ...builders], task);

@@ -87,7 +87,7 @@ function filesToFix(project: Project, { roots, files }: Selection): { file: stri
         'kubefit fix changes the YAML that is generated from it: name that, or the folder.',
     );
   const manifests = files.filter((file) => isManifestPath(file) && !named.has(file));
-  const patches = usersOf(manifests);
+  const patches = usersOf(project, manifests);
   return [
     ...files.filter((file) => named.has(file)).map((file) => ({ file, isNamed: true })),
     ...manifests.filter((file) => !patches.has(file)).map((file) => ({ file, isNamed: false })),

@@ -5,6 +5,7 @@ import type { ChartFile } from './chart';
 /** Helm's own limit on an unpacked chart. */
 export const MAX_CHART_BYTES = 100 * 1024 * 1024;
 const BLOCK = 512;
+const NANOSECONDS = 1_000_000_000n;
 
 function textIn(bytes: Buffer, start = 0, length = bytes.length): string {
   return bytes.toString('utf8', start, start + length).replace(/\0.*/s, '');
@@ -25,7 +26,8 @@ export function unpack(archive: Buffer): ChartFile[] {
       .split(/[\\/]/)
       .filter((step) => step !== '' && step !== '.');
     if (steps.includes('..')) throw new Error('it has a file outside its own folder');
-    if (type === '0' && steps.length > 1) files.push({ name: steps.slice(1).join('/'), data });
+    const modified = BigInt(parseInt(textIn(tar, at + 136, 12), 8) || 0) * NANOSECONDS;
+    if (type === '0' && steps.length > 1) files.push({ name: steps.slice(1).join('/'), data, modified });
     longName = type === 'L' ? textIn(data) : type === 'x' ? /^\d+ path=(.*)$/m.exec(data.toString())?.[1] : undefined;
     at += BLOCK + Math.ceil(size / BLOCK) * BLOCK;
   }

@@ -4,6 +4,7 @@ import type { Mapping } from '../../../core/model/value';
 import { readValues, YamlError } from '../../../core/yaml/values';
 
 export const CHART_FILE = 'Chart.yaml';
+export const VALUES_FILE = 'values.yaml';
 
 export interface ChartFile {
   /** From the chart's folder, with forward slashes. An archive under `charts/` counts as a folder. */

@@ -1,0 +1,5 @@
+import { availableParallelism } from 'node:os';
+
+export { homedir as homeFolder } from 'node:os';
+
+export const CORES = availableParallelism();

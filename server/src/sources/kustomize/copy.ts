@@ -1,0 +1,64 @@
+/** A copy of all that a kustomization reads, so that it can be edited and built without a change to the user's files. */
+import { join, resolve } from 'node:path';
+import { getMapping, setIn } from '../../core/model/access';
+import { stringValue } from '../../core/model/build';
+import { toJson } from '../../core/model/plain';
+import { readBytes, realPathOf } from '../../host/disk';
+import { reasonOf } from '../../host/errors';
+import { SAVED } from '../../host/files';
+import { relativePosix, unrooted } from '../../host/paths';
+import type { Scratch } from '../../host/scratch';
+import { RenderError } from '../rendering';
+import { KUSTOMIZATION_FILE, kustomizationIn, pathOf, type Kustomization } from './locate';
+import type { KustomizeTree } from './tree';
+
+/** The copy has no links, so each base is named by where it really is. */
+function textOf(kustomization: Kustomization, isEdited: boolean): string {
+  const written = getMapping(kustomization.value);
+  let value = written;
+  for (const reference of kustomization.references) {
+    const path = pathOf(reference, kustomization);
+    if (!value || path === undefined || kustomizationIn(path) === undefined) continue;
+    const [from, to] = [realPathOf(kustomization.folder), realPathOf(path)];
+    if (resolve(from, reference.target) !== to)
+      value = setIn(value, reference.path, stringValue(relativePosix(from, to)));
+  }
+  return value && (isEdited || value !== written) ? toJson(value) : kustomization.yaml.text.toString();
+}
+
+export class TreeCopy {
+  private readonly originals = new Map<string, string>();
+
+  /** Throws a `RenderError`. */
+  constructor(
+    tree: KustomizeTree,
+    private readonly scratch: Scratch,
+  ) {
+    for (const { file, user, reference } of tree.inputs)
+      if (SAVED.stamp(file)) this.add(this.placeOf(user.folder, reference.target), file);
+    for (const each of tree.kustomizations)
+      this.add(
+        this.placeOf(each.folder, KUSTOMIZATION_FILE),
+        each.file,
+        textOf(each, each === tree.top && tree.isEdited),
+      );
+  }
+
+  /** Where the copy has what a kustomization in `folder` calls `target`. */
+  placeOf(folder: string, target = ''): string {
+    return join(this.scratch.path, 'copy', unrooted(resolve(realPathOf(folder), target)));
+  }
+
+  originalOf(place: string): string | undefined {
+    return this.originals.get(place);
+  }
+
+  private add(place: string, original: string, text?: string): void {
+    try {
+      this.scratch.write(place, text ?? readBytes(original));
+    } catch (error) {
+      throw new RenderError(`Cannot copy ${original} for the build: ${reasonOf(error)}.`, { isPassing: true });
+    }
+    this.originals.set(place, original);
+  }
+}
