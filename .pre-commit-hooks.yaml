@@ -3,6 +3,6 @@
   description: Refuses Kubernetes objects that a cluster would refuse for their size.
   language: node
   entry: kubefit check
-  # A changed file may be one part of a chart, a kustomization or a Go package, so the whole repository is checked.
+  # A file of any type, even a deleted one, may be a part of a chart or a generator's input. So all is checked, always.
   pass_filenames: false
-  files: '(?i)\.(ya?ml|json|go|tpl)$'
+  always_run: true

@@ -7,6 +7,7 @@ import { kustomize } from './sources/kustomize/feature';
 import { manifests } from './sources/manifests/feature';
 import { copies } from './workspace/copies/feature';
 import type { Feature } from './workspace/feature';
+import { leniency } from './workspace/leniency/feature';
 import { sizes } from './workspace/sizes';
 
 /** Hooks run in this order: manifests are what no other source claims, and copies are folded together last. */
@@ -20,4 +21,5 @@ export const FEATURES: readonly Feature[] = [
   argocd,
   applyMode,
   copies,
+  leniency,
 ];

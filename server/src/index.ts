@@ -19,6 +19,7 @@ export { InputError } from './host/errors';
 export { isFolder } from './host/files';
 export { Cancelled } from './host/task';
 export { GROWTH } from './rules/growth';
+export { REASONS } from './rules/reasons';
 export type { Flag, FlagForm } from './settings/declare';
 export { ConfigError } from './settings/read';
 export type * from './workspace/check/types';

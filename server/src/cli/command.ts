@@ -21,7 +21,7 @@ export interface Command {
 /** The arguments of one command. Wrong ones throw an `InputError` that names them. */
 export class Call {
   readonly positionals: readonly string[];
-  private readonly values = new Map<string, string[]>();
+  private readonly given: { readonly name: string; readonly value?: string }[] = [];
 
   constructor(args: readonly string[], flags: Flags) {
     const options = Object.fromEntries(
@@ -44,12 +44,12 @@ export class Call {
         throw new InputError(`${token.rawName} needs a value: ${flag.value}.`);
       if (flag.value === undefined && token.value !== undefined)
         throw new InputError(`${token.rawName} takes no value.`);
-      this.values.set(token.name, [...this.all(token.name), token.value ?? '']);
+      this.given.push(token);
     }
   }
 
   has(name: string): boolean {
-    return this.values.has(name);
+    return this.given.some((flag) => flag.name === name);
   }
 
   /** The last value given. */
@@ -59,7 +59,14 @@ export class Call {
 
   /** Of a flag that may be repeated. */
   all(name: string): string[] {
-    return this.values.get(name) ?? [];
+    return this.given.filter((flag) => flag.name === name).map(({ value = '' }) => value);
+  }
+
+  /** The flags that were given, as arguments again. */
+  repeated(isWanted: (name: string) => boolean): string[] {
+    return this.given
+      .filter(({ name }) => isWanted(name))
+      .flatMap(({ name, value }) => [`--${name}`, value ?? []].flat());
   }
 
   count(name: string, least = 1): number | undefined {

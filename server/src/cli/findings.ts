@@ -11,9 +11,9 @@ const SEVERITY_STYLES: Readonly<Record<Severity, Style>> = {
 };
 const MAX_RELATED_LINES = 4;
 
-export function findingText({ location, severity, code, message, related = [] }: Finding): string {
+export function findingText({ location, severity, code, message, related = [], isOld }: Finding): string {
   const place = paint('bold', escapeTerminal(displayLocation(location)));
-  const heading = `${place}: ${paint(SEVERITY_STYLES[severity], severity)} ${code.name}`;
+  const heading = `${place}: ${paint(SEVERITY_STYLES[severity], severity)} ${code.name}${isOld ? ' (the base has it too)' : ''}`;
   const placeOf = (other: Location): string =>
     other.file === location.file ? `line ${other.range.start.line + 1}` : escapeTerminal(displayLocation(other));
   const rows = related
@@ -33,12 +33,14 @@ function placeJson({ file, range }: Location): object {
   };
 }
 
-export function findingJson({ location, severity, code, message, related = [] }: Finding): object {
+export function findingJson({ location, severity, code, message, related = [], reason, isOld }: Finding): object {
   return {
     ...placeJson(location),
     severity,
     code: code.name,
     message,
+    reason,
+    old: isOld,
     related: related.map((entry) => ({ ...placeJson(entry.location), message: entry.message })),
   };
 }

@@ -3,12 +3,10 @@ import { resolve } from 'node:path';
 import { MAX_FILE_BYTES } from '../core/model/capacity';
 import { decodeText } from '../core/text/decode';
 import { formatSize } from '../core/text/format';
-import { InputError } from '../host/errors';
-import { FEATURES } from '../features';
-import { Project } from '../workspace/project';
 import {
   APPLY_MODES,
   FEATURE_FLAGS,
+  InputError,
   createWorkspace,
   type Flag,
   type Workspace,
@@ -76,20 +74,9 @@ async function readStandardInput(): Promise<string> {
 export async function workspaceOf(
   call: Call,
   named: readonly string[] = call.positionals,
-): Promise<{ workspace: Workspace; paths: string[] }> {
+): Promise<{ workspace: Workspace; paths: string[]; standardInput?: string }> {
   const workspace = createWorkspace(projectOptionsOf(call));
-  if (named.includes(STDIN)) workspace.open(resolve(STDIN), await readStandardInput());
-  return { workspace, paths: (named.length > 0 ? named : ['.']).map((path) => resolve(path)) };
-}
-
-export interface Inputs {
-  readonly project: Project;
-  /** Absolute. Standard input is an open file named `-` in the working folder. */
-  readonly roots: readonly string[];
-}
-
-export async function inputsOf(call: Call, paths: readonly string[] = call.positionals): Promise<Inputs> {
-  const project = new Project(projectOptionsOf(call), FEATURES);
-  if (paths.includes(STDIN)) project.files.setOpen(resolve(STDIN), await readStandardInput());
-  return { project, roots: (paths.length > 0 ? paths : ['.']).map((path) => resolve(path)) };
+  const standardInput = named.includes(STDIN) ? resolve(STDIN) : undefined;
+  if (standardInput) workspace.open(standardInput, await readStandardInput());
+  return { workspace, standardInput, paths: (named.length > 0 ? named : ['.']).map((path) => resolve(path)) };
 }

@@ -51,12 +51,17 @@ export function paragraph(text: string, indent: string): string {
     .join('\n');
 }
 
-/** From the working folder, for what is inside it. */
-export function displayPath(path: string): string {
-  const inside = relative(process.cwd(), path);
+/** From the working folder, or from `base`, for what is inside it. */
+export function displayPath(path: string, base = process.cwd()): string {
+  const inside = relative(base, path);
   return (inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : inside || '.').split(sep).join('/');
 }
 
-export function displayLocation({ file, range }: Location): string {
-  return `${displayPath(file)}:${range.start.line + 1}:${range.start.character + 1}`;
+export function displayLocation({ file, range }: Location, base?: string): string {
+  return `${displayPath(file, base)}:${range.start.line + 1}:${range.start.character + 1}`;
+}
+
+/** So that it can be pasted into a shell, and stays one word there. */
+export function shellWord(word: string): string {
+  return /^[\w./:=,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,7 +1,8 @@
-import { nameOf, titleOf } from '../core/measure/fields';
+import { fieldAt, nameOf, titleOf, typeNameOf, type Field } from '../core/measure/fields';
 import { shareOf } from '../core/measure/limits';
 import { repeatsOf, type Repeat } from '../core/measure/repeats';
 import type { SourceObject } from '../core/model/source';
+import type { Mapping } from '../core/model/value';
 import { formatSize } from '../core/text/format';
 import type { Location } from '../core/text/location';
 import type { Code } from './code';
@@ -48,11 +49,23 @@ export function leadingRepeats({
     });
 }
 
+/** Whether it is a part of one of Kubernetes' own types, such as PodTemplateSpec, which its user cannot change. */
+function isInsideKnownType(object: Mapping, { path }: Field): boolean {
+  return path.some((step, end) => step === 'properties' && typeNameOf(fieldAt(object, path.slice(0, end))));
+}
+
+/** Repeats inside Kubernetes' types have one cause, that those are embedded, so the largest speaks for them. */
+function withEachCauseOnce<Item extends Repeat>(object: Mapping, repeats: readonly Item[]): Item[] {
+  const isInherited = ({ copies }: Repeat): boolean =>
+    copies.filter((copy) => !isInsideKnownType(object, copy)).length < 2;
+  return repeats.filter((repeat, index) => index === 0 || !isInherited(repeat));
+}
+
 /** Elsewhere, repeats show only in hints, hovers and `explain`. */
 function check(subject: Subject): Finding[] {
   const { value, origin } = subject.object;
   if (!isNearLimit(subject)) return [];
-  return leadingRepeats(subject.object)
+  return withEachCauseOnce(value, leadingRepeats(subject.object))
     .filter(({ wastedBytes }) => wastedBytes >= value.bytes * SMALLEST_SHARE)
     .map((repeat) =>
       finding(DUPLICATE_SUBTREE, {

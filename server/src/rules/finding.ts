@@ -20,6 +20,10 @@ export interface Finding extends Gap {
   readonly isOld?: boolean;
   /** It says that something could not be measured, which a check never takes for a pass. */
   readonly unmeasured?: boolean;
+  /** `unmeasured: warn` lets it through. */
+  readonly isExcused?: boolean;
+  /** What a cluster would come to next, and so what takes its place where it is silenced. */
+  readonly behind?: readonly Finding[];
   /** For one that belongs to no report: the codes that the comments and settings of what it is about silence. */
   readonly silenced?: readonly string[];
 }

@@ -9,7 +9,7 @@ export const INCOMPLETE: Code = {
   type: 'unmeasured',
   severity: 'warning',
   summary: 'The figures are lower bounds; a check ends with status 2',
-  canBeSilenced: true,
+  canBeSilenced: false,
 };
 
 function check(subject: Subject): Finding[] {

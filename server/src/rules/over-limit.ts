@@ -1,6 +1,6 @@
 /** The five ways in which a cluster refuses an object for its size. */
-import { APPLY_MODES, type ApplyMode, type Failure } from '../core/measure/limits';
-import type { ModeSizes } from '../core/measure/sizes';
+import { APPLY_MODES, type ApplyMode, type Failure, type LimitUse } from '../core/measure/limits';
+import { groupBy } from '../core/model/group-by';
 import { formatBytes } from '../core/text/format';
 import { QUALIFIERS, certaintyOf } from './certainty';
 import type { Code } from './code';
@@ -39,19 +39,28 @@ export const OVER_LIMIT: Readonly<Record<Failure, Code>> = {
 /** Past this, the API server's own etcd client refuses before etcd can. */
 const ETCD_CLIENT_LIMIT = 2_097_152;
 
-function whyAnnotations({ sizes }: Subject, { limit, isDoubled }: ModeSizes): string {
+/** One limit that an object is over in one mode. */
+interface Breach {
+  readonly mode: ApplyMode;
+  readonly outcome: Failure;
+  readonly limit: LimitUse;
+  readonly isDoubled: boolean;
+}
+
+function whyAnnotations({ sizes }: Subject, { limit, isDoubled }: Breach): string {
   if (limit.used === sizes.templateAnnotationBytes) return "its pod template's annotations are that large";
   return isDoubled
     ? 'kubectl copies the whole object into the last-applied-configuration annotation'
     : 'its own annotations are that large';
 }
 
-function causeOf(subject: Subject, outcome: Failure, mode: ModeSizes): { why: string; error?: string } {
-  const { bytes, used } = mode.limit;
-  const twice = mode.isDoubled
+function causeOf(subject: Subject, breach: Breach): { why: string; error?: string } {
+  const { bytes, used } = breach.limit;
+  const holder = used === subject.sizes.templateAnnotationBytes ? 'template' : 'metadata';
+  const twice = breach.isDoubled
     ? ', together with an escaped copy of it in the last-applied-configuration annotation'
     : '';
-  switch (outcome) {
+  switch (breach.outcome) {
     case 'request-too-large':
       return {
         why: `kubectl sends the object in one request${twice}`,
@@ -59,8 +68,8 @@ function causeOf(subject: Subject, outcome: Failure, mode: ModeSizes): { why: st
       };
     case 'annotation-too-long':
       return {
-        why: whyAnnotations(subject, mode),
-        error: `${used === subject.sizes.templateAnnotationBytes ? 'template' : 'metadata'}.annotations: Too long: may not be more than ${bytes} bytes`,
+        why: whyAnnotations(subject, breach),
+        error: `${holder}.annotations: Too long: may not be more than ${bytes} bytes`,
       };
     case 'data-too-large':
       return {
@@ -77,15 +86,17 @@ function causeOf(subject: Subject, outcome: Failure, mode: ModeSizes): { why: st
   }
 }
 
-function findingFor(subject: Subject, outcome: Failure, modes: readonly ApplyMode[]): Finding {
+function findingFor(subject: Subject, breaches: readonly Breach[], behind: Finding[]): Finding {
   const { sizes, object } = subject;
-  const worst = modes.map((mode) => sizes.modes[mode]).reduce((a, b) => (b.limit.used > a.limit.used ? b : a));
-  const { limit } = worst;
-  const { why, error } = causeOf(subject, outcome, worst);
+  const worst = breaches.reduce((a, b) => (b.limit.used > a.limit.used ? b : a));
+  const { limit, outcome } = worst;
+  const modes = modeList(breaches.map(({ mode }) => mode));
+  const { why, error } = causeOf(subject, worst);
   const working = APPLY_MODES.filter((mode) => sizes.modes[mode].outcome === 'ok');
   const excess = QUALIFIERS[certaintyOf(subject, limit.name)] + formatBytes(limit.used - limit.bytes);
   const sentences = [
-    `${nameOfObject(subject)} is ${excess} over the ${LIMIT_NAMES[limit.name]} under ${modeList(modes)} (${usage(subject, limit)}): ${why}.`,
+    `${nameOfObject(subject)} is ${excess} over the ${LIMIT_NAMES[limit.name]}`,
+    `under ${modes} (${usage(subject, limit)}): ${why}.`,
     error === undefined ? 'The cluster prints no error.' : `The cluster would say "${error}".`,
     working.length > 0
       ? `${capitalized(modeList(working))} ${object.certainty === 'at-least' ? 'may' : 'would'} work.`
@@ -96,23 +107,25 @@ function findingFor(subject: Subject, outcome: Failure, modes: readonly ApplyMod
     message: sentences.join(' '),
     location: object.origin.headline,
     related: heaviestRelated(subject),
+    behind,
   });
 }
 
-function check(subject: Subject): Finding[] {
-  const outcomeOf = (mode: ApplyMode): ModeSizes['outcome'] => subject.sizes.modes[mode].outcome;
-  const { apply } = subject.policy;
-  return [...new Set(apply.map(outcomeOf))].flatMap((outcome) =>
-    outcome === 'ok'
-      ? []
-      : [
-          findingFor(
-            subject,
-            outcome,
-            apply.filter((mode) => outcomeOf(mode) === outcome),
-          ),
-        ],
-  );
+/** A cluster names only the first limit that it meets. The others wait behind it. */
+function findingsFor(subject: Subject, modes: readonly ApplyMode[], said: readonly Failure[]): Finding[] {
+  const breaches = modes.flatMap((mode): Breach[] => {
+    const { failures, isDoubled } = subject.sizes.modes[mode];
+    const failure = failures.find(({ outcome }) => !said.includes(outcome));
+    return failure ? [{ ...failure, mode, isDoubled }] : [];
+  });
+  const groups = groupBy(breaches, ({ outcome }) => outcome);
+  return [...groups.values()].map((group) => {
+    const own = group.map(({ mode }) => mode);
+    return findingFor(subject, group, findingsFor(subject, own, [...said, ...groups.keys()]));
+  });
 }
 
-export const overLimit: Rule = { codes: Object.values(OVER_LIMIT), check };
+export const overLimit: Rule = {
+  codes: Object.values(OVER_LIMIT),
+  check: (subject) => findingsFor(subject, subject.policy.apply, []),
+};

@@ -6,7 +6,11 @@ export function silencedFor({ object, policy }: Pick<Subject, 'object' | 'policy
   return [...policy.silence, ...object.silenced];
 }
 
-/** The one place where silencing is decided. */
+/** The one place where silencing is decided. That something was not measured is always said. */
 export function unsilenced(findings: readonly Finding[], silenced: readonly string[]): Finding[] {
-  return findings.filter(({ code }) => !(code.canBeSilenced && silenced.includes(code.name)));
+  return findings.flatMap((each) =>
+    each.code.canBeSilenced && !each.unmeasured && silenced.includes(each.code.name)
+      ? unsilenced(each.behind ?? [], silenced)
+      : each,
+  );
 }

@@ -73,6 +73,11 @@ export class Configs {
     return [];
   }
 
+  /** Those that were asked for since the last `refresh`. */
+  inUse(): FoundConfig[] {
+    return [...new Set(this.configByFolder.values())];
+  }
+
   ignores(file: string): boolean {
     const config = this.configFor(file);
     return config.file !== undefined && config.settings.ignores(relativePosix(dirname(config.file), file));

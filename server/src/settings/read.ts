@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
-import { get } from '../core/model/access';
+import { get, getEntries } from '../core/model/access';
+import { mapping, sequence } from '../core/model/build';
 import { formatPath, type Path } from '../core/model/path';
 import { toPlain } from '../core/model/plain';
 import type { Value } from '../core/model/value';
@@ -48,6 +49,15 @@ function explain(issue: z.core.$ZodIssue, root: Value): { path: Path; message: s
   return { path, message: get(root, ...path) ? `${subject} ${issue.message}.` : `${subject} is missing.` };
 }
 
+/** An empty key is an absent one. */
+function withoutEmptyKeys(value: Value): Value {
+  if (value.kind === 'sequence') return sequence(value.values.map(withoutEmptyKeys));
+  if (value.kind !== 'mapping') return value;
+  return mapping(
+    getEntries(value).map(([key, item]) => [key, item.kind === 'null' ? undefined : withoutEmptyKeys(item)]),
+  );
+}
+
 function errorAt(file: string, text: string, span: Span, message: string): ConfigError {
   return new ConfigError({ file, range: TextBuffer.of(text).rangeOf(span) }, message);
 }
@@ -70,10 +80,12 @@ function documentIn(file: string, text: string): ReadDocument | undefined {
 export function readConfig(file: string, text: string, schema: ConfigSchema): Config {
   const document = documentIn(file, text);
   if (!document) return {};
-  const parsed = schema.safeParse(toPlain(document.value), { error: wording });
-  if (parsed.success) return parsed.data;
-  const { issues } = parsed.error;
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  const { path, message } = issue ? explain(issue, document.value) : { path: [], message: parsed.error.message };
+  const present = withoutEmptyKeys(document.value);
+  const parsed = schema.safeParse(toPlain(present), { error: wording });
+  // A misspelt key is an error, empty or not, and is likely the cause of any other.
+  const asWritten = present === document.value ? parsed : schema.safeParse(toPlain(document.value));
+  const issue = asWritten.error?.issues.find(({ code }) => code === 'unrecognized_keys') ?? parsed.error?.issues[0];
+  if (!issue) return parsed.data ?? {};
+  const { path, message } = explain(issue, present);
   throw errorAt(file, text, document.spanOf(path), message);
 }

@@ -33,6 +33,8 @@ export async function select(
   const findings: Finding[] = [];
   for (const root of roots) {
     if (!isFolder(project, root)) {
+      // Wrong settings are reported even where the file gives nothing to judge by them.
+      project.configs.configFor(root);
       files.add(root);
       continue;
     }

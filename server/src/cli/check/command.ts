@@ -1,6 +1,7 @@
 import { InputError, type CheckSummary } from '../../index';
-import { EXIT, type Command } from '../command';
+import { EXIT, type Call, type Command } from '../command';
 import { COMMON_FLAGS, SOURCE_FLAGS, STDIN, workspaceOf } from '../inputs';
+import { withProgress } from '../progress';
 import { print, printJson } from '../terminal';
 import { detailsJson } from './json';
 
@@ -9,7 +10,7 @@ const REPORTS = {
   sarif: async () => (await import('./sarif')).sarifReport,
   github: async () => (await import('./github')).githubReport,
   markdown: async () => (await import('./markdown')).markdownReport,
-} satisfies Record<string, () => Promise<(summary: CheckSummary, listsAll: boolean) => string>>;
+} satisfies Record<string, () => Promise<(summary: CheckSummary, listsAll: boolean, call: Call) => string>>;
 
 export const command: Command = {
   usage: 'check [PATH…] [flags]',
@@ -17,8 +18,9 @@ export const command: Command = {
   flags: {
     ...COMMON_FLAGS,
     format: { value: 'FORMAT', help: 'text (the default), json, sarif, github or markdown' },
-    all: { help: 'list every object, not only the fullest' },
+    all: { help: 'list every object and finding' },
     base: { value: 'REF', help: 'also show the growth since this git commit' },
+    'fail-on': { value: 'all|new', help: 'new: only on what --base lacked, or what has grown since' },
     ...SOURCE_FLAGS,
   },
   async run(call) {
@@ -26,16 +28,18 @@ export const command: Command = {
     const base = call.text('base');
     if (base !== undefined && call.positionals.includes(STDIN))
       throw new InputError('--base compares files with a commit, and standard input is in none.');
-    const { workspace, paths } = await workspaceOf(call);
-    const request = { paths, object: call.text('object'), base };
+    const failsOnNew = call.choice('fail-on', ['all', 'new']) === 'new';
+    if (failsOnNew && base === undefined) throw new InputError('--fail-on new needs --base REF, to tell what is new.');
+    const { workspace, ...inputs } = await workspaceOf(call);
+    const request = { ...inputs, object: call.text('object'), base, failsOnNew };
     if (format === 'json') {
-      const details = await workspace.checkInDetail(request);
+      const details = await withProgress((control) => workspace.checkInDetail(request, control));
       printJson(detailsJson(details));
       return EXIT[details.verdict];
     }
     const listsAll = call.has('all');
-    const summary = await workspace.check({ ...request, listsAll });
-    print((await REPORTS[format]())(summary, listsAll));
+    const summary = await withProgress((control) => workspace.check({ ...request, listsAll }, control));
+    print((await REPORTS[format]())(summary, listsAll, call));
     return EXIT[summary.verdict];
   },
 };

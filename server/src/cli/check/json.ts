@@ -4,7 +4,7 @@ import { displayPath } from '../terminal';
 
 const displayed = <Item extends { file: string }>(item: Item): Item => ({ ...item, file: displayPath(item.file) });
 
-export function detailsJson({ objects, releases, base, findings }: CheckDetails): object {
+export function detailsJson({ objects, releases, base, findings, unmeasured, coverage }: CheckDetails): object {
   return {
     objects: objects.map((object) => ({
       ...displayed(object),
@@ -12,6 +12,14 @@ export function detailsJson({ objects, releases, base, findings }: CheckDetails)
     })),
     releases: releases.map((release) => ({ ...release, chart: displayPath(release.chart) })),
     base: base && { ...base, removed: base.removed.map(displayed), problems: base.problems.map(displayed) },
+    coverage,
+    unmeasured: unmeasured.map(({ finding: { location, message }, reason, command }) => ({
+      file: displayPath(location.file),
+      line: location.range.start.line + 1,
+      reason,
+      command,
+      message,
+    })),
     diagnostics: findings.map(findingJson),
   };
 }

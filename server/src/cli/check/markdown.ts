@@ -1,14 +1,26 @@
 /** For a pull request comment or a job summary. */
-import type { CheckSummary, Finding, Table } from '../../index';
+import type { CheckSummary, Table } from '../../index';
 import { escapeMarkdown } from '../../core/text/escape';
-import { formatCount, formatPercent } from '../../core/text/format';
+import { formatCount } from '../../core/text/format';
 import { figure, legendFor } from '../figures';
 import { displayLocation } from '../terminal';
-import { baseNotes, describeCause, growthCell, placeOf, roomCell, verdict } from './wording';
+import { findingEntries, gapEntries, type Entry } from './entries';
+import {
+  alikeNote,
+  baseNotes,
+  coverageSentence,
+  describeCause,
+  growthCell,
+  placeOf,
+  roomCell,
+  shareCell,
+  verdict,
+} from './wording';
 
 /** GitHub takes 65,536 characters in a comment. */
 const MAX_ITEMS = 25;
 const MAX_CAUSES = 3;
+const MAX_PLACES = 5;
 
 function tableOf(headings: readonly string[], figures: number, rows: readonly (readonly string[])[]): string[] {
   const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
@@ -32,28 +44,45 @@ function capped<Item>(
   return [...show(shown), ...(rest > 0 ? ['', `And ${formatCount(rest)} more; \`--all\` lists them.`] : [])];
 }
 
-function findingItem({ severity, code, location, message, related = [] }: Finding): string[] {
+function placesOf(findings: Entry['others']): string {
+  const places = findings.slice(0, MAX_PLACES).map(({ location }) => escapeMarkdown(displayLocation(location)));
+  const rest = findings.length - places.length;
+  return places.join(', ') + (rest > 0 ? ` and ${formatCount(rest)} more` : '');
+}
+
+function findingItem({ finding, others }: Entry): string[] {
+  const { severity, code, location, message, related = [], isOld } = finding;
   const details = related
     .slice(0, MAX_CAUSES + 2)
     .map((entry) => `  - At ${escapeMarkdown(`${displayLocation(entry.location)}: ${entry.message}`)}`);
+  const kind = `**${severity}** \`${code.name}\`${isOld ? ' (the base has it too)' : ''}`;
   return [
-    `- **${severity}** \`${code.name}\` at ${escapeMarkdown(`${displayLocation(location)}: ${message}`)}`,
+    `- ${kind} at ${escapeMarkdown(`${displayLocation(location)}: ${message}`)}`,
     ...details,
+    ...(others.length > 0 ? [`  - Also at ${placesOf(others)}`] : []),
   ];
 }
 
 function problems(summary: CheckSummary, listsAll: boolean): string[] {
-  const findings = ['error', 'warning'].flatMap((wanted) =>
-    summary.findings.filter(({ severity }) => severity === wanted),
+  const entries = findingEntries(summary, listsAll).filter(({ finding }) =>
+    ['error', 'warning'].includes(finding.severity),
   );
-  return capped(findings, listsAll, (shown) => shown.flatMap(findingItem));
+  return capped(entries, listsAll, (shown) => shown.flatMap(findingItem));
+}
+
+function gaps(summary: CheckSummary): string[] {
+  const items = gapEntries(summary).map(({ title, finding, others, advice, command }) => {
+    const remedy = command === undefined ? `${advice}.` : `${advice}: ${command}`;
+    return `- **${title}**: ${placesOf([finding, ...others])}. ${escapeMarkdown(remedy)}`;
+  });
+  return items.length > 0 ? ['### Not measured', '', ...items] : [];
 }
 
 function growth(summary: CheckSummary, listsAll: boolean): string[] {
   const { base, growthRows } = summary;
   if (!base) return [];
   const rows = growthRows.map((row) => {
-    const causes = row.growth.fields.slice(0, MAX_CAUSES).map(describeCause).join('; ');
+    const causes = [...row.growth.fields.slice(0, MAX_CAUSES).map(describeCause), ...alikeNote(row)].join('; ');
     return [
       growthCell(row.growth),
       figure(row.growth.limit.used, row.certainty),
@@ -77,7 +106,7 @@ function growth(summary: CheckSummary, listsAll: boolean): string[] {
 function sizes(summary: CheckSummary, listsAll: boolean): string[] {
   const { rows, hidden } = summary;
   const cells = rows.map((row) => [
-    formatPercent(row.limit.used, row.limit.bytes),
+    shareCell(row),
     figure(row.limit.used, row.certainty),
     row.limit.name,
     row.mode,
@@ -111,7 +140,9 @@ function section({ title, headings, figures, rows }: Table, listsAll: boolean): 
 export function markdownReport(summary: CheckSummary, listsAll: boolean): string {
   const sections = [
     [`## kubefit: ${verdict(summary)}`],
+    coverageSentence(summary),
     problems(summary, listsAll),
+    gaps(summary),
     growth(summary, listsAll),
     sizes(summary, listsAll),
     ...summary.tables.map((table) => section(table, listsAll)),

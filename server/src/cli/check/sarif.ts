@@ -1,20 +1,31 @@
 /** SARIF 2.1.0, for code scanning. */
-import { isAbsolute, sep } from 'node:path';
+import { createHash } from 'node:crypto';
+import { isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
-import type { CheckSummary, Code, Finding, Location } from '../../index';
+import type { CheckSummary, Code, CheckFinding, Location, Severity } from '../../index';
 import { displayPath } from '../terminal';
 import { annotationsOf } from './annotations';
 
 const ROOT = 'SRCROOT';
+
+const TYPE_SENTENCES: Readonly<Record<Code['type'], string>> = {
+  limit: 'A Kubernetes cluster refuses an object that is over this limit.',
+  budget: 'The budget is set in .kubefit.yaml.',
+  refusal: 'The object cannot be deployed or changed as it is.',
+  unmeasured: 'What was not measured may or may not fit.',
+  advice: 'A cluster takes the object all the same.',
+};
+
+const levelOf = (severity: Severity): string => (severity === 'error' || severity === 'warning' ? severity : 'note');
 
 /** `[text](target)` would be a link. */
 function messageOf(text: string): object {
   return { text: text.includes('](') ? text.replace(/[\\[\]]/g, '\\$&') : text };
 }
 
-function physicalLocationOf({ file, range: { start, end } }: Location): object {
-  const path = displayPath(file);
+function physicalLocationOf({ file, range: { start, end } }: Location, root: string): object {
+  const path = displayPath(file, root);
   const artifactLocation = isAbsolute(path)
     ? { uri: pathToFileURL(file).href }
     : { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: ROOT };
@@ -29,39 +40,53 @@ function physicalLocationOf({ file, range: { start, end } }: Location): object {
   };
 }
 
-function resultOf({ code, severity, message, location, related = [] }: Finding, codes: readonly Code[]): object {
+function ruleOf({ name, summary, type, severity, canBeSilenced }: Code): object {
+  const silencing = canBeSilenced ? `The comment "kubefit:ignore ${name}" silences it.` : 'It cannot be silenced.';
   return {
-    ruleId: code.name,
-    ruleIndex: codes.findIndex(({ name }) => name === code.name),
-    level: severity === 'error' || severity === 'warning' ? severity : 'note',
-    message: messageOf(message),
-    locations: [{ physicalLocation: physicalLocationOf(location) }],
-    relatedLocations: related.map((entry, id) => ({
-      id,
-      physicalLocation: physicalLocationOf(entry.location),
-      message: messageOf(entry.message),
-    })),
+    id: name,
+    shortDescription: { text: summary },
+    fullDescription: { text: `${summary}. ${TYPE_SENTENCES[type]} ${silencing}` },
+    defaultConfiguration: { level: levelOf(severity) },
+    help: { text: `See docs/rules/${name}.md in the kubefit package.` },
   };
 }
 
-export function sarifReport(summary: CheckSummary): string {
-  const findings = annotationsOf(summary);
+/** Without lines or sizes, so that an alert stays the same one while its object moves and grows. */
+function fingerprinter(root: string): (finding: CheckFinding) => string {
+  const counts = new Map<string, number>();
+  return ({ code, location, object, path }) => {
+    const key = JSON.stringify([code.name, displayPath(location.file, root), object, path]);
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+    return `${createHash('sha256').update(key).digest('hex').slice(0, 32)}:${counts.get(key)}`;
+  };
+}
+
+export function sarifReport(summary: CheckSummary, listsAll: boolean): string {
+  const root = summary.repository ?? process.cwd();
+  const findings = annotationsOf(summary, listsAll);
   const codes = [...new Map(findings.map(({ code }) => [code.name, code])).values()];
-  const rules = codes.map(({ name: id }) => ({
-    id,
-    shortDescription: { text: `kubefit: ${id.replaceAll('-', ' ')}` },
-    help: { text: `See docs/rules/${id}.md in the kubefit package.` },
+  const fingerprintOf = fingerprinter(root);
+  const results = findings.map((finding) => ({
+    ruleId: finding.code.name,
+    ruleIndex: codes.findIndex(({ name }) => name === finding.code.name),
+    level: levelOf(finding.severity),
+    baselineState: finding.isOld ? 'unchanged' : undefined,
+    message: messageOf(finding.message),
+    locations: [{ physicalLocation: physicalLocationOf(finding.location, root) }],
+    relatedLocations: (finding.related ?? []).map(({ location, message }, id) => ({
+      id,
+      physicalLocation: physicalLocationOf(location, root),
+      message: messageOf(message),
+    })),
+    partialFingerprints: { 'kubefitFinding/v1': fingerprintOf(finding) },
   }));
   const run = {
-    tool: { driver: { name: 'kubefit', version, rules } },
-    originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(process.cwd() + sep).href } },
-    invocations: [{ executionSuccessful: !findings.some(({ unmeasured }) => unmeasured) }],
+    tool: { driver: { name: 'kubefit', version, rules: codes.map(ruleOf) } },
+    originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(join(root, '/')).href } },
+    invocations: [{ executionSuccessful: summary.verdict !== 'unmeasured' }],
     columnKind: 'utf16CodeUnits',
-    results: findings.map((finding) => resultOf(finding, codes)),
+    results,
   };
-  return JSON.stringify(
-    { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] },
-    undefined,
-    2,
-  );
+  const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
+  return JSON.stringify(log, undefined, 2);
 }

@@ -1,29 +1,106 @@
+/** The verdict and what to do, then the findings, what was not measured, and the tables. */
 import { escapeTerminal } from '../../core/text/escape';
-import { formatCount, formatList, formatPercent } from '../../core/text/format';
-import type { CheckSummary } from '../../index';
+import { formatCount, formatList } from '../../core/text/format';
+import type { CheckSummary, CheckFinding, Step } from '../../index';
+import type { Call } from '../command';
 import { LEVEL_STYLES, figure, legendFor, tableLines } from '../figures';
 import { findingText } from '../findings';
-import { displayPath, paint, table } from '../terminal';
-import { baseNotes, describeCause, growthCell, placeOf, roomCell, verdict } from './wording';
+import { COMMON_FLAGS, SOURCE_FLAGS } from '../inputs';
+import { displayLocation, displayPath, paint, paragraph, shellWord, table } from '../terminal';
+import { findingEntries, gapEntries, type Entry, type GapEntry } from './entries';
+import {
+  alikeNote,
+  baseNotes,
+  counted,
+  coverageSentence,
+  describeCause,
+  growthCell,
+  placeOf,
+  roomCell,
+  shareCell,
+  verdict,
+} from './wording';
+
+const MOST_PLACES = 5;
+const MOST_GROWTH_ROWS = 10;
+const MOST_APPLY_SOURCES = 3;
+/** After more lines than this the verdict has scrolled away, and is said again. */
+const SCREEN_LINES = 24;
 
 const bold = (headings: readonly string[]): string[] => headings.map((heading) => paint('bold', heading));
+const andMore = (count: number, indent = ''): string[] =>
+  count > 0 ? [paint('dim', `${indent}and ${formatCount(count)} more; --all lists them`)] : [];
+
+function headlineOf(summary: CheckSummary): string {
+  if (summary.verdict === 'fits')
+    return summary.objectCount > 0 ? `${paint('green', 'Passed.')} ${verdict(summary)}` : verdict(summary);
+  const isRefused = summary.findings.some(
+    ({ severity, unmeasured, isOld }) => severity === 'error' && !unmeasured && !isOld,
+  );
+  return `${paint('red', isRefused ? 'Failed.' : 'Incomplete.')} ${verdict(summary)}`;
+}
+
+/** With the flags of this check that bear on it. */
+function commandLine({ command, flags, paths }: Step, call: Call): string {
+  const known = { ...COMMON_FLAGS, ...(command !== 'fix' && SOURCE_FLAGS) };
+  const kept = call.repeated((name) => (command === 'check' || name in known) && !flags.includes(`--${name}`));
+  const named = paths?.map((path) => displayPath(path).replace(/^-(?=.)/, './-')) ?? call.positionals;
+  const places = named.length === 0 && command === 'explain' ? ['.'] : named;
+  return escapeTerminal(['kubefit', command, ...places, ...kept, ...flags].map(shellWord).join(' '));
+}
+
+function whatToDo({ steps }: CheckSummary, call: Call): string[] {
+  const lines = steps
+    // Standard input is gone, and has no file to write to.
+    .filter(({ command }) => command !== 'fix' || !call.positionals.includes('-'))
+    .flatMap((step) => [paragraph(`${step.purpose}:`, '  '), paint('cyan', `    ${commandLine(step, call)}`)]);
+  return lines.length > 0 ? [paint('bold', 'What to do'), ...lines] : [];
+}
+
+function placeLines(findings: readonly CheckFinding[], indent: string): string[] {
+  const rows = findings
+    .slice(0, MOST_PLACES)
+    .map(({ location, object = '' }) => [indent + escapeTerminal(displayLocation(location)), escapeTerminal(object)]);
+  return [...table(rows), ...andMore(findings.length - rows.length, indent)];
+}
+
+function findingLines({ finding, others }: Entry): string[] {
+  if (others.length === 0) return [findingText(finding)];
+  const isFirstOfObject = ({ object, location }: CheckFinding, index: number): boolean =>
+    !object || object !== others[index - 1]?.object || location.file !== others[index - 1]?.location.file;
+  const heading = `  ${formatCount(others.length)} more of this code, in:`;
+  return [findingText(finding), heading, ...placeLines(others.filter(isFirstOfObject), '    ')];
+}
+
+function gapLines({ title, finding, others, advice, command }: GapEntry): string[] {
+  const fails = finding.unmeasured && !finding.isExcused;
+  const heading = `${paint(fails ? 'red' : 'yellow', 'Not measured')} (${formatCount(others.length + 1)}): ${title}`;
+  return [
+    paint('bold', heading),
+    `  ${escapeTerminal(displayLocation(finding.location))}: ${finding.severity} ${finding.code.name}`,
+    paragraph(escapeTerminal(finding.message), '    '),
+    ...placeLines(others, '  '),
+    paragraph(advice + (command === undefined ? '.' : ':'), '  '),
+    ...(command === undefined ? [] : [paint('cyan', `    ${escapeTerminal(command)}`)]),
+  ];
+}
 
 function sizeTable(summary: CheckSummary): string[] {
   const { rows, hidden } = summary;
   if (rows.length === 0) return [];
   const cells = rows.map((row) => [
-    paint(LEVEL_STYLES[row.level], formatPercent(row.limit.used, row.limit.bytes)),
+    paint(LEVEL_STYLES[row.level], shareCell(row)),
     ...[figure(row.limit.used, row.certainty), row.limit.name, row.mode, row.label, placeOf(row)].map(escapeTerminal),
   ]);
   const lines = table([bold(['USED', 'BYTES', 'LIMIT', 'APPLY', 'OBJECT', 'FILE']), ...cells], [0, 1]);
-  const rest = hidden > 0 ? [`and ${formatCount(hidden)} more objects; --all lists them`] : [];
   const sources = [...new Set(rows.flatMap(({ applySource }) => applySource ?? []))];
+  const others = sources.splice(MOST_APPLY_SOURCES).length;
+  if (others > 0) sources.push(counted(others, 'other place'));
   const notes = [
-    ...rest,
     ...legendFor(lines),
     ...(sources.length > 0 ? [`Apply mode from ${escapeTerminal(formatList(sources))}.`] : []),
   ];
-  return [...lines, ...notes.map((note) => paint('dim', note))];
+  return [...lines, ...andMore(hidden), ...notes.map((note) => paint('dim', note))];
 }
 
 function releaseFiles(summary: CheckSummary): string[][] {
@@ -33,8 +110,11 @@ function releaseFiles(summary: CheckSummary): string[][] {
   ]);
 }
 
-function growthTable({ base, growthRows: rows }: CheckSummary): string[] {
+function growthTable({ base, growthRows }: CheckSummary, listsAll: boolean): string[] {
   if (!base) return [];
+  const rows = listsAll ? growthRows : growthRows.slice(0, MOST_GROWTH_ROWS);
+  const notes = baseNotes(base).map(escapeTerminal);
+  const shownNotes = listsAll ? notes : notes.slice(0, MOST_PLACES);
   const since = escapeTerminal(`${base.ref} (${base.commit.slice(0, 7)})`);
   const cells = rows.map((row) => {
     const { growth, certainty, label } = row;
@@ -44,25 +124,36 @@ function growthTable({ base, growthRows: rows }: CheckSummary): string[] {
     );
   });
   const lines = table([bold(['GROWTH', 'BYTES', 'ROOM', 'LIMIT', 'OBJECT', 'FILE']), ...cells], [0, 1, 2]);
-  const causes = [[], ...rows.map(({ growth }) => growth.fields)];
+  const causes = [[], ...rows.map((row) => [...row.growth.fields.map(describeCause), ...alikeNote(row)])];
   const withCauses = lines.flatMap((line, index) => [
     line,
-    ...(causes[index] ?? []).map((cause) => paint('dim', `    ${escapeTerminal(describeCause(cause))}`)),
+    ...(causes[index] ?? []).map((cause) => paint('dim', `    ${escapeTerminal(cause)}`)),
   ]);
   return [
     ...(rows.length > 0 ? [`Since ${since}:`, ...withCauses] : [`No object has grown or shrunk since ${since}.`]),
-    ...baseNotes(base).map(escapeTerminal),
+    ...andMore(growthRows.length - rows.length),
+    ...shownNotes,
+    ...andMore(notes.length - shownNotes.length),
   ];
 }
 
-export function textReport(summary: CheckSummary): string {
-  const tables = [
+export function textReport(summary: CheckSummary, listsAll: boolean, call: Call): string {
+  const headline = headlineOf(summary);
+  const entries = findingEntries(summary, listsAll);
+  const isGrave = ({ finding }: Entry): boolean => finding.severity === 'error' || finding.severity === 'warning';
+  const text = [
+    [headline, ...coverageSentence(summary)],
+    whatToDo(summary, call),
+    ...entries.filter(isGrave).map(findingLines),
+    ...gapEntries(summary).map(gapLines),
+    ...entries.filter((entry) => !isGrave(entry)).map(findingLines),
     sizeTable(summary),
     ...releaseFiles(summary),
-    growthTable(summary),
+    growthTable(summary, listsAll),
     ...summary.tables.map(tableLines),
-  ].filter((lines) => lines.length > 0);
-  return [...summary.findings.map(findingText), ...tables.map((lines) => lines.join('\n')), verdict(summary)].join(
-    '\n\n',
-  );
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+  return text.split('\n').length > SCREEN_LINES ? `${text}\n\n${headline}` : text;
 }

@@ -1,18 +1,26 @@
 /** Phrases that the formats for people share. Their texts come from the user's files, and are yet to be escaped. */
-import { formatBytes, formatCount } from '../../core/text/format';
-import type { Cause, CheckSummary, Growth, Location, Row } from '../../index';
+import { formatBytes, formatCount, formatPercent } from '../../core/text/format';
+import type { Cause, CheckSummary, Growth, GrowthRow, Location, Row } from '../../index';
 import { displayPath } from '../terminal';
 
-export function placeOf({ path, line, via, copies }: Row): string {
+export function placeOf({ path, line, via, copies }: Row, base?: string): string {
   return [
-    displayPath(path),
+    displayPath(path, base),
     line === undefined ? '' : `:${line}`,
-    via === undefined ? '' : ` via ${displayPath(via)}`,
+    via === undefined ? '' : ` via ${displayPath(via, base)}`,
     copies === undefined ? '' : `, the largest of ${copies} copies`,
   ].join('');
 }
 
-export function signed(bytes: number): string {
+export function shareCell({ limit: { used, bytes } }: Row): string {
+  return used * 100 < bytes ? '<1%' : formatPercent(used, bytes);
+}
+
+export function alikeNote({ alike }: GrowthRow): string[] {
+  return alike > 0 ? [`the same in ${counted(alike, 'other object')}`] : [];
+}
+
+function signed(bytes: number): string {
   return (bytes < 0 ? '-' : '+') + formatCount(Math.abs(bytes));
 }
 
@@ -28,22 +36,24 @@ export function describeCause({ field, bytes, change }: Cause): string {
   return `${signed(bytes)} ${field}${change === 'changed' ? '' : `, ${change}`}`;
 }
 
-/** For formats that annotate a line: one notice for each thing that grew. */
-export function growthNotices({ base, growthRows }: CheckSummary): { location: Location; message: string }[] {
-  return growthRows
-    .filter(({ growth }) => (growth.bytes ?? 0) > 0)
-    .map((row) => {
-      const { label, location, growth, certainty } = row;
-      const { status, bytes = 0, limit, fields } = growth;
-      const size = (certainty === 'exact' ? '' : 'about ') + formatBytes(bytes);
-      const change =
-        status === 'added' ? `is new since ${base?.ref}, with ${size}` : `grew by ${size} since ${base?.ref}`;
-      const causes = fields.length > 0 ? ` ${fields.map(describeCause).join('; ')}.` : '';
-      return {
-        location,
-        message: `${label} (${placeOf(row)}) ${change}: ${roomCell(growth)} of ${formatBytes(limit.bytes)} (${limit.name}).${causes}`,
-      };
-    });
+/** For formats that annotate a line: the largest growths, and in the last notice how many more there are. */
+export function growthNotices(summary: CheckSummary, most: number): { location: Location; message: string }[] {
+  const since = `since ${summary.base?.ref}`;
+  const grown = summary.growthRows.filter(({ growth }) => (growth.bytes ?? 0) > 0);
+  return grown.slice(0, most).map((row, index) => {
+    const { label, location, growth, certainty } = row;
+    const { status, bytes = 0, limit, fields } = growth;
+    const size = (certainty === 'exact' ? '' : 'about ') + formatBytes(bytes);
+    const change = status === 'added' ? `is new ${since}, with ${size}` : `grew by ${size} ${since}`;
+    const room = `${roomCell(growth)} of ${formatBytes(limit.bytes)} (${limit.name})`;
+    const rest = index === most - 1 ? grown.length - most : 0;
+    const sentences = [
+      `${label} (${placeOf(row, summary.repository)}) ${change}: ${room}.`,
+      fields.length > 0 && `${[...fields.map(describeCause), ...alikeNote(row)].join('; ')}.`,
+      rest > 0 && `${formatCount(rest)} more grew by less; --all lists them.`,
+    ];
+    return { location, message: sentences.filter(Boolean).join(' ') };
+  });
 }
 
 /** What else the comparison has to say, a sentence each. */
@@ -57,21 +67,29 @@ export function baseNotes({ ref, removed, problems }: NonNullable<CheckSummary['
   ];
 }
 
-function counted(count: number, noun: string): string {
+export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function verdict({ findings, objectCount, releaseCount }: CheckSummary): string {
-  const unmeasured = findings.filter((finding) => finding.unmeasured).length;
-  const [errors = 0, warnings = 0] = ['error', 'warning'].map(
-    (severity) => findings.filter((finding) => finding.severity === severity && !finding.unmeasured).length,
-  );
+export function verdict({ findings, objectCount, releaseCount, coverage }: CheckSummary): string {
   if (objectCount + releaseCount + findings.length === 0) return 'No Kubernetes objects were found.';
+  const measured = findings.filter(({ unmeasured, reason }) => !unmeasured && !reason);
+  const errors = measured.filter(({ severity }) => severity === 'error');
+  const old = errors.filter(({ isOld }) => isOld).length;
+  const warnings = measured.filter(({ severity }) => severity === 'warning').length;
   const problems = [
-    errors > 0 && counted(errors, 'error'),
+    errors.length > old && counted(errors.length - old, old > 0 ? 'new error' : 'error'),
+    old > 0 && `${counted(old, 'error')} that the base has too`,
     warnings > 0 && counted(warnings, 'warning'),
-    unmeasured > 0 && `${counted(unmeasured, 'input')} not measured`,
-  ].filter((part) => part !== false);
+    coverage.unmeasured > 0 && `${counted(coverage.unmeasured, 'input')} not measured`,
+  ].filter(Boolean);
   const releases = releaseCount > 0 ? ` and ${counted(releaseCount, 'release')}` : '';
-  return `${counted(objectCount, 'object')}${releases}: ${problems.length > 0 ? problems.join(', ') : 'no problems'}.`;
+  return `${counted(objectCount, 'object')}${releases}: ${problems.join(', ') || 'no problems'}.`;
+}
+
+/** Nothing where there was no input. */
+export function coverageSentence({ coverage: { measured, unmeasured } }: CheckSummary): string[] {
+  const total = measured + unmeasured;
+  if (total === 0) return [];
+  return [`Measured ${formatCount(measured)} of ${counted(total, 'input')} (${formatPercent(measured, total)}).`];
 }

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { escapeTerminal } from '../../core/text/escape';
-import { InputError } from '../../index';
+import { InputError, type ExplainDetails, type ExplainSummary } from '../../index';
 import { detailsJson } from '../check/json';
 import { EXIT, type Command } from '../command';
 import { COMMON_FLAGS, SOURCE_FLAGS, workspaceOf } from '../inputs';
+import { withProgress } from '../progress';
 import { print, printError, printJson } from '../terminal';
 import { explainedText } from './text';
 
@@ -24,11 +25,13 @@ export const command: Command = {
     const format = call.choice('format', ['text', 'json']);
     const depth = call.count('depth');
     const html = call.text('html');
-    const { workspace, paths } = await workspaceOf(call);
-    const request = { paths, object: call.text('object'), depth, treemapFile: html && resolve(html) };
-    const result = await (format === 'json'
-      ? workspace.explainInDetail(request)
-      : workspace.explain({ ...request, mostObjects: call.has('all') ? undefined : USUAL_OBJECTS }));
+    const { workspace, ...inputs } = await workspaceOf(call);
+    const request = { ...inputs, object: call.text('object'), depth, treemapFile: html && resolve(html) };
+    const result = await withProgress<ExplainDetails | ExplainSummary>((control) =>
+      format === 'json'
+        ? workspace.explainInDetail(request, control)
+        : workspace.explain({ ...request, mostObjects: call.has('all') ? undefined : USUAL_OBJECTS }, control),
+    );
     if (result.objectCount === 0 && result.findings.length === 0)
       throw new InputError(`There are no Kubernetes objects in ${call.positionals.join(', ')}.`);
     if (result.treemapOf !== undefined)

@@ -56,7 +56,7 @@ export function outcomeJson({ files, printed, consequences, recordedIn, findings
     })),
     text: printed?.text,
     consequences: consequences.length > 0 ? consequences : undefined,
-    recordedIn: recordedIn.map(displayPath),
+    recordedIn: recordedIn.map((file) => displayPath(file)),
     diagnostics: findings.map(findingJson),
   };
 }

@@ -32,6 +32,8 @@ export interface ModeSizes {
   readonly limit: LimitUse;
   /** Every limit that applies, in the order in which the object meets them. */
   readonly uses: readonly LimitUse[];
+  /** All that it fails, in that order. */
+  readonly failures: readonly { readonly outcome: Failure; readonly limit: LimitUse }[];
   readonly requestBytes: number;
   readonly storedBytes: number;
   /** Whether the last-applied annotation is written. */
@@ -83,11 +85,15 @@ function measureAfresh(object: Mapping, { limits = DEFAULT_LIMITS, namespace, de
       ...data,
       use('etcd', etcd.used),
     ];
-    const failed = uses.find(({ used, bytes }) => used > bytes);
+    const failures = uses
+      .filter(({ used, bytes }) => used > bytes)
+      .map((limit) => ({ outcome: (limit.name === 'etcd' && etcd.failure) || FAILURES[limit.name], limit }));
+    const [failed] = failures;
     return {
-      outcome: failed ? ((failed.name === 'etcd' ? etcd.failure : undefined) ?? FAILURES[failed.name]) : 'ok',
-      limit: failed ?? uses.reduce((nearest, next) => (shareOf(next) > shareOf(nearest) ? next : nearest)),
+      outcome: failed?.outcome ?? 'ok',
+      limit: failed?.limit ?? uses.reduce((nearest, next) => (shareOf(next) > shareOf(nearest) ? next : nearest)),
       uses,
+      failures,
       requestBytes: submission.requestBytes,
       storedBytes: failed ? etcd.fullBytes : etcd.storedBytes,
       isDoubled: submission.lastApplied !== undefined,

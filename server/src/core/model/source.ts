@@ -63,5 +63,5 @@ export interface SourceProblem extends Gap {
 
 /** The codes of a `kubefit:ignore CODE…` comment; none for any other comment. */
 export function silencedCodes(comment: string): string[] {
-  return /kubefit:ignore((?:[ \t,]+[a-z][a-z0-9-]*)+)/.exec(comment)?.[1]?.match(/[a-z0-9-]+/g) ?? [];
+  return /kubefit:ignore((?:[ \t,]+[a-z][a-z0-9-]*)+|[ \t,]+[A-Z][\w-]*)/.exec(comment)?.[1]?.match(/[\w-]+/g) ?? [];
 }

@@ -5,7 +5,7 @@ export const GENERATOR_ERROR: Code = {
   type: 'unmeasured',
   severity: 'error',
   summary: 'controller-gen would stop here',
-  canBeSilenced: true,
+  canBeSilenced: false,
 };
 
 export const COMPACTIFY_NOT_APPLIED: Code = {

@@ -1,35 +1,40 @@
+import { join } from 'node:path';
 import { toPointer } from '../../core/model/path';
+import { foldersUpFrom, statOf } from '../../host/files';
 import type { Task } from '../../host/task';
 import { detailsOf, type ObjectDetails } from '../../report/details';
 import type { Cause, Growth } from '../../report/growth';
 import type { Table } from '../../report/table';
-import { allFindings, type Analysis, type Release } from '../../rules/analysis';
-import type { Finding } from '../../rules/finding';
+import type { Analysis, Release } from '../../rules/analysis';
 import type { Report } from '../../rules/judge';
 import type { Comparison } from '../base/compare';
 import type { Project } from '../project';
 import { growthRows, releaseFiles, sizeRows, type GrowthRow, type ReleaseFiles, type Row } from './rows';
 import { analyseScope, chosenReports, type Scope } from './scope';
-import { verdictOf, type Verdict } from './verdict';
+import type { Step } from './steps';
+import { judgementOf, type Judgement } from './verdict';
 
 export interface CheckRequest extends Scope {
   /** A git commit to compare with. */
   readonly base?: string;
+  /** A failure that the base had too, and whose object has not grown, does not count. */
+  readonly failsOnNew?: boolean;
 }
 
 /** What every check gives. */
-export interface Checked {
-  readonly verdict: Verdict;
-  readonly findings: readonly Finding[];
+export interface Checked extends Judgement {
   readonly base?: Pick<Comparison, 'ref' | 'commit' | 'removed' | 'problems'>;
 }
 
 /** For people: what is fullest, and what has grown. */
 export interface CheckSummary extends Checked {
+  /** The top of the git repository that the first path is in. */
+  readonly repository?: string;
+  readonly steps: readonly Step[];
   readonly objectCount: number;
   readonly releaseCount: number;
   readonly rows: readonly Row[];
-  /** How many objects have no row. */
+  /** How many objects and releases have no row. */
   readonly hidden: number;
   readonly releaseFiles: readonly ReleaseFiles[];
   readonly growthRows: readonly GrowthRow[];
@@ -63,14 +68,13 @@ async function run(
   const analysis = await analyseScope(project, request, task);
   const comparison =
     request.base === undefined ? undefined : await compareWithBase(project, request, request.base, analysis);
-  const findings = allFindings(analysis);
   const base = comparison && {
     ref: comparison.ref,
     commit: comparison.commit,
     removed: comparison.removed,
     problems: comparison.problems,
   };
-  return { analysis, comparison, checked: { verdict: verdictOf(findings), findings, base } };
+  return { analysis, comparison, checked: { ...judgementOf(analysis, request.failsOnNew), base } };
 }
 
 /** The CRDs with validation rules whose state at the base is known. */
@@ -90,6 +94,10 @@ async function costTables(
   return [costTable(reports, listsAll), growthTable(comparedCosts(comparison))];
 }
 
+function repositoryOf(path: string): string | undefined {
+  return foldersUpFrom(path).find((folder) => statOf(join(folder, '.git')));
+}
+
 export async function check(
   project: Project,
   request: CheckRequest & { readonly listsAll?: boolean },
@@ -99,11 +107,13 @@ export async function check(
   const { listsAll = false } = request;
   return {
     ...checked,
+    repository: repositoryOf(request.paths[0] ?? ''),
+    steps: checked.verdict === 'fits' ? [] : (await import('./steps')).stepsFor(project, analysis, checked),
     objectCount: analysis.reports.length,
     releaseCount: analysis.releases.length,
     ...sizeRows(analysis, listsAll),
     releaseFiles: releaseFiles(analysis, listsAll),
-    growthRows: comparison ? growthRows(comparison) : [],
+    growthRows: comparison ? growthRows(comparison, listsAll) : [],
     tables: await costTables(analysis, comparison, listsAll),
   };
 }

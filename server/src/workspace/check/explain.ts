@@ -2,14 +2,14 @@ import { labelOf } from '../../core/model/identity';
 import type { Task } from '../../host/task';
 import { writeOutput } from '../../host/writer';
 import { explainedDetailsOf, explanationOf, type ExplainedDetails, type Explanation } from '../../report/explanation';
-import { allFindings, type Analysis } from '../../rules/analysis';
+import type { Analysis } from '../../rules/analysis';
 import { DUPLICATE_SUBTREE } from '../../rules/duplicate-subtree';
 import { fullnessOf, type Report } from '../../rules/judge';
 import { VERSIONS_NEARLY_IDENTICAL } from '../../rules/versions-nearly-identical';
 import type { Project } from '../project';
 import type { CheckDetails, Checked } from './check';
 import { analyseScope, type Scope } from './scope';
-import { verdictOf } from './verdict';
+import { judgementOf } from './verdict';
 
 /** The explanation itself says these. */
 const TOLD_ANYWAY = new Set([DUPLICATE_SUBTREE, VERSIONS_NEARLY_IDENTICAL]);
@@ -50,11 +50,10 @@ async function run(
 ): Promise<{ analysis: Analysis; fullestFirst: Report[]; explained: Explained }> {
   const analysis = await analyseScope(project, request, task);
   const fullestFirst = analysis.reports.toSorted((a, b) => fullnessOf(b) - fullnessOf(a));
-  const findings = allFindings(analysis);
   const [fullest] = fullestFirst;
   const { treemapFile } = request;
   const treemapOf = fullest && treemapFile !== undefined ? await writeTreemap(treemapFile, fullest) : undefined;
-  const explained = { verdict: verdictOf(findings), findings, objectCount: fullestFirst.length, treemapOf };
+  const explained = { ...judgementOf(analysis), objectCount: fullestFirst.length, treemapOf };
   return { analysis, fullestFirst, explained };
 }
 
@@ -68,12 +67,10 @@ export async function explain(
     ...explained,
     findings: explained.findings.filter(({ code }) => !TOLD_ANYWAY.has(code)),
     explanations: await Promise.all(
-      fullestFirst
-        .slice(0, request.mostObjects)
-        .map(async (report) => ({
-          ...explanationOf(report, request.depth),
-          tables: report.costMeter ? (await import('../../cel/tables')).costliestRules(report) : [],
-        })),
+      fullestFirst.slice(0, request.mostObjects).map(async (report) => ({
+        ...explanationOf(report, request.depth),
+        tables: report.costMeter ? (await import('../../cel/tables')).costliestRules(report) : [],
+      })),
     ),
   };
 }

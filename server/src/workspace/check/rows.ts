@@ -1,6 +1,7 @@
 /** Objects and releases as the rows that every format for people is made of. */
 import { dirname } from 'node:path';
 import { shareOf } from '../../core/measure/limits';
+import { groupBy } from '../../core/model/group-by';
 import { labelOf } from '../../core/model/identity';
 import type { Certainty } from '../../core/model/source';
 import { startOfFile, type Location } from '../../core/text/location';
@@ -15,6 +16,8 @@ import { groupsOf } from '../copies/group';
 
 /** Objects that are fine are listed up to this many rows, fullest first. */
 const USUAL_ROWS = 10;
+/** Below this share of a limit, a size is of no interest. */
+const SMALLEST_SHARE = 0.01;
 const LISTED_FILES = 5;
 
 export interface Row {
@@ -37,6 +40,8 @@ export interface Row {
 
 export interface GrowthRow extends Row {
   readonly growth: Growth;
+  /** How many other objects changed by the same fields and bytes. */
+  readonly alike: number;
 }
 
 export interface ReleaseFiles {
@@ -63,38 +68,63 @@ function releaseRow({ chart, limit, level }: Release): Row {
   return { label: 'Helm release', path: chart, location, level, limit, certainty: 'estimate', mode: 'helm' };
 }
 
-/** Every release, and the fullest objects, each standing for its copies; `hidden` counts the rest. */
-export function sizeRows({ reports, releases }: Analysis, listsAll: boolean): { rows: Row[]; hidden: number } {
-  const worst = reports.toSorted((a, b) => shareOf(b.meter.limit) - shareOf(a.meter.limit));
-  const groups = new Map(
-    (listsAll ? [] : groupsOf(worst)).flatMap((group) => group.map((report) => [report, group] as const)),
-  );
-  const rows = worst
+const fullestFirst = (a: Pick<Row, 'limit'>, b: Pick<Row, 'limit'>): number => shareOf(b.limit) - shareOf(a.limit);
+
+/** Each but the first of its copies is left out. */
+function withCopiesFolded(reports: readonly Report[]): { report: Report; copies?: number }[] {
+  const groups = new Map(groupsOf(reports).flatMap((group) => group.map((report) => [report, group] as const)));
+  return reports
     .filter((report) => (groups.get(report)?.[0] ?? report) === report)
-    .filter(({ meter }, index) => listsAll || index < USUAL_ROWS || meter.level !== 'ok')
-    .map((report) => ({ ...objectRow(report), copies: groups.get(report)?.length }));
-  const releaseRows = releases.map(releaseRow).sort((a, b) => shareOf(b.limit) - shareOf(a.limit));
-  return { rows: [...releaseRows, ...rows], hidden: reports.length - rows.length };
+    .map((report) => ({ report, copies: groups.get(report)?.length }));
 }
 
-/** Where there is one chart. A release that has a finding lists its files there. */
-export function releaseFiles({ releases }: Analysis, listsAll: boolean): ReleaseFiles[] {
+function largestFirst(reports: readonly Report[], listsAll: boolean): { report: Report; copies?: number }[] {
+  const sorted = reports.toSorted((a, b) => fullestFirst(a.meter, b.meter));
+  return listsAll ? sorted.map((report) => ({ report })) : withCopiesFolded(sorted);
+}
+
+/** The fullest releases and objects, each standing for its copies; `hidden` counts the rest. */
+export function sizeRows({ reports, releases }: Analysis, listsAll: boolean): { rows: Row[]; hidden: number } {
+  const objects = largestFirst(reports, listsAll).map(({ report, copies }): Row => ({ ...objectRow(report), copies }));
+  const isOfInterest = ({ level, limit }: Row, index: number): boolean =>
+    index === 0 || level !== 'ok' || (index < USUAL_ROWS && shareOf(limit) >= SMALLEST_SHARE);
+  const all = [...releases.map(releaseRow), ...objects].sort(fullestFirst);
+  const rows = listsAll ? all : all.filter(isOfInterest);
+  const shown = rows.reduce((sum, { copies = 1 }) => sum + copies, 0);
+  return { rows, hidden: reports.length + releases.length - shown };
+}
+
+/** Where one chart is all that is checked. A release that has a finding lists its files there. */
+export function releaseFiles({ reports, releases }: Analysis, listsAll: boolean): ReleaseFiles[] {
+  const isOneChart = releases.length === 1 && reports.every(({ object }) => object.source === 'helm');
   return releases
     .filter(isChartRelease)
-    .filter(({ level }) => listsAll || (releases.length === 1 && level === 'ok'))
+    .filter(({ level }) => listsAll || (isOneChart && level === 'ok'))
     .map(({ chart, files, secretBytes }) => ({
       chart,
       files: files.slice(0, LISTED_FILES).map((each) => ({ file: each.file, share: describeShare(each, secretBytes) })),
     }));
 }
 
-/** What has changed, the largest growth first. */
-export function growthRows({ releases, objects }: Comparison): GrowthRow[] {
-  const changed = <Item>(growths: ReadonlyMap<Item, Growth>, rowOf: (item: Item) => Row): GrowthRow[] =>
-    [...growths]
-      .filter(([, { status }]) => status !== 'unchanged')
-      .map(([item, growth]) => ({ ...rowOf(item), growth }));
-  return [...changed(releases, releaseRow), ...changed(objects, objectRow)].sort(
-    (a, b) => (b.growth.bytes ?? 0) - (a.growth.bytes ?? 0),
+/** One change, such as a new label, is one row: that of the fullest object that has it. */
+function withAlikeFolded(rows: readonly GrowthRow[]): GrowthRow[] {
+  const causeOf = (row: GrowthRow): unknown =>
+    row.growth.fields.map(({ field, bytes }) => `${bytes} ${field}`).join('\n') || row;
+  return [...groupBy(rows, causeOf).values()].flatMap(([first, ...others]) =>
+    first ? [{ ...first, alike: others.length }] : [],
   );
+}
+
+/** What has changed, the largest growth first. */
+export function growthRows({ releases, objects }: Comparison, listsAll: boolean): GrowthRow[] {
+  const rowIf = (row: Row, growth: Growth | undefined): GrowthRow[] =>
+    growth && growth.status !== 'unchanged' ? [{ ...row, growth, alike: 0 }] : [];
+  const changed = [...objects].flatMap(([report, { status }]) => (status === 'unchanged' ? [] : [report]));
+  const rows = [
+    ...[...releases].flatMap(([release, growth]) => rowIf(releaseRow(release), growth)),
+    ...largestFirst(changed, listsAll).flatMap(({ report, copies }) =>
+      rowIf({ ...objectRow(report), copies }, objects.get(report)),
+    ),
+  ];
+  return (listsAll ? rows : withAlikeFolded(rows)).sort((a, b) => (b.growth.bytes ?? 0) - (a.growth.bytes ?? 0));
 }

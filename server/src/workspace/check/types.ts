@@ -10,5 +10,7 @@ export type { Code, Severity } from '../../rules/code';
 export type { Finding } from '../../rules/finding';
 export type { Meter } from '../../rules/subject';
 export type { CheckDetails, CheckSummary, Checked } from './check';
-export type { ExplainSummary } from './explain';
+export type { ExplainDetails, ExplainSummary } from './explain';
 export type { GrowthRow, Row } from './rows';
+export type { Step } from './steps';
+export type { CheckFinding } from './verdict';

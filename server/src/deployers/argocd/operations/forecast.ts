@@ -79,8 +79,10 @@ function forecastOf(owner: SourceObject, outlook: Outlook, withStatus = false): 
 
 function findingsFor(project: Project, all: Outlooks): Finding[] {
   const subject = { object: all.owner, policy: project.policyFor(all.owner) };
-  const findings = unsilenced([...findingsOf(all), ...oversizeFindings(project, all)], silencedFor(subject));
-  return findings.map((finding) => (finding.code === NOT_FORECAST ? { ...finding, unmeasured: true } : finding));
+  const findings = [...findingsOf(all), ...oversizeFindings(project, all)].map((finding) =>
+    finding.code === NOT_FORECAST ? { ...finding, unmeasured: true } : finding,
+  );
+  return unsilenced(findings, silencedFor(subject));
 }
 
 function chosen(request: ForecastRequest, all: Outlooks): Outlooks[] {

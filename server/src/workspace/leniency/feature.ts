@@ -1,0 +1,16 @@
+import type { Feature } from '../feature';
+import { INEFFECTIVE_SILENCE, silenceFindings } from './silences';
+import { UNMEASURED_FLAG, UNMEASURED_SETTING, withExcuses } from './unmeasured';
+
+/** The ways in which a user lets a finding pass, and what they do not reach. */
+export const leniency: Feature = {
+  title: 'Silencing',
+  codes: [INEFFECTIVE_SILENCE],
+  settings: [UNMEASURED_SETTING],
+  flags: [UNMEASURED_FLAG],
+  async review(project, analysis, _task, openFile) {
+    const excused = withExcuses(project, analysis);
+    const added = silenceFindings(project, analysis, openFile);
+    return added.length > 0 ? { ...excused, findings: [...excused.findings, ...added] } : excused;
+  },
+};
