@@ -82,7 +82,7 @@ describeWith(['helm4'], 'a chart in an editor', () => {
 
   it('offers five remedies, each of which saves what it says and keeps the objects', async () => {
     const files = chart({
-      'templates/crd.yaml': templated(repetitiveCrd()),
+      'templates/crd.yaml': `{{/* Generated. */}}\n${repetitiveCrd()}`,
       'talk.pdf': noise(60_000),
       '.kubefit.yaml': 'limits: {data: 240000}\n',
     });

@@ -1,18 +1,25 @@
 /** Changes that may make a release smaller without changing what it installs. Each is tried with Helm before it is offered. */
-import { getItems, getString, withFields } from '../../../core/model/access';
+import { get, getItems, getString, withFields } from '../../../core/model/access';
 import { record, sequence, stringValue } from '../../../core/model/build';
+import { groupBy } from '../../../core/model/group-by';
 import { isCrd } from '../../../core/model/identity';
 import { applyEdits } from '../../../core/text/edit';
+import { formatList } from '../../../core/text/format';
 import { lineBreakOf } from '../../../core/yaml/write/layout';
 import { rewriteText } from '../../../core/yaml/write/rewrite';
-import { CHART_FILE, isCrdsName, isTemplateName, type Chart } from './chart';
+import { CHART_FILE, isCrdsName, isTemplateName, type Chart, type ChartFile } from './chart';
 import { withSharedDefinitions, type CrdFile } from './crd-files';
 import { IGNORE_FILE, ignoreLineFor } from './ignore';
+import { mask } from './mask';
 import type { ChartObject } from './objects';
 import { isHook } from './ownership';
 import { bytesOf, type FileShare } from './secret';
 
+/** Each is also a flag of `kubefit fix`. */
+export type RemedyName = 'helmignore' | 'extract-in-chart' | 'move-to-subchart' | 'move-to-crds';
+
 export interface Proposal {
+  readonly name: RemedyName;
   readonly title: string;
   /** In a few words, for a menu. */
   readonly cost: string;
@@ -22,6 +29,13 @@ export interface Proposal {
   /** Files that stay on disk, and leave the chart. */
   readonly ignored?: readonly string[];
 }
+
+/** A remedy that would change what the chart means. */
+export interface Refusal extends Pick<Proposal, 'name' | 'title'> {
+  readonly reason: string;
+}
+
+type Change = readonly [name: string, text: string | undefined];
 
 export interface RenderedFiles {
   readonly chart: Chart;
@@ -34,6 +48,11 @@ const MAX_STRAYS = 3;
 /** Of the release. Less is not worth a change. */
 export const SMALLEST_SAVING = 0.01;
 const SUBCHART_VERSION = '0.0.0';
+const SUBCHART_NAMES = ['crds', 'crd-files', 'more-crds'];
+const KEEP = 'helm.sh/resource-policy';
+const MAX_SHOWN_TAG = 60;
+/** A comment, or a string such as `{{ "{{" }}`. */
+const CONSTANT_TAG = /^\{\{-?\s*(\/\*[^]*\*\/|"(\\.|[^"\\])*"|`[^`]*`)\s*-?\}\}$/;
 const NEEDED_BY_HELM =
   /^((templates|crds|charts)\/|(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$|\.helmignore$|LICEN[CS]E)/;
 
@@ -63,6 +82,7 @@ export function ignoreStrays({ chart }: RenderedFiles, shares: readonly FileShar
     .sort(([, a], [, b]) => b - a)
     .slice(0, MAX_STRAYS)
     .map(([entry]) => ({
+      name: 'helmignore',
       title: `Add ${entry} to ${IGNORE_FILE}`,
       cost: 'it is no longer packaged',
       consequence: `It stays on disk, and is no longer packaged${/^readme/i.test(entry) ? ', so "helm show readme" and chart catalogues show nothing' : ''}. No template reads it.`,
@@ -76,74 +96,76 @@ export function ignoreStrays({ chart }: RenderedFiles, shares: readonly FileShar
     }));
 }
 
-interface Movable {
-  readonly name: string;
-  /** Without tags: where it had any, what it rendered. */
-  readonly text: string;
-  readonly hadTags: boolean;
-}
-
 /** The chart's own files that give CRDs and nothing else. */
-function movableFiles({ chart, objects, renderedText }: RenderedFiles): Movable[] {
-  return chart.files.flatMap(({ name, data }) => {
-    const own = objects.filter(({ fileName }) => fileName === name);
-    if (name.startsWith('charts/') || own.length === 0 || !own.every(({ value }) => isCrd(value) && !isHook(value)))
-      return [];
-    const hadTags = isTemplateName(name) && data.includes('{{');
-    return [
-      {
-        name,
-        hadTags,
-        text: hadTags
-          ? renderedText(name)
-              .map((text) => `${text.trimEnd()}\n`)
-              .join('---\n')
-          : data.toString(),
-      },
-    ];
-  });
-}
-
-function moves(
-  files: readonly Movable[],
-  to: (file: Movable) => readonly [string, string],
-): Map<string, string | undefined> {
-  return new Map(files.flatMap((file) => [[file.name, undefined] as const, to(file)]));
-}
-
-function frozenTags(files: readonly Movable[]): { cost: string; consequence: string } {
-  if (!files.some(({ hadTags }) => hadTags)) return { cost: '', consequence: '' };
-  return {
-    cost: ', and lose their template tags',
-    consequence:
-      ' Their template tags are replaced by what they render now, so values no longer switch or change them.',
-  };
-}
-
-export function moveToCrds(rendered: RenderedFiles): Proposal[] {
-  const targetOf = ({ name }: Movable): string =>
-    name.replace(/^templates\/(crds?\/)?/, 'crds/').replace(/(\.ya?ml|\.json)?$/i, (extension) => extension || '.yaml');
-  const files = movableFiles(rendered).filter(
-    (file) => isTemplateName(file.name) && !rendered.chart.file(targetOf(file)),
+function crdFilesOf({ chart, objects }: RenderedFiles): ChartFile[] {
+  const byFile = groupBy(objects, ({ fileName }) => fileName);
+  return chart.files.filter(
+    ({ name }) => !name.startsWith('charts/') && byFile.get(name)?.every(({ value }) => isCrd(value) && !isHook(value)),
   );
-  if (files.length === 0) return [];
-  const frozen = frozenTags(files);
-  const consequence =
-    'Helm installs crds/ once and never upgrades it. Upgrading an existing release DELETES these CRDs and all their objects, unless they already have the annotation helm.sh/resource-policy: keep.';
-  return [
-    {
-      title: 'Move the CRDs to crds/',
-      cost: `they are no longer upgraded${frozen.cost}`,
-      consequence: consequence + frozen.consequence,
-      changes: moves(files, (file) => [targetOf(file), file.text]),
-    },
-  ];
+}
+
+/** The first tag whose result may depend on the values, the release or the cluster. */
+function firstVariableTag({ data }: ChartFile): string | undefined {
+  const text = data.toString();
+  return mask(text)
+    .tags.map(({ start, end }) => text.slice(start, end))
+    .find((tag) => !CONSTANT_TAG.test(tag));
+}
+
+/** As in `include (print $.Template.BasePath "/crd.yaml")`. */
+function mayBeIncluded(chart: Chart, { name }: ChartFile): boolean {
+  const ending = `${name.slice(name.lastIndexOf('/'))}"`;
+  return chart.files.some((other) => isTemplateName(other.name) && other.data.includes(ending));
+}
+
+const nameInCrds = (template: string): string =>
+  template.replace(/^templates\/(crds?\/)?/, 'crds/').replace(/(\.ya?ml|\.json)?$/i, (extension) => extension || '.yaml');
+
+function whyNotInCrds(chart: Chart, file: ChartFile): string | undefined {
+  const tag = firstVariableTag(file)?.replace(/\s+/g, ' ');
+  if (tag !== undefined) {
+    const shown = tag.length > MAX_SHOWN_TAG ? `${tag.slice(0, MAX_SHOWN_TAG)}…` : tag;
+    return `${file.name} has ${shown}, and Helm renders no tags in crds/.`;
+  }
+  if (mayBeIncluded(chart, file)) return `Another template includes ${file.name}.`;
+  return chart.file(nameInCrds(file.name)) && `${nameInCrds(file.name)} exists already.`;
+}
+
+function fateOnUpgrade(moved: readonly ChartObject[]): string {
+  const isKept = ({ value }: ChartObject): boolean => getString(value, 'metadata', 'annotations', KEEP) === 'keep';
+  return moved.every(isKept)
+    ? `They have ${KEEP}: keep, so a release that was installed with that annotation keeps them when it is upgraded.`
+    : `Upgrading an existing release DELETES these CRDs and all their objects, unless they already have the annotation ${KEEP}: keep.`;
+}
+
+/** Only files that render the same for everybody can move. */
+function intoCrds(rendered: RenderedFiles): (Proposal | Refusal)[] {
+  const move = { name: 'move-to-crds', title: 'Move the CRDs to crds/' } as const;
+  const { chart, objects } = rendered;
+  const templates = crdFilesOf(rendered).filter(({ name }) => isTemplateName(name));
+  const files = templates.filter((file) => whyNotInCrds(chart, file) === undefined);
+  const [obstacle] = templates.flatMap((file) => whyNotInCrds(chart, file) ?? []);
+  if (files.length === 0) return obstacle ? [{ ...move, reason: `${obstacle} A subchart can keep its meaning.` }] : [];
+  const textOf = ({ name, data }: ChartFile): string =>
+    data.includes('{{')
+      ? rendered
+          .renderedText(name)
+          .map((text) => `${text.trimEnd()}\n`)
+          .join('---\n')
+      : data.toString();
+  const consequence = [
+    'Helm installs crds/ once and never upgrades it.',
+    fateOnUpgrade(objects.filter(({ fileName }) => files.some(({ name }) => name === fileName))),
+    ...(obstacle ? [`Not all can move: ${obstacle}`] : []),
+  ].join(' ');
+  const changes = new Map(files.flatMap((file): Change[] => [[file.name, undefined], [nameInCrds(file.name), textOf(file)]]));
+  return [{ ...move, cost: 'they are no longer upgraded', consequence, changes }];
 }
 
 /** `helm lint` wants every subchart declared. */
-function declaring(chart: Chart, name: string): [string, string][] {
-  if (getString(chart.metadata, 'apiVersion') !== 'v2') return [];
-  const text = chart.file(CHART_FILE)!.data.toString();
+function declaring(chart: Chart, name: string): Change[] {
+  const text = chart.file(CHART_FILE)?.data.toString();
+  if (text === undefined || getString(chart.metadata, 'apiVersion') !== 'v2') return [];
   const dependencies = sequence([
     ...getItems(chart.metadata, 'dependencies'),
     record({ name: stringValue(name), version: stringValue(SUBCHART_VERSION) }),
@@ -151,30 +173,64 @@ function declaring(chart: Chart, name: string): [string, string][] {
   return [[CHART_FILE, applyEdits(text, rewriteText(text, withFields(chart.metadata, { dependencies })))]];
 }
 
-export function moveToSubchart(rendered: RenderedFiles): Proposal[] {
-  const { chart } = rendered;
-  const files = movableFiles(rendered);
-  const name = ['crds', 'more-crds'].find(
-    (candidate) =>
-      !chart.subchart(candidate) && !chart.files.some((file) => file.name.startsWith(`charts/${candidate}/`)),
+/** Helm puts a subchart's values under its name, so that must be a key that the chart has no use for. */
+function isFreeName(chart: Chart, name: string): boolean {
+  const asValue = new RegExp(`Values\\)?(\\.${name}\\b| +"${name}")`);
+  return (
+    !chart.subchart(name) &&
+    !get(chart.mappingOf('values.yaml'), name) &&
+    !chart.files.some(
+      (file) => file.name.startsWith(`charts/${name}/`) || (isTemplateName(file.name) && asValue.test(file.data.toString())),
+    )
   );
-  if (files.length === 0 || name === undefined) return [];
-  const frozen = frozenTags(files);
-  const moved = moves(files, (file) => [
-    `charts/${name}/${file.name}`,
-    isCrdsName(file.name) ? file.text : file.text.replaceAll('{{', '{{ "{{" }}'),
-  ]);
-  const metadata = `apiVersion: v2\nname: ${name}\nversion: ${SUBCHART_VERSION}\n`;
-  const consequence = `Helm stores no file of a subchart, and installs and upgrades the CRDs as before. charts/${name} must be committed${chart.lock ? ', and "helm dependency update" run to renew the lock file' : ''}.`;
-  const changes = new Map([...moved, [`charts/${name}/${CHART_FILE}`, metadata], ...declaring(chart, name)]);
+}
+
+/**
+ * A subchart has values, a name and files of its own, so a template with tags would mean something else there. Its
+ * text becomes a partial of the subchart instead, and one line that stays behind includes it, in the chart's context.
+ */
+function changesInto(chart: Chart, subchart: string, file: ChartFile): Change[] {
+  const { name, data } = file;
+  const staysBehind = isTemplateName(name) && (firstVariableTag(file) !== undefined || mayBeIncluded(chart, file));
+  const target = `charts/${subchart}/${staysBehind ? name.replace(/[^/]*$/, '_$&') : name}`;
+  const include = `{{ include (print (dir .Template.BasePath) ${JSON.stringify(`/${target}`)}) . }}\n`;
   return [
-    {
-      title: 'Move the CRDs to a subchart',
-      cost: `they are installed as before${frozen.cost.replace('and', 'but')}`,
-      consequence: consequence + frozen.consequence,
-      changes,
-    },
+    [name, staysBehind ? include : undefined],
+    [target, data.toString()],
   ];
+}
+
+function intoSubchart(rendered: RenderedFiles): (Proposal | Refusal)[] {
+  const move = { name: 'move-to-subchart', title: 'Move the CRDs to a subchart' } as const;
+  const { chart } = rendered;
+  const all = crdFilesOf(rendered);
+  if (all.length === 0) return [];
+  const files = mayBeRead(chart, 'crds/') ? all.filter(({ name }) => !isCrdsName(name)) : all;
+  if (files.length === 0) return [{ ...move, reason: 'A template may read crds/, and cannot read the files of a subchart.' }];
+  const name = SUBCHART_NAMES.find((candidate) => isFreeName(chart, candidate));
+  if (name === undefined) return [{ ...move, reason: `The names ${formatList(SUBCHART_NAMES)} are taken.` }];
+  const moved = files.flatMap((file) => changesInto(chart, name, file));
+  const leavesIncludes = moved.some(([file, text]) => isTemplateName(file) && text !== undefined);
+  const consequence = [
+    'Helm stores no file of a subchart, and installs and upgrades the CRDs as before.',
+    ...(leavesIncludes ? ['A template with tags leaves one line behind that includes it, so values work as before.'] : []),
+    `charts/${name} must be committed${chart.lock ? ', and "helm dependency update" run to renew the lock file' : ''}.`,
+  ].join(' ');
+  const metadata = `apiVersion: v2\nname: ${name}\nversion: ${SUBCHART_VERSION}\n`;
+  const changes = new Map([...moved, [`charts/${name}/${CHART_FILE}`, metadata], ...declaring(chart, name)]);
+  return [{ ...move, cost: 'they are installed as before', consequence, changes }];
+}
+
+export function moveToCrds(rendered: RenderedFiles): Proposal[] {
+  return intoCrds(rendered).filter((move) => 'changes' in move);
+}
+
+export function moveToSubchart(rendered: RenderedFiles): Proposal[] {
+  return intoSubchart(rendered).filter((move) => 'changes' in move);
+}
+
+export function refusedMoves(rendered: RenderedFiles): Refusal[] {
+  return [...intoSubchart(rendered), ...intoCrds(rendered)].filter((move) => 'reason' in move);
 }
 
 export function* extractDefinitions(files: readonly CrdFile[]): Generator<void, Proposal[]> {
@@ -189,6 +245,7 @@ export function* extractDefinitions(files: readonly CrdFile[]): Generator<void, 
   return changes.size > 0
     ? [
         {
+          name: 'extract-in-chart',
           title: 'Extract shared definitions in the CRDs',
           cost: 'the cluster gets the same objects',
           consequence,

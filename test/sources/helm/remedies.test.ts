@@ -1,0 +1,146 @@
+/** Each change to a chart keeps its meaning, and an upgrade to it keeps the custom resources or has warned that it will not. */
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, vi } from 'vitest';
+import { fitChart } from '../../../server/src/sources/helm/fit';
+import { refusedMoves } from '../../../server/src/sources/helm/model/remedies';
+import { remediesOf } from '../../../server/src/sources/helm/release';
+import { renderedChart } from '../../../server/src/sources/helm/render';
+import { applyEdits } from '../../../server/src/core/text/edit';
+import { folderWith, writeTree, type Tree } from '../../support/cli';
+import { useCluster } from '../../support/cluster';
+import { crdOf } from '../../support/manifests';
+import { chart, envWith, noise, under, yamlOf } from '../../support/repository';
+import { describeWith, program } from '../../support/tools';
+import { projectWith, useEnv } from '../support';
+
+/** Its repeats lie further apart than gzip looks back. */
+function crdText(plural: string, metadata = '') {
+  const text = (index: number) => `${noise(900, `${index}`).toString('hex')}. More.`;
+  const fields = Array.from({ length: 20 }, (_, index) => [`f${index}`, { type: 'string', description: text(index) }]);
+  const block = { type: 'object', properties: Object.fromEntries(fields) };
+  return yamlOf(crdOf(plural, { a: block, b: block })).replace(/^metadata:\n/m, `metadata:\n${metadata}`);
+}
+
+const switched = (plural: string): Tree => ({
+  'values.yaml': 'crds: {install: true}\nteam: harbour\n',
+  'templates/_helpers.tpl':
+    '{{ define "labels" }}{chart: {{ .Chart.Name }}, instance: {{ .Release.Name }}, team: {{ .Values.team }}}{{ end }}',
+  'templates/crds/crd.yaml': `{{- if .Values.crds.install }}\n${crdText(plural, '  labels: {{ include "labels" $ }}\n')}{{- end }}\n`,
+});
+const plain = (plural: string): Tree => ({ 'templates/crd.yaml': crdText(plural) });
+const kept = (plural: string): Tree => ({
+  'templates/crd.yaml': crdText(plural, '  annotations: {helm.sh/resource-policy: keep}\n'),
+});
+const inCrds = (plural: string): Tree => ({ 'crds/crd.yaml': crdText(plural) });
+
+async function render(files: Tree, helm: 'helm3' | 'helm4' = 'helm4') {
+  useEnv(envWith(helm));
+  const { folder, project } = projectWith(chart(files));
+  return { folder, project, rendered: await renderedChart(project, folder) };
+}
+
+/** A copy of the chart with the remedy of this title. */
+async function remedied(files: Tree, title: string, helm?: 'helm3' | 'helm4') {
+  const { folder, rendered } = await render(files, helm);
+  const remedy = (await remediesOf(rendered)).find((candidate) => candidate.title.includes(title));
+  const fixed = folderWith(chart(files));
+  for (const [name, text] of remedy.changes) {
+    if (text === undefined) rmSync(join(fixed, name));
+    else writeTree(fixed, { [name]: text });
+  }
+  return { folder, fixed, remedy };
+}
+
+describeWith(['helm4'], 'a move that would change what a chart means', () => {
+  it.each([
+    [switched('ferries'), 'crds/', 'templates/crds/crd.yaml has {{- if .Values.crds.install }}'],
+    [
+      { 'templates/crd.yaml': crdText('ferries', '  labels:\n    instance: {{ .Release.Name }}\n') },
+      'crds/',
+      'has {{ .Release.Name }}',
+    ],
+    [
+      { ...plain('ferries'), 'templates/NOTES.txt': '{{ include (print .Template.BasePath "/crd.yaml") . | sha1sum }}' },
+      'crds/',
+      'Another template includes',
+    ],
+    [
+      { ...inCrds('ferries'), 'templates/job.yaml': '{{ if .Values.job }}{{ .Files.Glob "crds/*" }}{{ end }}' },
+      'a subchart',
+      'may read crds/',
+    ],
+  ])('is declined, with the reason (%#)', async (files, target, reason) => {
+    const { rendered } = await render(files);
+    const title = `Move the CRDs to ${target}`;
+    expect((await remediesOf(rendered)).map((remedy) => remedy.title)).not.toContain(title);
+    expect(refusedMoves(rendered)).toMatchObject([{ title, reason: expect.stringContaining(reason) }]);
+  });
+});
+
+describeWith(['cluster', 'helm3', 'helm4'], 'a fixed chart', () => {
+  const cluster = useCluster();
+  let releases = 0;
+  const helmOk = (helm: 'helm3' | 'helm4', ...args: string[]) => {
+    const { status, stdout, stderr } = cluster.run(program(helm), args);
+    expect(status, stderr + stdout.slice(0, 500)).toBe(0);
+    return stdout;
+  };
+
+  /** Installs the old chart, makes a custom resource, and upgrades. */
+  async function survives(helm: 'helm3' | 'helm4', plural: string, old: string, fixed: string) {
+    helmOk(helm, 'install', plural, old);
+    await cluster.untilEstablished([`crd/${plural}.example.com`]);
+    const { kind } = crdOf(plural).spec.names;
+    const resource = JSON.stringify({ apiVersion: 'example.com/v1', kind, metadata: { name: 'mine' } });
+    expect(cluster.kubectl(['create', '-f', '-'], resource).status).toBe(0);
+    helmOk(helm, 'upgrade', plural, fixed);
+    const crd = cluster.kubectl(['get', `crd/${plural}.example.com`, '-o', 'jsonpath={.metadata.deletionTimestamp}']);
+    const isStored = () => cluster.etcdValue(`/registry/example.com/${plural}/default/mine`) !== undefined;
+    if (crd.status !== 0 || crd.stdout !== '') await vi.waitFor(() => expect(isStored()).toBe(false), 60_000);
+    return isStored();
+  }
+
+  describe.each(['helm3', 'helm4'] as const)('with %s', (helm) => {
+    it('renders the same from a subchart for any release and values, also as a dependency under an alias', async () => {
+      const { folder, fixed } = await remedied(switched('ferries'), 'subchart', helm);
+      for (const flags of [['--set', 'team=docks'], ['--set', 'crds.install=false']])
+        expect(helmOk(helm, 'template', 'mine', fixed, ...flags)).toBe(helmOk(helm, 'template', 'mine', folder, ...flags));
+      helmOk(helm, 'lint', fixed);
+      const parent = folderWith(chart({}, 'dependencies: [{name: demo, version: 1.0.0, alias: other}]\n', 'parent'));
+      helmOk(helm, 'package', fixed, '-d', join(parent, 'charts'));
+      expect(helmOk(helm, 'template', 'mine', parent)).toContain('{chart: other, instance: mine, team: harbour}');
+    });
+
+    it.each([
+      ['subchart', 'switched', switched, true],
+      ['to crds/', 'plain', plain, false],
+      ['to crds/', 'kept', kept, true],
+    ])('after "%s" on a %s CRD, loses the resource only if it warned', async (title, _, files, isKept) => {
+      const plural = `boat${++releases}s`;
+      const { folder, fixed, remedy } = await remedied(files(plural), title, helm);
+      expect(await survives(helm, plural, folder, fixed)).toBe(isKept);
+      expect(remedy.consequence.includes('DELETES these CRDs and all their objects')).toBe(!isKept);
+    });
+  });
+
+  it.each([
+    ['subchart', 'plain', plain],
+    ['subchart', 'crds/', inCrds],
+    ['Extract', 'switched', switched],
+    ['.helmignore', 'plain', (plural: string) => ({ ...plain(plural), ...under('docs', { 'talk.pdf': noise(9000) }) })],
+  ])('keeps the resource after "%s" on a %s CRD', async (title, _, files) => {
+    const plural = `boat${++releases}s`;
+    const { folder, fixed } = await remedied(files(plural), title);
+    expect(await survives('helm4', plural, folder, fixed)).toBe(true);
+  });
+
+  it('keeps the resource after a fit', async () => {
+    const files = { ...switched('yachts'), '.kubefit.yaml': 'limits: {data: 90000}\n' };
+    const { folder, project } = await render(files);
+    const [{ edits }] = (await fitChart(project, folder)).changes;
+    const name = 'templates/crds/crd.yaml';
+    const fixed = folderWith(chart({ ...files, [name]: applyEdits(files[name], edits) }));
+    expect(await survives('helm4', 'yachts', folder, fixed)).toBe(true);
+  });
+});
