@@ -1,5 +1,4 @@
 /** The same check, on a copy of an earlier commit. */
-import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { finding } from '../../rules/finding';
 import { INVALID_CONFIG } from '../../rules/invalid-config';
@@ -8,29 +7,63 @@ import { ConfigError } from '../../settings/read';
 import { NOTHING, type Analysis } from '../../rules/analysis';
 import { analysePaths } from '../analyse';
 import { InputError } from '../../host/errors';
-import { isInside, statOf } from '../../host/files';
-import { withScratch } from '../../host/scratch';
+import { listFolder, readBytes, realPathOf, type Entry } from '../../host/disk';
+import { isFolder, isInside, statOf } from '../../host/files';
+import { withScratch, type Scratch } from '../../host/scratch';
 import { Project } from '../project';
-import { Task } from '../../host/task';
+import type { Task } from '../../host/task';
 import { findCommit, writeCommit } from './git';
+import { featuresReusing, type Trees } from './reuse';
 
 export interface Base {
   readonly ref: string;
   readonly commit: string;
+  /** Of the work tree. */
+  readonly top: string;
   readonly analysis: Analysis;
   /** From a path in `analysis` to that of the same file in the work tree. */
   inWorkTree(path: string): string;
 }
 
+/** From a path in one tree to the same in the other. It is asked about the same few paths for every object. */
+function mover(from: string, to: string): (path: string) => string {
+  const moved = new Map<string, string>();
+  return (path) => {
+    const result = moved.get(path) ?? (isInside(from, path) ? join(to, relative(from, path)) : path);
+    moved.set(path, result);
+    return result;
+  };
+}
+
 /** Packaged dependencies are seldom committed, and the base cannot be rendered without them. */
-function lendDependencies(chart: string, copy: string): void {
-  const archivesIn = (folder: string): string[] =>
-    statOf(join(folder, 'charts'))?.isDirectory()
-      ? readdirSync(join(folder, 'charts')).filter((name) => name.endsWith('.tgz'))
-      : [];
-  if (!statOf(join(copy, 'Chart.yaml')) || archivesIn(copy).length > 0) return;
-  for (const name of archivesIn(chart))
-    cpSync(join(chart, 'charts', name), join(copy, 'charts', name), { dereference: true });
+function lendDependencies(now: Analysis, scratch: Scratch, { inCopy }: Trees): void {
+  const archivesIn = (folder: string): Entry[] =>
+    isFolder(folder) ? listFolder(folder).filter(({ name, isFile }) => isFile && name.endsWith('.tgz')) : [];
+  const chartFiles = now.reports.flatMap(({ object }) => (object.source === 'helm' && object.builtFrom) || []);
+  for (const chart of new Set([...now.releases.map(({ chart }) => chart), ...chartFiles.map((file) => dirname(file))])) {
+    const [copy, lent] = [inCopy(chart), inCopy(join(chart, 'charts'))];
+    const isOwn = [copy, lent].every((folder) => isInside(scratch.path, realPathOf(folder)));
+    if (!isOwn || !statOf(join(copy, 'Chart.yaml')) || archivesIn(lent).length > 0) continue;
+    for (const { name, path } of archivesIn(join(chart, 'charts'))) scratch.write(join(lent, name), readBytes(path));
+  }
+}
+
+function projectOfCopy(project: Project, copy: string, trees: Trees): Project {
+  const { options, features } = project;
+  const asItWas = (path: string): string => (statOf(trees.inCopy(path)) ? trees.inCopy(path) : path);
+  const config = options.config && asItWas(options.config);
+  const flags = withPathsChanged(features, options.flags, asItWas);
+  return new Project({ ...options, folders: [copy], config, flags }, featuresReusing(project, trees));
+}
+
+async function analyseCopy(earlier: Project, roots: readonly string[], task: Task): Promise<Analysis> {
+  try {
+    return roots.length > 0 ? await analysePaths(earlier, roots, task) : NOTHING;
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    // The change under review may be the one that mends it.
+    return { ...NOTHING, findings: [finding(INVALID_CONFIG, { message: error.message, location: error.location })] };
+  }
 }
 
 /** `now` is the analysis of the work tree. Throws an `InputError`. */
@@ -39,43 +72,19 @@ export async function analyseBase(
   roots: readonly string[],
   ref: string,
   now: Analysis,
+  task: Task,
 ): Promise<Base> {
-  const [first] = roots;
-  const { top, commit } = await findCommit(statOf(first!)?.isDirectory() ? first! : dirname(first!), ref);
+  const [first = ''] = roots;
+  const { top, commit } = await findCommit(isFolder(first) ? first : dirname(first), ref);
   const outside = roots.find((root) => !isInside(top, root));
   if (outside !== undefined)
     throw new InputError(`--base compares within one repository, and ${outside} is outside ${top}.`);
-  return withScratch(async ({ path: copy }) => {
-    await writeCommit(top, commit, copy);
-    // Searches for Makefiles, charts and ignore files stop at the top of a repository.
-    mkdirSync(join(copy, '.git'));
-    const inCopy = (path: string): string => join(copy, relative(top, path));
-    const asItWas = (path: string): string => (isInside(top, path) && statOf(inCopy(path)) ? inCopy(path) : path);
-    const inWorkTree = (path: string): string => (isInside(copy, path) ? join(top, relative(copy, path)) : path);
-    for (const { chart } of now.releases) if (isInside(top, chart)) lendDependencies(chart, inCopy(chart));
-    const { options, features } = project;
-    const earlier = new Project(
-      {
-        ...options,
-        folders: [copy],
-        config: options.config && asItWas(options.config),
-        flags: withPathsChanged(features, options.flags, asItWas),
-      },
-      features,
-    );
-    const present = roots.map(inCopy).filter((root) => statOf(root));
-    try {
-      return {
-        ref,
-        commit,
-        inWorkTree,
-        analysis: present.length > 0 ? await analysePaths(earlier, present, new Task()) : NOTHING,
-      };
-    } catch (error) {
-      if (!(error instanceof ConfigError)) throw error;
-      // The change under review may be the one that mends it.
-      const refusal = finding(INVALID_CONFIG, { message: error.message, location: error.location });
-      return { ref, commit, inWorkTree, analysis: { ...NOTHING, findings: [refusal] } };
-    }
+  return withScratch(async (scratch) => {
+    await writeCommit(top, commit, scratch);
+    const trees = { inCopy: mover(top, scratch.path), inWorkTree: mover(scratch.path, top) };
+    lendDependencies(now, scratch, trees);
+    const present = roots.map(trees.inCopy).filter((root) => statOf(root));
+    const analysis = await analyseCopy(projectOfCopy(project, scratch.path, trees), present, task);
+    return { ref, commit, top, analysis, inWorkTree: trees.inWorkTree };
   });
 }

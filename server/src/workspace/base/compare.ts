@@ -1,18 +1,19 @@
-/** Pairs each object and release with what it was at the base. */
+/** How each object and release has grown since the base. */
 import { basename, dirname } from 'node:path';
 import { isInside } from '../../host/files';
 import { isChartRelease } from '../../sources/helm/model/release';
 import { bytesOf } from '../../sources/helm/model/secret';
-import { identityOf, labelOf } from '../../core/model/identity';
+import { labelOf } from '../../core/model/identity';
 import { growthOf, type Cause, type Growth } from '../../report/growth';
 import { allFindings, type Analysis, type Release } from '../../rules/analysis';
 import type { Report } from '../../rules/judge';
 import { chartFileOf, chartOf } from '../../sources/helm/locate';
 import type { Base } from './analyse';
+import type { Pairs } from './pairs';
 
 /** Helm 4 stores each file's time, and a template may make random values, so a release varies by about this much. */
 const RELEASE_NOISE = 0.002;
-const NOISE_BYTES = 64;
+export const NOISE_BYTES = 64;
 const MAX_FILES = 8;
 
 export interface Comparison {
@@ -27,49 +28,12 @@ export interface Comparison {
   readonly problems: readonly { readonly file: string; readonly message: string }[];
 }
 
-type KeyOf = (report: Report, pathOf: (path: string) => string) => readonly unknown[];
-
-const identityKey: KeyOf = ({ object, forecast }, pathOf) => {
-  const { group, kind, name, namespace } = identityOf(object.value);
-  // A generator ends the name with a hash of the content.
-  const lasting =
-    object.source === 'kustomize' && /^(ConfigMap|Secret)$/.test(kind)
-      ? name.replace(/-[245-9bcdfghkmt]{10}$/, '')
-      : name;
-  return [object.source, object.builtFrom && pathOf(object.builtFrom), forecast, group, kind, lasting, namespace];
-};
-
-/** First in the same file; then, for one that has moved, in any. */
-const KEYS: readonly KeyOf[] = [
-  (report, pathOf) => [...identityKey(report, pathOf), pathOf(report.object.origin.extent.file)],
-  identityKey,
-];
-
-function pair(now: readonly Report[], { analysis, inWorkTree }: Base): Map<Report, Report> {
-  const pairs = new Map<Report, Report>();
-  for (const keyOf of KEYS) {
-    const taken = new Set(pairs.values());
-    const waiting = new Map<string, Report[]>();
-    for (const report of analysis.reports.filter((candidate) => !taken.has(candidate))) {
-      const key = JSON.stringify(keyOf(report, inWorkTree));
-      waiting.set(key, [...(waiting.get(key) ?? []), report]);
-    }
-    for (const report of now) {
-      const earlier = pairs.has(report)
-        ? undefined
-        : waiting.get(JSON.stringify(keyOf(report, (path) => path)))?.shift();
-      if (earlier) pairs.set(report, earlier);
-    }
-  }
-  return pairs;
-}
-
 function changedFiles(before: Release, after: Release, noise: number): Cause[] {
-  const [earlier, later] = [before, after].map(
-    (release) => new Map(isChartRelease(release) ? release.files.map((share) => [share.file, bytesOf(share)]) : []),
-  );
-  const causes = [...new Set([...later!.keys(), ...earlier!.keys()])].map((field): Cause => {
-    const [was, is] = [earlier!.get(field), later!.get(field)];
+  const sharesOf = (release: Release): Map<string, number> =>
+    new Map(isChartRelease(release) ? release.files.map((share) => [share.file, bytesOf(share)]) : []);
+  const [earlier, later] = [sharesOf(before), sharesOf(after)];
+  const causes = [...new Set([...later.keys(), ...earlier.keys()])].map((field): Cause => {
+    const [was, is] = [earlier.get(field), later.get(field)];
     return {
       field,
       path: [],
@@ -109,7 +73,7 @@ function hides(file: string, source: string): boolean {
   );
 }
 
-export function compare(now: Analysis, base: Base): Comparison {
+export function compare(now: Analysis, base: Base, pairs: Pairs): Comparison {
   const { ref, commit, analysis, inWorkTree } = base;
   const problemsOf = (of: Analysis): Comparison['problems'] =>
     allFindings(of)
@@ -119,24 +83,21 @@ export function compare(now: Analysis, base: Base): Comparison {
   const sourceOf = ({ object }: Report): string => inWorkTree(object.builtFrom ?? object.origin.extent.file);
   const absence = (source: string): 'unknown' | undefined =>
     problems.some(({ file }) => hides(file, source)) ? 'unknown' : undefined;
-  const pairs = pair(now.reports, base);
-  const paired = new Set(pairs.values());
+  const paired = new Set(pairs.objects.values());
   const gone = analysis.reports.filter(
     (report) => !paired.has(report) && !presentProblems.some(({ file }) => hides(file, sourceOf(report))),
   );
-  const earlierRelease = ({ chart }: Release): Release | undefined =>
-    analysis.releases.find((candidate) => inWorkTree(candidate.chart) === chart);
   return {
     ref,
     commit,
-    earlier: pairs,
+    earlier: pairs.objects,
     objects: new Map(
-      now.reports.map((report) => [report, growthOf(report, pairs.get(report) ?? absence(sourceOf(report)))]),
+      now.reports.map((report) => [report, growthOf(report, pairs.objects.get(report) ?? absence(sourceOf(report)))]),
     ),
     releases: new Map(
       now.releases.map((release) => [
         release,
-        releaseGrowth(release, earlierRelease(release) ?? absence(chartFileOf(release.chart))),
+        releaseGrowth(release, pairs.releases.get(release) ?? absence(chartFileOf(release.chart))),
       ]),
     ),
     removed: gone.map((report) => ({

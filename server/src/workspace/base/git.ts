@@ -1,10 +1,10 @@
 /** Reads a commit with git's plumbing, which runs no filter or hook, and touches neither the work tree nor the index. */
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { MAX_FILE_BYTES } from '../../core/model/capacity';
 import { InputError } from '../../host/errors';
-import { isInside, statOf } from '../../host/files';
+import { relativePosix, statOf } from '../../host/files';
 import { ProgramError, findProgram, runProgram } from '../../host/program';
+import type { Scratch } from '../../host/scratch';
 import { quoteProgram } from '../../sources/rendering';
 
 const TIMEOUT_SECONDS = 300;
@@ -54,7 +54,7 @@ export async function findCommit(folder: string, ref: string): Promise<{ top: st
 
 function blobsIn(listing: string): Blob[] {
   const entries = [...listing.matchAll(/(?<=^|\0)(\d+) blob (\w+) +(\d+)\t([^\0]+)/g)].map(
-    ([, mode, id, size, name]) => ({ name: name!, id: id!, size: Number(size), isLink: mode === LINK_MODE }),
+    ([, mode, id = '', size, name = '']) => ({ name, id, size: Number(size), isLink: mode === LINK_MODE }),
   );
   return entries.filter(
     ({ name, size }) => size <= MAX_FILE_BYTES && !/(^|[\\/])(\.\.|\.git|node_modules)([\\/]|$)/i.test(name),
@@ -63,24 +63,22 @@ function blobsIn(listing: string): Blob[] {
 
 function inBatches(blobs: readonly Blob[]): Blob[][] {
   const batches: Blob[][] = [];
-  let bytes = Infinity;
+  let [batch, bytes]: [Blob[], number] = [[], Infinity];
   for (const blob of blobs) {
     if (bytes + blob.size > BATCH_BYTES) {
-      batches.push([]);
-      bytes = 0;
+      [batch, bytes] = [[], 0];
+      batches.push(batch);
     }
-    batches.at(-1)!.push(blob);
+    batch.push(blob);
     bytes += blob.size;
   }
   return batches;
 }
 
 /** Writes the files of a commit into an empty folder. Throws an `InputError`. */
-export async function writeCommit(top: string, commit: string, folder: string): Promise<void> {
+export async function writeCommit(top: string, commit: string, scratch: Scratch): Promise<void> {
   const unreadable = explaining(`The files of ${commit} cannot be read.`);
   const blobs = blobsIn((await git(top, ['ls-tree', '-r', '-z', '--long', commit]).catch(unreadable)).toString());
-  for (const inner of new Set(blobs.map(({ name }) => dirname(join(folder, name)))))
-    mkdirSync(inner, { recursive: true });
   const links: [string, string][] = [];
   for (const batch of inBatches(blobs)) {
     const output = await git(top, ['cat-file', '--batch'], batch.map(({ id }) => `${id}\n`).join('')).catch(unreadable);
@@ -89,12 +87,36 @@ export async function writeCommit(top: string, commit: string, folder: string): 
       const start = output.indexOf('\n', at) + 1;
       if (!output.toString('latin1', at, start).endsWith(` blob ${size}\n`))
         throw new InputError(`This clone lacks ${name} of ${commit}. Fetch that commit in full.`);
-      if (isLink) links.push([output.toString('utf8', start, start + size), join(folder, name)]);
-      else writeFileSync(join(folder, name), output.subarray(start, start + size));
+      if (isLink) links.push([output.toString('utf8', start, start + size), name]);
+      else scratch.write(name, output.subarray(start, start + size));
       at = start + size + 1;
     }
   }
-  // Last, so that nothing is written through one.
-  for (const [target, path] of links)
-    if (isInside(folder, resolve(dirname(path), target)) && !statOf(path)) symlinkSync(target, path);
+  for (const [target, name] of links) if (!statOf(join(scratch.path, name))) scratch.link(name, target);
+  // The copy is the top of a repository too, and has the remotes by which deployers recognise it.
+  const common = await git(top, ['rev-parse', '--git-common-dir']).catch(unreadable);
+  scratch.write('.git/commondir', resolve(top, common.toString().trim()));
+}
+
+export async function isShallow(top: string): Promise<boolean> {
+  const answer = await git(top, ['rev-parse', '--is-shallow-repository']).catch(explaining('The history cannot be read.'));
+  return answer.toString().trim() !== 'false';
+}
+
+/**
+ * A file as it was in each commit, from `commit` back and across renames, that changed a line which matches `pattern`.
+ * Throws an `InputError`.
+ */
+export async function* revisionsOf(
+  top: string,
+  commit: string,
+  file: string,
+  pattern: string,
+): AsyncGenerator<{ commit: string; data: Buffer }> {
+  const unreadable = explaining(`The history of ${file} cannot be read.`);
+  const plainly = ['--no-textconv', '--no-ext-diff', '--no-show-signature', '--no-color', '--no-abbrev', '--raw', '--root'];
+  const search = ['--follow', '--text', `-G${pattern}`, '--format=%H', commit, '--', relativePosix(top, file)];
+  const log = await git(top, ['--literal-pathspecs', 'log', ...plainly, ...search]).catch(unreadable);
+  for (const [, id = '', blob = ''] of log.toString().matchAll(/^(\w+)\n\n:\d+ \d+ \w+ (\w+) [^D]/gm))
+    yield { commit: id, data: await git(top, ['cat-file', 'blob', blob]).catch(unreadable) };
 }

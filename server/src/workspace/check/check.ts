@@ -10,7 +10,7 @@ import type { Report } from '../../rules/judge';
 import type { Comparison } from '../base/compare';
 import type { Project } from '../project';
 import { growthRows, releaseFiles, sizeRows, type GrowthRow, type ReleaseFiles, type Row } from './rows';
-import { analyseScope, chosenReports, type Scope } from './scope';
+import { analyseScope, type Scope } from './scope';
 import type { Step } from './steps';
 import { judgementOf, type Judgement } from './verdict';
 
@@ -54,20 +54,16 @@ export interface CheckDetails extends Checked {
   readonly releases: readonly (Release & Grown)[];
 }
 
-async function compareWithBase(project: Project, scope: Scope, ref: string, analysis: Analysis): Promise<Comparison> {
-  const [{ analyseBase }, { compare }] = await Promise.all([import('../base/analyse'), import('../base/compare')]);
-  const base = await analyseBase(project, scope.paths, ref, analysis);
-  return compare(analysis, { ...base, analysis: { ...base.analysis, reports: chosenReports(base.analysis, scope) } });
-}
-
 async function run(
   project: Project,
   request: CheckRequest,
   task: Task,
 ): Promise<{ analysis: Analysis; comparison?: Comparison; checked: Checked }> {
-  const analysis = await analyseScope(project, request, task);
-  const comparison =
-    request.base === undefined ? undefined : await compareWithBase(project, request, request.base, analysis);
+  const now = await analyseScope(project, request, task);
+  const { analysis, comparison } =
+    request.base === undefined
+      ? { analysis: now }
+      : await (await import('../base/since')).judgeSince(project, request, request.base, now, task);
   const base = comparison && {
     ref: comparison.ref,
     commit: comparison.commit,

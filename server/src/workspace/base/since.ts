@@ -1,0 +1,40 @@
+/** Judges the step from an earlier commit to the work tree. */
+import { memoize } from '../../core/model/memoize';
+import type { Task } from '../../host/task';
+import type { Analysis } from '../../rules/analysis';
+import type { Finding } from '../../rules/finding';
+import type { Report } from '../../rules/judge';
+import { chosenReports, type Scope } from '../check/scope';
+import type { Project } from '../project';
+import { analyseBase } from './analyse';
+import { compare, type Comparison } from './compare';
+import { oldFailures } from './old-failures';
+import { pairsOf } from './pairs';
+import { upgradeFindings } from './upgrade/findings';
+
+export interface Since {
+  /** With the findings of the upgrade, and with `isOld` on the failures that the base had too. */
+  readonly analysis: Analysis;
+  readonly comparison: Comparison;
+}
+
+/** `now` is the analysis of `scope`. Throws an `InputError`. */
+export async function judgeSince(project: Project, scope: Scope, ref: string, now: Analysis, task: Task): Promise<Since> {
+  const whole = await analyseBase(project, scope.paths, ref, now, task);
+  const base = { ...whole, analysis: { ...whole.analysis, reports: chosenReports(whole.analysis, scope) } };
+  const pairs = pairsOf(now, base);
+  const comparison = compare(now, base, pairs);
+  const old = oldFailures(now, base, pairs, comparison, project.rules);
+  const upgrades = await upgradeFindings(project, now, base, pairs);
+  const marked = (findings: readonly Finding[]): Finding[] =>
+    findings.map((each) => (old.has(each) ? { ...each, isOld: true } : each));
+  const judged = memoize(
+    (report: Report): Report => ({ ...report, findings: [...(upgrades.get(report) ?? []), ...marked(report.findings)] }),
+  );
+  const byJudged = <Item>(items: ReadonlyMap<Report, Item>): Map<Report, Item> =>
+    new Map([...items].map(([report, item]) => [judged(report), item]));
+  return {
+    analysis: { ...now, reports: now.reports.map(judged), findings: marked(now.findings) },
+    comparison: { ...comparison, objects: byJudged(comparison.objects), earlier: byJudged(comparison.earlier) },
+  };
+}
