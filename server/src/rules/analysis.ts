@@ -10,6 +10,10 @@ export interface Release {
   readonly outcome: 'ok' | 'release-too-large' | 'unknown';
   readonly limit: { readonly name: string; readonly bytes: number; readonly used: number };
   readonly level: Meter['level'];
+  /** The longest release name that the API server takes every object with. 0 where none helps; absent where unknown. */
+  readonly maxReleaseName?: number;
+  /** What sets it. `file` is from the chart's folder, and `line` from 1. */
+  readonly maxReleaseNameCause?: { readonly object: string; readonly file: string; readonly line: number };
 }
 
 /** All that is known about some files. */

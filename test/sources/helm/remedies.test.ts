@@ -61,7 +61,10 @@ describeWith(['helm4'], 'a move that would change what a chart means', () => {
       'has {{ .Release.Name }}',
     ],
     [
-      { ...plain('ferries'), 'templates/NOTES.txt': '{{ include (print .Template.BasePath "/crd.yaml") . | sha1sum }}' },
+      {
+        ...plain('ferries'),
+        'templates/NOTES.txt': '{{ include (print .Template.BasePath "/crd.yaml") . | sha1sum }}',
+      },
       'crds/',
       'Another template includes',
     ],
@@ -104,8 +107,13 @@ describeWith(['cluster', 'helm3', 'helm4'], 'a fixed chart', () => {
   describe.each(['helm3', 'helm4'] as const)('with %s', (helm) => {
     it('renders the same from a subchart for any release and values, also as a dependency under an alias', async () => {
       const { folder, fixed } = await remedied(switched('ferries'), 'subchart', helm);
-      for (const flags of [['--set', 'team=docks'], ['--set', 'crds.install=false']])
-        expect(helmOk(helm, 'template', 'mine', fixed, ...flags)).toBe(helmOk(helm, 'template', 'mine', folder, ...flags));
+      for (const flags of [
+        ['--set', 'team=docks'],
+        ['--set', 'crds.install=false'],
+      ])
+        expect(helmOk(helm, 'template', 'mine', fixed, ...flags)).toBe(
+          helmOk(helm, 'template', 'mine', folder, ...flags),
+        );
       helmOk(helm, 'lint', fixed);
       const parent = folderWith(chart({}, 'dependencies: [{name: demo, version: 1.0.0, alias: other}]\n', 'parent'));
       helmOk(helm, 'package', fixed, '-d', join(parent, 'charts'));

@@ -8,7 +8,9 @@ import { history, sinceHead } from './support';
 
 async function ages(...steps: Parameters<typeof history>) {
   const { findings } = await sinceHead(history(...steps));
-  return findings.filter(({ severity }) => severity === 'error').map(({ code, isOld }) => `${isOld ? 'old' : 'new'} ${code.name}`);
+  return findings
+    .filter(({ severity }) => severity === 'error')
+    .map(({ code, isOld }) => `${isOld ? 'old' : 'new'} ${code.name}`);
 }
 
 const LIMITS = { '.kubefit.yaml': 'limits: {annotations: 2000, data: 9000}\n' };
@@ -65,13 +67,20 @@ describeWith(['helm4', 'kustomize'], 'a failure of something rendered', () => {
   it('is old for a release that has not grown, also after its chart has moved', async () => {
     const files = (bytes: number) => chart({ LICENSE: noise(bytes) });
     const before = { ...LIMITS, ...under('one', files(9000)) };
-    expect(await ages(before, { ...gone(under('one', files(0))), ...under('two', files(9000)) })).toEqual(['old release-too-large']);
+    expect(await ages(before, { ...gone(under('one', files(0))), ...under('two', files(9000)) })).toEqual([
+      'old release-too-large',
+    ]);
     expect(await ages(before, under('one', files(9500)))).toEqual(['new release-too-large']);
   });
 
   it('is old for a kustomization that has moved, and whose hash has changed', async () => {
-    const files = (text: string) => ({ 'kustomization.yaml': 'configMapGenerator: [{name: map, files: [text]}]\n', text });
+    const files = (text: string) => ({
+      'kustomization.yaml': 'configMapGenerator: [{name: map, files: [text]}]\n',
+      text,
+    });
     const before = under('one', files('a'.repeat(3000)));
-    expect(await ages({ ...LIMITS, ...before }, { ...gone(before), ...under('two', files('b'.repeat(3000))) })).toEqual(OLD);
+    expect(await ages({ ...LIMITS, ...before }, { ...gone(before), ...under('two', files('b'.repeat(3000))) })).toEqual(
+      OLD,
+    );
   });
 });

@@ -13,7 +13,17 @@ const TREE = {
   ...under('other', { ...kustomization('map.yaml'), 'map.yaml': configMap('other', 10) }),
 };
 const page = (name: string) =>
-  under(name, chart({ 'values.yaml': 'size: 1\n', 'templates/map.yaml': configMap(name, 0).replace('""', '{{ repeat (int .Values.size) "x" }}') }, '', name));
+  under(
+    name,
+    chart(
+      {
+        'values.yaml': 'size: 1\n',
+        'templates/map.yaml': configMap(name, 0).replace('""', '{{ repeat (int .Values.size) "x" }}'),
+      },
+      '',
+      name,
+    ),
+  );
 const CHARTS = { ...page('one'), ...page('two'), 'large.yaml': 'size: 5\n' };
 
 /** How often the program ran, and what has grown by how much. */
@@ -22,7 +32,10 @@ async function compared(name: 'kustomize' | 'helm4', ...steps: Parameters<typeof
   useEnv({ PATH: env.PATH + delimiter + process.env.PATH });
   const { objects } = await sinceHead(history(...steps));
   const changed = objects.filter(({ source, growth }) => source !== 'manifest' && growth.status !== 'unchanged');
-  return [calls(name === 'helm4' ? 'template' : 'build').length, changed.map(({ name, growth }) => `${name} ${growth.jsonBytes}`)];
+  return [
+    calls(name === 'helm4' ? 'template' : 'build').length,
+    changed.map(({ name, growth }) => `${name} ${growth.jsonBytes}`),
+  ];
 }
 
 describeWith(['kustomize', 'helm4'], 'the base', () => {

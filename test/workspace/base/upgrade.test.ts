@@ -19,7 +19,8 @@ const file = (object: object, name = 'crd.yaml') => ({ [name]: yamlOf(object) })
 const ferries = (...versions: string[]) => file(crd('ferries', versions));
 const failures = async (folder: string) =>
   (await sinceHead(folder)).findings.filter(({ severity }) => severity === 'error' || severity === 'warning');
-const summary = async (folder: string) => (await failures(folder)).map(({ code, severity }) => `${severity} ${code.name}`);
+const summary = async (folder: string) =>
+  (await failures(folder)).map(({ code, severity }) => `${severity} ${code.name}`);
 const REMOVED = ['error stored-version-removed'];
 
 describe('a dropped version', () => {
@@ -45,10 +46,13 @@ describe('a dropped version', () => {
     const copies = (text: string) => ({ 'crd.yaml': text, 'dist/install.yaml': ferries('v2')['crd.yaml'] });
     const before = { ...ferries('v1', 'v2'), ...under('old', ferries('v1', 'v2')) };
     const after = { ...copies(ferries('v2')['crd.yaml']), 'old/crd.yaml': null };
-    expect(await failures(history(before, after))).toMatchObject([{ related: [{ message: expect.stringContaining('copy') }] }]);
+    expect(await failures(history(before, after))).toMatchObject([
+      { related: [{ message: expect.stringContaining('copy') }] },
+    ]);
     const silenced = { ...after, ...copies(`# kubefit:ignore stored-version-removed\n${after['crd.yaml']}`) };
     expect(await summary(history(before, silenced))).toEqual([]);
-    const settings = 'objects: [{match: CustomResourceDefinition/ferries.example.com, silence: [stored-version-removed]}]';
+    const settings =
+      'objects: [{match: CustomResourceDefinition/ferries.example.com, silence: [stored-version-removed]}]';
     expect(await summary(history(before, { ...after, '.kubefit.yaml': settings }))).toEqual([]);
   });
 
@@ -63,7 +67,8 @@ describe('a dropped version', () => {
 describeWith(['helm4'], 'a CRD in a chart', () => {
   it('is followed through the history of its template', async () => {
     useEnv({ PATH: envWith('helm4').PATH + delimiter + process.env.PATH });
-    const templates = (...versions: string[]) => chart({ 'templates/crd.yaml': templated(ferries(...versions)['crd.yaml']) });
+    const templates = (...versions: string[]) =>
+      chart({ 'templates/crd.yaml': templated(ferries(...versions)['crd.yaml']) });
     expect(await summary(history(templates('v1'), templates('v2', 'v1'), templates('v2')))).toEqual(REMOVED);
     expect(await summary(history(templates('v2', 'v1'), templates('v2')))).toEqual([]);
   });
@@ -71,7 +76,8 @@ describeWith(['helm4'], 'a CRD in a chart', () => {
 
 describeWith(['cluster'], 'a real upgrade', () => {
   const cluster = useCluster();
-  const apply = (object: object, ...flags: string[]) => cluster.kubectl(['apply', '-f', '-', ...flags], JSON.stringify(object));
+  const apply = (object: object, ...flags: string[]) =>
+    cluster.kubectl(['apply', '-f', '-', ...flags], JSON.stringify(object));
   const quoted = ({ message }) => /: "([^"]+)"\.|(?:say|with) "(.*?)"[.,]/.exec(message).slice(1).find(Boolean);
   const inShell = (command: string) =>
     cluster.run('/bin/sh', ['-c', command.replaceAll('kubectl ', `${program('kubectl')} `)]);
@@ -82,7 +88,10 @@ describeWith(['cluster'], 'a real upgrade', () => {
       expect(apply(object).status).toBe(0);
       await cluster.untilEstablished([`crd/${object.metadata.name}`]);
     }
-    return { result: apply(objects.at(-1)), findings: await failures(history(...objects.map((object) => file(object)))) };
+    return {
+      result: apply(objects.at(-1)),
+      findings: await failures(history(...objects.map((object) => file(object)))),
+    };
   }
 
   it.each([
@@ -111,13 +120,26 @@ describeWith(['cluster'], 'a real upgrade', () => {
     expect(result.stderr).toContain(quoted(findings[0]));
     expect(apply({ apiVersion: 'example.com/v1', kind: 'Kappa', metadata: { name: 'mine' } }).status).toBe(0);
     const [, rewrite, patch] = /\((kubectl get .*?)\).*run (kubectl patch .*?')\./.exec(findings[0].message);
-    expect([inShell(rewrite), inShell(patch), apply(steps[2])]).toMatchObject([{ status: 0 }, { status: 0 }, { status: 0 }]);
+    expect([inShell(rewrite), inShell(patch), apply(steps[2])]).toMatchObject([
+      { status: 0 },
+      { status: 0 },
+      { status: 0 },
+    ]);
   });
 
   it('adds a CRD that does not serve, where only the plural changes', async () => {
-    const { result, findings } = await upgrade(crd('mus', ['v1']), crd('nus', ['v1'], { names: { kind: 'Mu', plural: 'nus' } }));
-    expect([result.status, findings]).toMatchObject([0, [{ severity: 'warning', message: expect.stringContaining('KindConflict') }]]);
-    await vi.waitFor(() => expect(cluster.kubectl(['get', 'crd/nus.example.com', '-o', 'json']).stdout).toContain('KindConflict'), 60_000);
+    const { result, findings } = await upgrade(
+      crd('mus', ['v1']),
+      crd('nus', ['v1'], { names: { kind: 'Mu', plural: 'nus' } }),
+    );
+    expect([result.status, findings]).toMatchObject([
+      0,
+      [{ severity: 'warning', message: expect.stringContaining('KindConflict') }],
+    ]);
+    await vi.waitFor(
+      () => expect(cluster.kubectl(['get', 'crd/nus.example.com', '-o', 'json']).stdout).toContain('KindConflict'),
+      60_000,
+    );
   });
 
   describe('from client-side apply', () => {

@@ -12,6 +12,7 @@ import type { Finding } from '../../rules/finding';
 import { startOfFile, type Location } from '../../core/text/location';
 import { locationIn } from '../../core/yaml/place';
 import { isManifestPath, relativePosix } from '../../host/files';
+import { judgeReleaseName, objectsToJudge } from '../../lengths/release-name/chart';
 import type { Project } from '../../workspace/project';
 import { notRendered, problemOf } from '../rendering';
 import type { Task } from '../../host/task';
@@ -47,40 +48,37 @@ export function headlineOf(project: Project, folder: string): Location {
   return locationIn(chartFileOf(folder), project.files.yaml(chartFileOf(folder)), ['name']);
 }
 
-async function releaseFindings(project: Project, rendered: RenderedChart, release: ChartRelease): Promise<Finding[]> {
-  const chartFile = chartFileOf(rendered.folder);
+function silencedOnChart(project: Project, folder: string): string[] {
+  const chartFile = chartFileOf(folder);
+  const comments = isPackaged(folder) ? '' : project.files.read(chartFile);
+  return [...project.pathSettingsFor(chartFile).silence, ...(comments.match(/#.*/g) ?? []).flatMap(silencedCodes)];
+}
+
+async function sizeFindings(rendered: RenderedChart, release: ChartRelease, headline: Location): Promise<Finding[]> {
   if (release.level === 'ok') return [];
-  const comments = isPackaged(rendered.folder) ? '' : project.files.read(chartFile);
-  const silenced = [
-    ...project.pathSettingsFor(chartFile).silence,
-    ...(comments.match(/#.*/g) ?? []).flatMap(silencedCodes),
-  ];
   const savings = [
     ...(await remediesOf(rendered)),
     ...[await fitSavingOf(rendered, release)].filter((saving) => saving !== undefined),
   ];
-  return [
-    {
-      ...releaseFinding(release, savings, headlineOf(project, rendered.folder), (name) =>
-        startOfFile(rendered.chart.file(name)?.path ?? chartFile),
-      ),
-      silenced,
-    },
-  ];
+  const locate = (name: string): Location => startOfFile(rendered.chart.file(name)?.path ?? headline.file);
+  return [releaseFinding(release, savings, headline, locate)];
 }
 
 export async function wholeChart(
   project: Project,
   rendered: RenderedChart,
 ): Promise<Required<Pick<Rendered, 'objects' | 'findings' | 'releases'>>> {
-  const objects = rendered.objects.filter(({ origin }) => !project.configs.ignores(origin.extent.file));
+  const objects = (await objectsToJudge(rendered)).filter(({ origin }) => !project.configs.ignores(origin.extent.file));
   const problems = rendered.problems.map(notRendered);
   if (!rendered.recipe.hasRelease) return { objects, findings: problems, releases: [] };
-  const release = await releaseOf(project, rendered);
+  const headline = headlineOf(project, rendered.folder);
+  const [release, name] = await Promise.all([releaseOf(project, rendered), judgeReleaseName(rendered, headline)]);
+  const silenced = silencedOnChart(project, rendered.folder);
+  const ofRelease = [...(await sizeFindings(rendered, release, headline)), ...name.findings];
   return {
     objects,
-    findings: [...(await releaseFindings(project, rendered, release)), ...problems],
-    releases: [release],
+    findings: [...ofRelease.map((each) => ({ ...each, silenced })), ...problems],
+    releases: [{ ...release, ...name.fields }],
   };
 }
 
@@ -110,7 +108,7 @@ async function someTemplates(
   files: readonly string[],
   task: Task,
 ): Promise<Rendered> {
-  const objects = rendered.objects.filter(({ origin }) => files.includes(origin.extent.file));
+  const objects = (await objectsToJudge(rendered)).filter(({ origin }) => files.includes(origin.extent.file));
   const switchedOff = files.filter((file) => !objects.some(({ origin }) => origin.extent.file === file));
   const findings = rendered.problems.filter(({ location }) => files.includes(location.file)).map(notRendered);
   return { objects: [...objects, ...(await crdsAsWritten(project, rendered.folder, switchedOff, task))], findings };

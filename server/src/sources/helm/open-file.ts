@@ -10,6 +10,7 @@ import { NOTHING, type Analysis } from '../../rules/analysis';
 import { startOfFile } from '../../core/text/location';
 import { manifestOf } from '../../core/yaml/objects';
 import { isManifestPath, refuseOversize, relativePosix } from '../../host/files';
+import { objectsToJudge } from '../../lengths/release-name/chart';
 import type { Project } from '../../workspace/project';
 import { OnSave, notRendered, shownIn } from '../rendering';
 import type { Task } from '../../host/task';
@@ -35,8 +36,8 @@ async function analyseChartFile(project: Project, folder: string, task: Task): P
   return { reports: reports.map((report) => ({ ...report, spans: [] })), findings, releases };
 }
 
-function objectsFrom(rendered: RenderedChart | undefined, file: string): ChartObject[] {
-  return rendered?.objects.filter(({ origin }) => origin.extent.file === file) ?? [];
+function objectsFrom(objects: readonly ChartObject[], file: string): ChartObject[] {
+  return objects.filter(({ origin }) => origin.extent.file === file);
 }
 
 function isSaved(project: Project, rendered: RenderedChart, file: string): boolean {
@@ -58,7 +59,7 @@ async function analyseRendered(
   task: Task,
 ): Promise<Analysis> {
   if (!rendered) return { ...NOTHING, findings: failure ? [shownIn(startOfFile(file), failure)] : [] };
-  const objects = objectsFrom(rendered, file);
+  const objects = objectsFrom(await objectsToJudge(rendered), file);
   const reports = await judgeTogether(
     project,
     isSaved(project, rendered, file) ? objects : objects.map((object) => ({ ...object, ...AS_SAVED })),
@@ -83,7 +84,7 @@ async function analyseTemplate(project: Project, folder: string, file: string, t
   if (!written.some(({ value }) => isCrd(value)))
     return analyseRendered(project, await savedChart(project, folder), file, task);
   const { rendered, failure } = attempts.peek(project, folder, file, () => attempt(project, folder)) ?? {};
-  if (rendered && differsMuch(objectsFrom(rendered, file), written) && isSaved(project, rendered, file))
+  if (rendered && differsMuch(objectsFrom(rendered.objects, file), written) && isSaved(project, rendered, file))
     return analyseRendered(project, { rendered }, file, task);
   return { ...(await asWritten()), findings: failure?.location.file === file ? [failure] : [] };
 }

@@ -40,7 +40,10 @@ function lendDependencies(now: Analysis, scratch: Scratch, { inCopy }: Trees): v
   const archivesIn = (folder: string): Entry[] =>
     isFolder(folder) ? listFolder(folder).filter(({ name, isFile }) => isFile && name.endsWith('.tgz')) : [];
   const chartFiles = now.reports.flatMap(({ object }) => (object.source === 'helm' && object.builtFrom) || []);
-  for (const chart of new Set([...now.releases.map(({ chart }) => chart), ...chartFiles.map((file) => dirname(file))])) {
+  for (const chart of new Set([
+    ...now.releases.map(({ chart }) => chart),
+    ...chartFiles.map((file) => dirname(file)),
+  ])) {
     const [copy, lent] = [inCopy(chart), inCopy(join(chart, 'charts'))];
     const isOwn = [copy, lent].every((folder) => isInside(scratch.path, realPathOf(folder)));
     if (!isOwn || !statOf(join(copy, 'Chart.yaml')) || archivesIn(lent).length > 0) continue;

@@ -99,7 +99,9 @@ export async function writeCommit(top: string, commit: string, scratch: Scratch)
 }
 
 export async function isShallow(top: string): Promise<boolean> {
-  const answer = await git(top, ['rev-parse', '--is-shallow-repository']).catch(explaining('The history cannot be read.'));
+  const answer = await git(top, ['rev-parse', '--is-shallow-repository']).catch(
+    explaining('The history cannot be read.'),
+  );
   return answer.toString().trim() !== 'false';
 }
 
@@ -114,7 +116,15 @@ export async function* revisionsOf(
   pattern: string,
 ): AsyncGenerator<{ commit: string; data: Buffer }> {
   const unreadable = explaining(`The history of ${file} cannot be read.`);
-  const plainly = ['--no-textconv', '--no-ext-diff', '--no-show-signature', '--no-color', '--no-abbrev', '--raw', '--root'];
+  const plainly = [
+    '--no-textconv',
+    '--no-ext-diff',
+    '--no-show-signature',
+    '--no-color',
+    '--no-abbrev',
+    '--raw',
+    '--root',
+  ];
   const search = ['--follow', '--text', `-G${pattern}`, '--format=%H', commit, '--', relativePosix(top, file)];
   const log = await git(top, ['--literal-pathspecs', 'log', ...plainly, ...search]).catch(unreadable);
   for (const [, id = '', blob = ''] of log.toString().matchAll(/^(\w+)\n\n:\d+ \d+ \w+ (\w+) [^D]/gm))

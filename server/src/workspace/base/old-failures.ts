@@ -53,13 +53,11 @@ function oldInFiles(now: Analysis, base: Base, pairs: Pairs, { releases }: Compa
     [...releases].flatMap(([{ chart }, { status, bytes = 0 }]) => (status !== 'unchanged' && bytes > 0 ? chart : [])),
   );
   const keyOf = (failure: Finding, file: string): string => `${causeOf(failure)} ${file}`;
-  const earlier = base.analysis.findings
-    .filter(isFailure)
-    .map((failure) => {
-      const { file } = failure.location;
-      const chart = movedTo.get(dirname(file));
-      return keyOf(failure, chart === undefined ? base.inWorkTree(file) : chart + file.slice(dirname(file).length));
-    });
+  const earlier = base.analysis.findings.filter(isFailure).map((failure) => {
+    const { file } = failure.location;
+    const chart = movedTo.get(dirname(file));
+    return keyOf(failure, chart === undefined ? base.inWorkTree(file) : chart + file.slice(dirname(file).length));
+  });
   return now.findings.filter(isFailure).filter((failure) => {
     const { file } = failure.location;
     const index = earlier.indexOf(keyOf(failure, file));

@@ -77,8 +77,13 @@ class Reuse {
   private isUnchanged(base: Project, path: string): boolean {
     if (!this.isSame(path)) return false;
     const inside = statOf(path)?.isDirectory() ? join(path, 'file') : path;
-    const [settings, earlier] = [this.now.configs.configFor(inside).file, base.configs.configFor(this.trees.inCopy(inside)).file];
-    return settings === (earlier && this.trees.inWorkTree(earlier)) && (settings === undefined || this.isSame(settings));
+    const [settings, earlier] = [
+      this.now.configs.configFor(inside).file,
+      base.configs.configFor(this.trees.inCopy(inside)).file,
+    ];
+    return (
+      settings === (earlier && this.trees.inWorkTree(earlier)) && (settings === undefined || this.isSame(settings))
+    );
   }
 
   private isSame(path: string): boolean {

@@ -19,7 +19,13 @@ export interface Since {
 }
 
 /** `now` is the analysis of `scope`. Throws an `InputError`. */
-export async function judgeSince(project: Project, scope: Scope, ref: string, now: Analysis, task: Task): Promise<Since> {
+export async function judgeSince(
+  project: Project,
+  scope: Scope,
+  ref: string,
+  now: Analysis,
+  task: Task,
+): Promise<Since> {
   const whole = await analyseBase(project, scope.paths, ref, now, task);
   const base = { ...whole, analysis: { ...whole.analysis, reports: chosenReports(whole.analysis, scope) } };
   const pairs = pairsOf(now, base);
@@ -29,7 +35,10 @@ export async function judgeSince(project: Project, scope: Scope, ref: string, no
   const marked = (findings: readonly Finding[]): Finding[] =>
     findings.map((each) => (old.has(each) ? { ...each, isOld: true } : each));
   const judged = memoize(
-    (report: Report): Report => ({ ...report, findings: [...(upgrades.get(report) ?? []), ...marked(report.findings)] }),
+    (report: Report): Report => ({
+      ...report,
+      findings: [...(upgrades.get(report) ?? []), ...marked(report.findings)],
+    }),
   );
   const byJudged = <Item>(items: ReadonlyMap<Report, Item>): Map<Report, Item> =>
     new Map([...items].map(([report, item]) => [judged(report), item]));

@@ -9,7 +9,7 @@ import type { Hint, Hover, Snapshot } from '../../../workspace/editor/hooks';
 
 const LISTED_FILES = 10;
 
-function releaseTable({ secretBytes, limit, helmVersion, files }: ChartRelease): string {
+function releaseTable({ secretBytes, limit, helmVersion, files, maxReleaseName }: ChartRelease): string {
   const cell = (bytes: number): string => (bytes > 0 ? formatSize(bytes) : '');
   const rows = files
     .slice(0, LISTED_FILES)
@@ -18,7 +18,8 @@ function releaseTable({ secretBytes, limit, helmVersion, files }: ChartRelease):
         `| ${escapeMarkdown(share.file)} | ${cell(share.stored)} | ${cell(share.rendered)} | ${formatPercent(bytesOf(share), secretBytes)} |`,
     );
   const heading = `**Helm ${helmVersion} release**: about ${formatCount(secretBytes)} of ${formatCount(limit.bytes)} bytes in its Secret, as the chart was last saved`;
-  return [heading, '', '| File | As written | Rendered | Share |', '|---|--:|--:|--:|', ...rows].join('\n');
+  const name = maxReleaseName ? `. Its name may have ${maxReleaseName} characters.` : '';
+  return [heading + name, '', '| File | As written | Rendered | Share |', '|---|--:|--:|--:|', ...rows].join('\n');
 }
 
 export function releaseHints({ project, analysis }: Snapshot): Hint[] {

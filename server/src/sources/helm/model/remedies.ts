@@ -119,7 +119,9 @@ function mayBeIncluded(chart: Chart, { name }: ChartFile): boolean {
 }
 
 const nameInCrds = (template: string): string =>
-  template.replace(/^templates\/(crds?\/)?/, 'crds/').replace(/(\.ya?ml|\.json)?$/i, (extension) => extension || '.yaml');
+  template
+    .replace(/^templates\/(crds?\/)?/, 'crds/')
+    .replace(/(\.ya?ml|\.json)?$/i, (extension) => extension || '.yaml');
 
 function whyNotInCrds(chart: Chart, file: ChartFile): string | undefined {
   const tag = firstVariableTag(file)?.replace(/\s+/g, ' ');
@@ -158,7 +160,12 @@ function intoCrds(rendered: RenderedFiles): (Proposal | Refusal)[] {
     fateOnUpgrade(objects.filter(({ fileName }) => files.some(({ name }) => name === fileName))),
     ...(obstacle ? [`Not all can move: ${obstacle}`] : []),
   ].join(' ');
-  const changes = new Map(files.flatMap((file): Change[] => [[file.name, undefined], [nameInCrds(file.name), textOf(file)]]));
+  const changes = new Map(
+    files.flatMap((file): Change[] => [
+      [file.name, undefined],
+      [nameInCrds(file.name), textOf(file)],
+    ]),
+  );
   return [{ ...move, cost: 'they are no longer upgraded', consequence, changes }];
 }
 
@@ -180,7 +187,8 @@ function isFreeName(chart: Chart, name: string): boolean {
     !chart.subchart(name) &&
     !get(chart.mappingOf('values.yaml'), name) &&
     !chart.files.some(
-      (file) => file.name.startsWith(`charts/${name}/`) || (isTemplateName(file.name) && asValue.test(file.data.toString())),
+      (file) =>
+        file.name.startsWith(`charts/${name}/`) || (isTemplateName(file.name) && asValue.test(file.data.toString())),
     )
   );
 }
@@ -206,14 +214,17 @@ function intoSubchart(rendered: RenderedFiles): (Proposal | Refusal)[] {
   const all = crdFilesOf(rendered);
   if (all.length === 0) return [];
   const files = mayBeRead(chart, 'crds/') ? all.filter(({ name }) => !isCrdsName(name)) : all;
-  if (files.length === 0) return [{ ...move, reason: 'A template may read crds/, and cannot read the files of a subchart.' }];
+  if (files.length === 0)
+    return [{ ...move, reason: 'A template may read crds/, and cannot read the files of a subchart.' }];
   const name = SUBCHART_NAMES.find((candidate) => isFreeName(chart, candidate));
   if (name === undefined) return [{ ...move, reason: `The names ${formatList(SUBCHART_NAMES)} are taken.` }];
   const moved = files.flatMap((file) => changesInto(chart, name, file));
   const leavesIncludes = moved.some(([file, text]) => isTemplateName(file) && text !== undefined);
   const consequence = [
     'Helm stores no file of a subchart, and installs and upgrades the CRDs as before.',
-    ...(leavesIncludes ? ['A template with tags leaves one line behind that includes it, so values work as before.'] : []),
+    ...(leavesIncludes
+      ? ['A template with tags leaves one line behind that includes it, so values work as before.']
+      : []),
     `charts/${name} must be committed${chart.lock ? ', and "helm dependency update" run to renew the lock file' : ''}.`,
   ].join(' ');
   const metadata = `apiVersion: v2\nname: ${name}\nversion: ${SUBCHART_VERSION}\n`;

@@ -39,7 +39,9 @@ async function removedVersions(steps: readonly Step[], base: Base): Promise<Rais
 function replacements(now: Analysis, { analysis }: Base): Step[] {
   const onlyIn = (one: Analysis, other: Analysis): Report[] => {
     const names = new Set(other.reports.map(nameOf));
-    return one.reports.filter((report) => isCrd(report.object.value) && servedKindOf(report) && !names.has(nameOf(report)));
+    return one.reports.filter(
+      (report) => isCrd(report.object.value) && servedKindOf(report) && !names.has(nameOf(report)),
+    );
   };
   const gone = new Map(onlyIn(analysis, now).map((report) => [servedKindOf(report), report]));
   return onlyIn(now, analysis).flatMap((after) => {
@@ -72,7 +74,9 @@ export async function upgradeFindings(
   pairs: Pairs,
 ): Promise<Map<Report, Finding[]>> {
   const steps = [...pairs.objects].flatMap(([after, before]) => (after.forecast ? [] : { before, after }));
-  const crdSteps = steps.filter(({ before, after }) => isCrd(after.object.value) && before.object.value !== after.object.value);
+  const crdSteps = steps.filter(
+    ({ before, after }) => isCrd(after.object.value) && before.object.value !== after.object.value,
+  );
   const hasOtherManager = ({ object }: Report): boolean => project.deploymentOf(object) !== undefined;
   const raised = oncePerCause([
     ...raisedBy(immutableFields, crdSteps),

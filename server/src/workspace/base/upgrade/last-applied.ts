@@ -3,7 +3,7 @@ import { crdStorage } from '../../../core/measure/crd-storage';
 import { estimatedStorage } from '../../../core/measure/estimated-storage';
 import { updateBytes } from '../../../core/measure/etcd';
 import { isNamespaced } from '../../../core/measure/kinds';
-import type { ApplyMode } from '../../../core/measure/limits';
+import type { ApplyMode, Failure } from '../../../core/measure/limits';
 import { LAST_APPLIED, submissionsOf, type Submission } from '../../../core/measure/request';
 import { KUBECTL, type Storage } from '../../../core/measure/server-metadata';
 import { get, setIn } from '../../../core/model/access';
@@ -17,6 +17,14 @@ import { nameOfObject } from '../../../rules/wording';
 import type { Step } from './step';
 
 const ANNOTATION = ['metadata', 'annotations', LAST_APPLIED];
+
+interface Excess {
+  readonly failure: Failure;
+  readonly staleBytes: number;
+  readonly usage: string;
+  /** The cluster's words. */
+  readonly error: string;
+}
 
 function namespaceOf({ object, policy }: Report): string | undefined {
   const identity = identityOf(object.value);
@@ -46,7 +54,7 @@ function leavesClientSide({ before, after }: Step): boolean {
 }
 
 /** The limit that the first server-side apply exceeds with the old annotation in place. */
-function excessOf({ before, after }: Step) {
+function excessOf({ before, after }: Step): Excess | undefined {
   const [old, sent] = [submissionOf(before, 'client-side'), submissionOf(after, 'server-side')];
   const staleBytes = old.lastApplied?.bytes ?? 0;
   const { annotations, etcd } = after.policy.limits;
@@ -54,7 +62,7 @@ function excessOf({ before, after }: Step) {
   if (annotationBytes > annotations) {
     const usage = `${formatCount(annotationBytes)} of ${formatCount(annotations)} bytes of annotations`;
     const error = `metadata.annotations: Too long: may not be more than ${annotations} bytes`;
-    return { failure: 'annotation-too-long', staleBytes, usage, error } as const;
+    return { failure: 'annotation-too-long', staleBytes, usage, error };
   }
   const merged = { ...sent, object: setIn(sent.object, ANNOTATION, stringValue('')), lastApplied: old.lastApplied };
   const { keyLength, created, settled = created } = storageOf(after, merged, 'server-side');
@@ -63,7 +71,7 @@ function excessOf({ before, after }: Step) {
   const request = updateBytes(keyLength, settled.bare + settled.managedFields + oldManager);
   if (request <= etcd) return undefined;
   const usage = `about ${formatCount(request)} of ${formatCount(etcd)} bytes in etcd`;
-  return { failure: 'storage-too-large', staleBytes, usage, error: 'etcdserver: request is too large' } as const;
+  return { failure: 'storage-too-large', staleBytes, usage, error: 'etcdserver: request is too large' };
 }
 
 /** The user's names stay one word each in a shell. */

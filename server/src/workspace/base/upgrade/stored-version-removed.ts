@@ -21,7 +21,10 @@ const VERSIONS = ['spec', 'versions'];
 export type Stored = { readonly commit: string } | 'never' | 'unknown';
 
 export function storageVersionOf(crd: Mapping): string | undefined {
-  return nameAt(getItems(crd, ...VERSIONS).find((version) => child(version, 'storage') === TRUE), 'name');
+  return nameAt(
+    getItems(crd, ...VERSIONS).find((version) => child(version, 'storage') === TRUE),
+    'name',
+  );
 }
 
 export function hasStored(crd: Mapping, version: string): boolean {
@@ -30,14 +33,19 @@ export function hasStored(crd: Mapping, version: string): boolean {
 }
 
 export function droppedVersions({ before, after }: Step): string[] {
-  const namesIn = (crd: Mapping): (string | undefined)[] => getItems(crd, ...VERSIONS).map((item) => nameAt(item, 'name'));
+  const namesIn = (crd: Mapping): (string | undefined)[] =>
+    getItems(crd, ...VERSIONS).map((item) => nameAt(item, 'name'));
   const kept = namesIn(after.object.value);
   // Without a storage version it is a patch, and says nothing of the other versions.
   if (kept.includes(undefined) || storageVersionOf(after.object.value) === undefined) return [];
   return namesIn(before.object.value).flatMap((name) => (name === undefined || kept.includes(name) ? [] : name));
 }
 
-export function storedVersionRemoved({ before, after }: Step, version: string, stored: Exclude<Stored, 'never'>): Finding {
+export function storedVersionRemoved(
+  { before, after }: Step,
+  version: string,
+  stored: Exclude<Stored, 'never'>,
+): Finding {
   const { value, origin } = after.object;
   const { name } = identityOf(value);
   const storage = storageVersionOf(value);

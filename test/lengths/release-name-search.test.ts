@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { describe, expect, it } from 'vitest';
+import { YamlFile } from '../../server/src/core/yaml/file';
+import { manifestOf } from '../../server/src/core/yaml/objects';
+import { findNameLimits } from '../../server/src/lengths/release-name/search';
+import { trialOf } from '../../server/src/lengths/release-name/trial';
+import { object } from './samples';
+
+type Chart = (release: string) => object[] | undefined;
+
+const service = (name: string) => object('v1', 'Service', name);
+const cut = (name: string, length = 63) => name.slice(0, length).replace(/-$/, '');
+const a = (count: number) => 'a'.repeat(count);
+
+async function search(chart: Chart) {
+  let renders = 0;
+  const objectsOf = (release: string) =>
+    chart(release)?.flatMap((each, index) => manifestOf(`/${index}.yaml`, YamlFile.read(JSON.stringify(each))).objects);
+  const render = async (release: string) => {
+    renders++;
+    return objectsOf(release);
+  };
+  const limits = await findNameLimits(trialOf('release-name', objectsOf('release-name')), render);
+  return { ...limits, renders };
+}
+
+describe('the longest release name', () => {
+  it.each<[string, Chart, number, number]>([
+    ['names that are cut', (release) => [service(cut(`${release}-${a(30)}`))], 53, 1],
+    ['a suffix after the cut', (release) => [service(`${cut(`${release}-ferries`)}-metrics-service`)], 39, 3],
+    ['a short suffix after a long cut', (release) => [service(`${cut(`${release}-${a(40)}`)}-a`)], 20, 3],
+    ['the name twice', (release) => [service(`${release}-${release}`)], 31, 3],
+    [
+      'the name in a key',
+      (release) => [object('v1', 'Secret', { name: 'a', labels: { [release + a(30)]: '' } })],
+      33,
+      3,
+    ],
+    ['less than the default name', (release) => [service(release + a(55))], 8, 3],
+    ['a cut that ends in a dash', (release) => [service(`${release}-${a(20)}`.slice(0, 54))], 52, 2],
+    ['a value that is always too long', () => [service(a(64))], 0, 2],
+    ['a chart that refuses long names', (release) => (release.length > 40 ? undefined : [service(release)]), 40, 7],
+  ])('with %s', async (_, chart, length, maxRenders) => {
+    const { accepted, renders } = await search(chart);
+    expect(accepted.length).toBe(length);
+    expect(renders).toBeLessThanOrEqual(maxRenders);
+  });
+
+  it('is found above lengths that fail', async () => {
+    const hashed = (release: string) => createHash('sha1').update(release).digest('hex').slice(0, 8);
+    const first = (release: string) => service((release.length > 40 ? hashed(release) : release) + a(33));
+    expect((await search((release) => [first(release)])).accepted).toEqual({ length: 53 });
+    expect((await search((release) => [first(release), service(release + a(15))])).accepted.length).toBe(48);
+    expect((await search((release) => [first(release), service(release + a(25))])).accepted.length).toBe(30);
+  });
+
+  it('is what trying every length gives, for any cut and suffix', async () => {
+    for (let seed = 0; seed < 150; seed++) {
+      const pick = (step: number, range: number) => createHash('sha1').update(`${seed} ${step}`).digest()[0] % range;
+      const namesOf = (release: string) =>
+        [0, 3].map(
+          (step) =>
+            `${release}-${a(1 + pick(step, 30))}`.slice(0, 40 + pick(step + 1, 24)) + 'b'.repeat(pick(step + 2, 3) * 8),
+        );
+      const works = (length: number) =>
+        namesOf('r'.repeat(length)).every((name) => name.length <= 63 && !name.endsWith('-'));
+      const expected = Array.from({ length: 54 }, (_, length) => length).findLast(works);
+      const { accepted } = await search((release) =>
+        namesOf(release).map((name, index) => object('v1', 'Service', { name, namespace: `n${index}` })),
+      );
+      expect(accepted.length, namesOf('RELEASE').join()).toBe(expected);
+    }
+  });
+
+  it('is shorter for what must run, and for names that must differ', async () => {
+    const { accepted, running, distinct, renders } = await search((release) => [
+      object('apps/v1', 'StatefulSet', cut(`${release}-ferries`)),
+      service(cut(`${release}-ferries-harbour-web`)),
+      service(cut(`${release}-ferries-harbour-metrics`)),
+    ]);
+    expect([accepted.length, running.length, distinct.length]).toEqual([53, 44, 45]);
+    expect(renders).toBeLessThanOrEqual(6);
+  });
+});

@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
+import { Agent, request } from 'node:https';
+import { text } from 'node:stream/consumers';
+import { isNamespaced } from '../../server/src/core/measure/kinds';
+import { DEFAULT_LIMITS } from '../../server/src/core/measure/limits';
+import { identityOf } from '../../server/src/core/model/identity';
+import { fromPlain } from '../../server/src/core/model/plain';
+import { YamlFile } from '../../server/src/core/yaml/file';
+import { manifestOf } from '../../server/src/core/yaml/objects';
+import { lengths } from '../../server/src/lengths/feature';
+import { judge } from '../../server/src/rules/judge';
+import { overLimit } from '../../server/src/rules/over-limit';
+import type { Cluster } from '../support/cluster';
+
+const RULES = [overLimit, ...lengths.rules];
+
+/** Of one object, given as YAML or as a value. `source` replaces what its source says of it. */
+export function reportOf(written: string | object, { mode = 'create', definition = undefined, source = {} } = {}) {
+  const yaml = YamlFile.read(typeof written === 'string' ? written : JSON.stringify(written));
+  const [object] = manifestOf('/object.yaml', yaml).objects;
+  const policy = {
+    apply: [mode],
+    applySource: 'the test',
+    limits: DEFAULT_LIMITS,
+    warnAt: 0.9,
+    silence: [],
+    hasRecordedFit: false,
+    definition: definition && fromPlain(definition),
+  };
+  return judge({ ...object, ...source }, policy, RULES);
+}
+
+export const findingsOf = (...args: Parameters<typeof reportOf>) => reportOf(...args).findings;
+export const codesOf = (...args: Parameters<typeof reportOf>) => findingsOf(...args).map(({ code }) => code.name);
+
+const agent = new Agent({ keepAlive: true, rejectUnauthorized: false });
+
+function collectionOf(object) {
+  const identity = identityOf(fromPlain(object));
+  const plural = object.kind.toLowerCase().replace(/y$/, 'ie').replace(/s$/, 'se') + 's';
+  const scope = isNamespaced(identity, undefined) === false ? '' : '/namespaces/default';
+  return `/${identity.group ? 'apis' : 'api'}/${object.apiVersion}${scope}/${plural}`;
+}
+
+/** What the API server says against creating an object, if anything. Hundreds of these are too many for kubectl. */
+export async function refusalOf(cluster: Cluster, object): Promise<string | undefined> {
+  const { clusters, users } = JSON.parse(readFileSync(cluster.kubeconfig, 'utf8'));
+  const url = `${clusters[0].cluster.server}${collectionOf(object)}?dryRun=All&fieldValidation=Strict`;
+  const headers = { authorization: `Bearer ${users[0].user.token}`, 'content-type': 'application/json' };
+  const response = await new Promise<IncomingMessage>((resolve, reject) =>
+    request(url, { method: 'POST', agent, headers }, resolve).on('error', reject).end(JSON.stringify(object)),
+  );
+  const body = await text(response);
+  return response.statusCode === 201 ? undefined : JSON.parse(body).message;
+}
