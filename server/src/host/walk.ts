@@ -1,18 +1,27 @@
 /** The files of a folder that kubefit looks at. */
-import { readFileSync, readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { SourceProblem } from '../core/model/source';
 import { startOfFile } from '../core/text/location';
+import { listFolder, readBytes, realPathOf, type Entry } from './disk';
 import { reasonOf } from './errors';
 import { foldersInRepository, relativePosix, statOf } from './files';
 import type { Task } from './task';
+import { TrackedFiles } from './tracked';
 
 const SKIPPED_FOLDERS = new Set(['.git', 'vendor', 'node_modules', 'testdata', 'bin']);
 
 interface IgnoreFile {
   readonly folder: string;
   readonly rules: Ignore;
+}
+
+/** What git makes of a folder. */
+interface Standing {
+  readonly ignoreFiles: readonly IgnoreFile[];
+  readonly tracked?: TrackedFiles;
+  /** Then only what is tracked counts, whatever the patterns say. */
+  readonly isIgnored?: boolean;
 }
 
 export interface Walk {
@@ -24,7 +33,7 @@ export interface Walk {
 function ignoreFileIn(folder: string): IgnoreFile[] {
   const path = join(folder, '.gitignore');
   return statOf(path)?.isFile()
-    ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(readFileSync(path, 'utf8')) }]
+    ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(readBytes(path).toString()) }]
     : [];
 }
 
@@ -37,14 +46,16 @@ function isIgnored(ignoreFiles: readonly IgnoreFile[], path: string, isFolder: b
   return false;
 }
 
-function inheritedIgnoreFiles(root: string): IgnoreFile[] {
+function standingOf(root: string): Standing {
   const folders = foldersInRepository(root);
-  if (!statOf(join(folders.at(-1)!, '.git'))) return [];
+  const top = folders.at(-1) ?? root;
+  if (!statOf(join(top, '.git'))) return { ignoreFiles: [] };
   // A folder that is named outright is read even if it is ignored.
-  return folders
+  const ignoreFiles = folders
     .slice(1)
     .flatMap(ignoreFileIn)
     .filter((file) => !isIgnored([file], root, true));
+  return { ignoreFiles, tracked: new TrackedFiles(top) };
 }
 
 class Walker implements Walk {
@@ -52,38 +63,44 @@ class Walker implements Walk {
   readonly problems: SourceProblem[] = [];
   private readonly entered = new Set<string>();
   /** Entered last, so that a folder is known by its own name where it has one. */
-  private readonly links: [string, readonly IgnoreFile[]][] = [];
+  private readonly links: [string, Standing][] = [];
 
   constructor(private readonly task: Task) {}
 
   async walk(root: string): Promise<void> {
-    await this.enter(root, inheritedIgnoreFiles(root));
-    for (const [link, ignoreFiles] of this.links) {
-      const leadsUp = !relativePosix(realpathSync(link), realpathSync(dirname(link))).startsWith('..');
-      if (!leadsUp) await this.enter(link, ignoreFiles);
+    await this.enter(root, standingOf(root));
+    for (const [link, standing] of this.links) {
+      const leadsUp = !relativePosix(realPathOf(link), realPathOf(dirname(link))).startsWith('..');
+      if (!leadsUp) await this.enter(link, standing);
     }
   }
 
-  private async enter(folder: string, inherited: readonly IgnoreFile[]): Promise<void> {
+  private async enter(folder: string, inherited: Standing): Promise<void> {
     await this.task.pause();
-    const ignoreFiles = [...ignoreFileIn(folder), ...inherited];
-    for (const entry of this.entriesOf(folder)) {
-      const path = join(folder, entry.name);
-      const target = entry.isSymbolicLink() ? statOf(path) : entry;
-      if (!target || isIgnored(ignoreFiles, path, target.isDirectory())) continue;
-      if (target.isFile()) this.files.push(path);
-      if (!target.isDirectory() || SKIPPED_FOLDERS.has(entry.name)) continue;
-      if (entry.isSymbolicLink()) this.links.push([path, ignoreFiles]);
-      else await this.enter(path, ignoreFiles);
+    const entries = this.entriesOf(folder);
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    const tracked = has('.git') ? new TrackedFiles(folder) : inherited.tracked;
+    const ignoreFiles = [...(has('.gitignore') ? ignoreFileIn(folder) : []), ...inherited.ignoreFiles];
+    for (const { name, path, isFile, isFolder, isLink } of entries) {
+      if (isFolder && SKIPPED_FOLDERS.has(name)) continue;
+      const standing = {
+        ignoreFiles,
+        tracked,
+        isIgnored: inherited.isIgnored || isIgnored(ignoreFiles, path, isFolder),
+      };
+      if (standing.isIgnored && !tracked?.has(path)) continue;
+      if (isFile) this.files.push(path);
+      else if (isFolder && isLink) this.links.push([path, standing]);
+      else if (isFolder) await this.enter(path, standing);
     }
   }
 
-  private entriesOf(folder: string): Dirent[] {
+  private entriesOf(folder: string): Entry[] {
     try {
-      const real = realpathSync(folder);
+      const real = realPathOf(folder);
       if (this.entered.has(real)) return [];
       this.entered.add(real);
-      return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+      return listFolder(folder);
     } catch (error) {
       this.problems.push({ location: startOfFile(folder), message: `This folder cannot be read: ${reasonOf(error)}.` });
       return [];
@@ -91,7 +108,7 @@ class Walker implements Walk {
   }
 }
 
-/** Leaves out what git ignores, and the folders that hold other people's files. */
+/** Leaves out what git ignores and does not track, and the folders that hold other people's files. */
 export async function walkFolder(root: string, task: Task): Promise<Walk> {
   const walker = new Walker(task);
   await walker.walk(root);

@@ -35,6 +35,7 @@ export function problemOf(error: unknown, file: string): SourceProblem {
   return { location, message: error.message, reason, command };
 }
 
+export const ALLOW_FETCH: Gap = { reason: 'needs-fetch', command: 'kubefit check --allow-fetch' };
 export const HOW_TO_ALLOW_FETCH = 'pass --allow-fetch (in an editor, set kubefit.allowFetch)';
 
 export function requireTrust(project: Project): void {
@@ -48,30 +49,6 @@ export function requireTrust(project: Project): void {
 /** Nothing is wrong with the files of an untrusted workspace, so there it is no error. */
 export function notRendered(problem: SourceProblem): Finding {
   return { ...unreadable(problem), severity: problem.reason === 'untrusted' ? 'info' : 'error' };
-}
-
-const MAX_MESSAGE_LENGTH = 1200;
-const SHORTEST_SECRET = 4;
-
-/** A program's complaint as one line. It may quote an object, so that and all `secrets` are taken out. */
-export function quoteProgram(message: string, secrets: readonly string[]): string {
-  const lines = message
-    .split('\n')
-    .filter((line) => !/^(# ?Warning|WARNING|level=(WARN|INFO)|Use --debug|\S+\.go:\d+: )/.test(line));
-  const parts = secrets
-    .flatMap((secret) => [secret, ...secret.split(/\s*\n\s*/)])
-    .filter(({ length }) => length >= SHORTEST_SECRET);
-  const hidden = parts
-    .toSorted((a, b) => b.length - a.length)
-    .reduce((text, secret) => text.replaceAll(secret, '***'), lines.join('\n') || message);
-  const line = hidden
-    .replace(/\s+/g, ' ')
-    .replace(/^error: /i, '')
-    .replace(/\b(data|stringData)(\\?"?: ?(map\[|\{)).*/, '$1: …')
-    .trim();
-  return line.length > MAX_MESSAGE_LENGTH
-    ? `${line.slice(0, MAX_MESSAGE_LENGTH / 3)} … ${line.slice((-2 * MAX_MESSAGE_LENGTH) / 3)}`
-    : line;
 }
 
 interface Pending<Result> {

@@ -158,8 +158,15 @@ describeWith(['kustomize'], 'checking a kustomization', () => {
     [{ 'kustomization.yaml': 'resources: [absent.yaml]\n' }, 'absent.yaml'],
     [{ 'kustomization.yaml': 'resources: [\n' }, 'cannot be read'],
     [{ 'kustomization.yaml': 'resources: [.]\n' }, 'cycle'],
-    [{ 'kustomization.yaml': 'helmCharts: [{name: a}]\n' }, 'runs no plugins'],
-    [{ 'kustomization.yaml': 'secretGenerator: [{name: a, literals: [hunter2-hunter2]}]\n' }, '***'],
+    [{ 'kustomization.yaml': 'helmCharts: [{name: a}]\n' }, 'helm is not on the PATH'],
+    [
+      { 'kustomization.yaml': 'generators: [g.yaml]\n', 'g.yaml': 'apiVersion: a/v1\nkind: B\nmetadata: {name: c}\n' },
+      'runs no plugins',
+    ],
+    [
+      { 'kustomization.yaml': 'secretGenerator: [{name: a, literals: [hunter2-hunter2]}]\n' },
+      'a literal is not KEY=VALUE',
+    ],
   ])('is never a pass for %o', (files, cause) => {
     const result = run(files);
     expect(result).toMatchObject({

@@ -7,7 +7,8 @@ import { SAVED } from '../../host/files';
 import { ProgramError, runProgram } from '../../host/program';
 import { withScratch } from '../../host/scratch';
 import type { Task } from '../../host/task';
-import { HOW_TO_ALLOW_FETCH, RenderError, quoteProgram } from '../rendering';
+import { DOWNLOAD_FAULTS, explained, faultIn } from '../complaints';
+import { HOW_TO_ALLOW_FETCH, RenderError } from '../rendering';
 import type { Helm } from './program';
 import { contentOf, expand, listChart, type ListedFile } from './load';
 import { isChart } from './locate';
@@ -74,10 +75,13 @@ function pull(helm: Helm, dependency: Dependency, task: Task): Promise<ChartFile
       });
     } catch (error) {
       if (!(error instanceof ProgramError)) throw error;
-      throw new RenderError(
-        `Helm could not fetch the dependency ${dependency.name}: ${quoteProgram(error.complaint || error.message, [])}`,
-        { isPassing: true },
+      const fault = error.complaint === undefined ? { says: error.message } : faultIn(error.complaint, DOWNLOAD_FAULTS);
+      const message = explained(
+        `Helm could not fetch the dependency ${dependency.name}`,
+        fault,
+        'helm dependency build',
       );
+      throw new RenderError(message, { isPassing: true });
     }
     return listFolder(scratch.path).flatMap(({ name, path }) =>
       expand({ name: `charts/${name}`, data: readBytes(path) }),

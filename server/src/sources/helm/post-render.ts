@@ -3,7 +3,9 @@ import { fromPlain, toJson } from '../../core/model/plain';
 import { ProgramError } from '../../host/program';
 import { withScratch } from '../../host/scratch';
 import type { Task } from '../../host/task';
+import { faultIn } from '../complaints';
 import { withEdits } from '../kustomize/edits';
+import { FAULTS } from '../kustomize/failure';
 import { KUSTOMIZATION_FILE } from '../kustomize/locate';
 import { runBuild, type Builder } from '../kustomize/program';
 import type { KustomizeEdits } from '../parameters';
@@ -43,13 +45,13 @@ export function postRender(
       scratch.write(`${index}/${KUSTOMIZATION_FILE}`, toJson(withEdits(fromPlain(plain), edits)));
     });
     try {
-      const built = await runBuild(builder, scratch.makeFolder(String(steps.length - 1)), cwd, task);
+      const built = await runBuild(builder, scratch, String(steps.length - 1), cwd, task);
       return { ...output, documents: documentsIn(built, output.documents) };
     } catch (error) {
       if (!(error instanceof ProgramError)) throw error;
-      throw new RenderError(`The post-renderers cannot be applied to what this chart renders: ${error.message}`, {
-        isPassing: error.complaint === undefined,
-      });
+      const fault = error.complaint === undefined ? error.message : faultIn(error.complaint, FAULTS)?.says;
+      const message = `The post-renderers fail on what this chart renders${fault ? `: ${fault}` : ''}`;
+      throw new RenderError(message.replace(/\.?$/, '.'), { isPassing: error.complaint === undefined });
     }
   });
 }

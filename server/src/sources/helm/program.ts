@@ -8,7 +8,7 @@ import { ProgramError, findProgram, runProgram, type Permissions } from '../../h
 import { withScratch } from '../../host/scratch';
 import type { Task } from '../../host/task';
 import type { Project } from '../../workspace/project';
-import { RenderError, quoteProgram } from '../rendering';
+import { RenderError } from '../rendering';
 import { renderedOnce } from '../renderings';
 
 export interface Helm {
@@ -51,7 +51,8 @@ export async function findHelm(project: Project, cwd: string, timeoutSeconds: nu
     return { ...options, path, majorVersion: Number(major), minorVersion: Number(minor) };
   } catch (error) {
     if (!(error instanceof ProgramError)) throw error;
-    throw new RenderError(`"helm version" failed: ${quoteProgram(error.complaint || error.message, [])}`, {
+    throw new RenderError(`"helm version" failed: ${error.message} Run it yourself to see why.`, {
+      reason: 'needs-program',
       isPassing: true,
     });
   }
@@ -86,12 +87,6 @@ export function runTemplate(helm: Helm, chart: Chart, options: TemplateOptions, 
       options.releaseName,
       copy,
     ];
-    try {
-      return readOutput((await runProgram(helm.path, args, { ...helm, task })).toString());
-    } catch (error) {
-      throw error instanceof ProgramError
-        ? new ProgramError(error.message, error.complaint?.replaceAll(copy, helm.cwd))
-        : error;
-    }
+    return readOutput((await runProgram(helm.path, args, { ...helm, task })).toString());
   });
 }

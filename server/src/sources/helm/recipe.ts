@@ -5,6 +5,7 @@ import { EMPTY_MAPPING } from '../../core/model/build';
 import { reasonOf } from '../../host/errors';
 import { SAVED } from '../../host/files';
 import type { Task } from '../../host/task';
+import { shortPath } from '../../workspace/path-settings';
 import type { Project } from '../../workspace/project';
 import { editsIn } from '../kustomize/edits';
 import { builderFor } from '../kustomize/program';
@@ -22,6 +23,8 @@ export interface Recipe {
   /** The chart's folder, or its archive. */
   readonly path: string;
   readonly helm: Helm;
+  /** For the user to run. It has no value in it. */
+  readonly command: string;
   readonly options: TemplateOptions;
   /** In place of its `values.yaml`. */
   readonly defaults?: string;
@@ -63,12 +66,13 @@ export async function recipeFor(
 ): Promise<Recipe> {
   const { parameters: own, namespace, timeoutSeconds } = chartSettings(project, path);
   const given = parameters ?? own;
+  const { valuesFiles = [] } = given;
   const flagsFor = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
     values.flatMap((value) => (value ? `--${flag}=${value}` : []));
   const options: TemplateOptions = {
     releaseName: given.releaseName ?? own.releaseName ?? PLACEHOLDER_NAME,
     namespace: given.namespace ?? namespace,
-    values: [...(given.valuesFiles ?? []).map(readValuesFile), ...(given.values ?? [])],
+    values: [...valuesFiles.map(readValuesFile), ...(given.values ?? [])],
     texts: (given.setFile ?? []).map(({ key, file }) => ({ key, text: readValuesFile(file) })),
     flags: [
       // What the settings say of the cluster holds for a deployer too.
@@ -82,6 +86,11 @@ export async function recipeFor(
   return {
     path,
     options,
+    command: [
+      'helm template',
+      shortPath(project, path),
+      ...valuesFiles.map((file) => `-f ${shortPath(project, file)}`),
+    ].join(' '),
     helm: await findHelm(project, dirname(chartFileOf(path)), timeoutSeconds, task),
     defaults: given.defaults?.length ? mergedDefaults(given.defaults) : undefined,
     postRendering: steps.length > 0 ? { builder: builderFor(project, chartFileOf(path)), steps } : undefined,

@@ -57,7 +57,7 @@ async function renderOnce(recipe: Recipe, chart: Chart, task: Task): Promise<Cha
   try {
     output = await runTemplate(helm, chart, options, task);
   } catch (error) {
-    throw error instanceof ProgramError ? failureOf(error, chart, options) : error;
+    throw error instanceof ProgramError ? failureOf(error, chart, recipe.command) : error;
   }
   if (postRendering && output.documents.length > 0) output = await postRender(output, postRendering, helm.cwd, task);
   const found = await task.run(objectsOf(chart, output, chartFileOf(path), (name) => declarationOf(path, chart, name)));

@@ -14,8 +14,8 @@ import { Task } from '../../host/task';
 import type { Project } from '../../workspace/project';
 import { RenderError, problemOf, requireTrust, type Rendering } from '../rendering';
 import { renderedOnce } from '../renderings';
-import { TreeCopy } from './copy';
-import { failureOf, refuseToFetch } from './failure';
+import { TreeCopy, filesOf } from './copy';
+import { failureOf, refuseToBuild } from './failure';
 import { KUSTOMIZATION_FILE, kustomizationIn, type Kustomization } from './locate';
 import { Origins, type Source } from './origins';
 import { builderFor, runBuild, type Builder } from './program';
@@ -38,17 +38,15 @@ function run(tree: KustomizeTree, { folder, value }: Kustomization, builder: Bui
     const real = realPathOf(folder);
     // No relative path leads to another Windows drive, and kustomize takes no other.
     const isOutOfReach = isAbsolute(relativePosix(scratch.path, real));
-    const copy = tree.isEdited || isOutOfReach ? new TreeCopy(tree, scratch) : undefined;
+    // Helm writes beside a chart that it fetches.
+    const needsCopy = tree.isEdited || tree.charts.length > 0 || isOutOfReach;
+    const copy = needsCopy ? new TreeCopy(tree, scratch, builder.permissions.allowFetch) : undefined;
     scratch.write(KUSTOMIZATION_FILE, wrapperFor(relativePosix(scratch.path, copy?.placeOf(folder) ?? real), value));
     const fileOf = (origin: string): string => {
       const path = resolve(scratch.path, origin);
       return copy ? (copy.originalOf(path) ?? tree.file) : resolve(folder, relativePosix(real, path));
     };
-    try {
-      return { text: await runBuild(builder, scratch.path, folder, task), fileOf };
-    } catch (error) {
-      throw error instanceof ProgramError ? failureOf(error, tree, builder) : error;
-    }
+    return { text: await runBuild(builder, scratch, '.', folder, task), fileOf };
   });
 }
 
@@ -83,12 +81,16 @@ export async function buildTree(project: Project, tree: KustomizeTree, task: Tas
     const { file, top, parameters } = tree;
     if (!top) throw new RenderError('This folder has no kustomization.');
     requireTrust(project);
-    const builder = builderFor(project, file, parameters.loadOutsideRoot);
-    if (!builder.permissions.allowFetch) refuseToFetch(tree);
+    const builder = builderFor(project, file, { ...parameters, hasCharts: tree.charts.length > 0 });
+    refuseToBuild(tree, builder);
+    const chartFiles = tree.charts.flatMap(filesOf).map(({ path }) => path);
     const request = {
       key: JSON.stringify([file, builder.args, tree.isEdited && parameters]),
-      stamp: JSON.stringify([builder, tree.reads.map((path) => [path, SAVED.stamp(path)])]),
-      make: (shared: Task) => build(tree, top, builder, shared),
+      stamp: JSON.stringify([builder, [...tree.reads, ...chartFiles].map((path) => [path, SAVED.stamp(path)])]),
+      make: (shared: Task) =>
+        build(tree, top, builder, shared).catch((error: unknown) => {
+          throw error instanceof ProgramError ? failureOf(project, error, tree, top, builder) : error;
+        }),
       bytesOf: ({ objects }: Build) => objects.reduce((sum, { value }) => sum + value.bytes, 0),
     };
     return await renderedOnce(project, request, task);

@@ -5,12 +5,15 @@ import { stringValue } from '../../core/model/build';
 import { toJson } from '../../core/model/plain';
 import { readBytes, realPathOf } from '../../host/disk';
 import { reasonOf } from '../../host/errors';
-import { SAVED } from '../../host/files';
+import { SAVED, isFolder } from '../../host/files';
 import { relativePosix, unrooted } from '../../host/paths';
 import type { Scratch } from '../../host/scratch';
+import { listWithLocalDependencies } from '../helm/dependencies';
+import { contentOf, type ListedFile } from '../helm/load';
+import { wouldFetch } from '../helm/program';
 import { RenderError } from '../rendering';
 import { KUSTOMIZATION_FILE, kustomizationIn, pathOf, type Kustomization } from './locate';
-import type { KustomizeTree } from './tree';
+import type { KustomizeTree, UsedChart } from './tree';
 
 /** The copy has no links, so each base is named by where it really is. */
 function textOf(kustomization: Kustomization, isEdited: boolean): string {
@@ -26,6 +29,11 @@ function textOf(kustomization: Kustomization, isEdited: boolean): string {
   return value && (isEdited || value !== written) ? toJson(value) : kustomization.yaml.text.toString();
 }
 
+/** None where it has yet to be fetched. Throws a `RenderError`. */
+export function filesOf({ folder }: UsedChart): ListedFile[] {
+  return isFolder(folder) ? listWithLocalDependencies(folder) : [];
+}
+
 export class TreeCopy {
   private readonly originals = new Map<string, string>();
 
@@ -33,7 +41,14 @@ export class TreeCopy {
   constructor(
     tree: KustomizeTree,
     private readonly scratch: Scratch,
+    allowFetch = false,
   ) {
+    for (const chart of tree.charts)
+      for (const file of filesOf(chart)) {
+        const data = contentOf(file);
+        if (allowFetch || !wouldFetch({ ...file, data }))
+          this.add(join(this.placeOf(chart.user.folder, chart.target), file.name), file.path, data);
+      }
     for (const { file, user, reference } of tree.inputs)
       if (SAVED.stamp(file)) this.add(this.placeOf(user.folder, reference.target), file);
     for (const each of tree.kustomizations)
@@ -53,9 +68,9 @@ export class TreeCopy {
     return this.originals.get(place);
   }
 
-  private add(place: string, original: string, text?: string): void {
+  private add(place: string, original: string, content?: string | Buffer): void {
     try {
-      this.scratch.write(place, text ?? readBytes(original));
+      this.scratch.write(place, content ?? readBytes(original));
     } catch (error) {
       throw new RenderError(`Cannot copy ${original} for the build: ${reasonOf(error)}.`, { isPassing: true });
     }

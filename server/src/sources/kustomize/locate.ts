@@ -1,6 +1,6 @@
 /** Finds kustomizations, and those that use a file. All is read as it is saved, since that is what kustomize reads. */
 import { basename, dirname, join, resolve } from 'node:path';
-import { isInline, isRemote, referencesOf, type Reference } from './references';
+import { chartsOf, referencesOf, type Reference } from './references';
 import { NULL } from '../../core/model/build';
 import type { Value } from '../../core/model/value';
 import { YamlFile } from '../../core/yaml/file';
@@ -62,11 +62,19 @@ export function resolveFrom(folder: string, target: string): string {
 
 /** Undefined for a URL, and for what is written in place. */
 export function pathOf(reference: Reference, { folder }: Kustomization): string | undefined {
-  return isInline(reference) || isRemote(reference) ? undefined : resolveFrom(folder, reference.target);
+  return reference.isInline || reference.isRemote ? undefined : resolveFrom(folder, reference.target);
+}
+
+/** The folders of the charts that the kustomizations among `files` render. */
+export function chartsUsedBy(project: Project, files: readonly string[]): Set<string> {
+  const users = files.filter(isKustomization).flatMap((file) => kustomizationAt(project, file) ?? []);
+  return new Set(
+    users.flatMap(({ folder, value }) => chartsOf(value ?? NULL).map(({ target }) => resolveFrom(folder, target))),
+  );
 }
 
 /** The kustomizations in `folder` and above it, nearest first. */
-export function kustomizationsAbove(project: Project, folder: string): Kustomization[] {
+function kustomizationsAbove(project: Project, folder: string): Kustomization[] {
   return foldersInRepository(folder)
     .flatMap((candidate) => kustomizationIn(candidate) ?? [])
     .flatMap((file) => kustomizationAt(project, file) ?? []);

@@ -1,7 +1,7 @@
 /** From a built object back to the resource file, patch or generator entry that it came from. */
 import { namesake, type Provenance } from './provenance';
 import { generatorsOf } from './references';
-import { get } from '../../core/model/access';
+import { get, getString } from '../../core/model/access';
 import { NULL } from '../../core/model/build';
 import { identityOf, type Identity } from '../../core/model/identity';
 import { startsWith, type Path } from '../../core/model/path';
@@ -14,7 +14,7 @@ import { locationIn } from '../../core/yaml/place';
 import type { Task } from '../../host/task';
 import { SAVED } from '../../host/files';
 import type { Kustomization } from './locate';
-import type { KustomizeTree } from './tree';
+import type { KustomizeTree, UsedChart } from './tree';
 
 export interface Source {
   readonly origin: Origin;
@@ -26,6 +26,11 @@ export interface Source {
 }
 
 const identify = ({ value }: SourceObject): Identity => identityOf(value);
+
+function silencedIn({ yaml: { text } }: Kustomization, { range }: Location): string[] {
+  const lines = text.slice(text.lineStart(range.start.line), text.lineStart(range.end.line + 1));
+  return (lines.match(/#.*/g) ?? []).flatMap(silencedCodes);
+}
 
 export class Origins {
   private readonly written = new Map<string, readonly SourceObject[]>();
@@ -42,11 +47,29 @@ export class Origins {
       !provenance.isRemote &&
       (provenance.isGenerated ? this.generated(built, provenance.file) : await this.resource(built, provenance.file));
     if (found) return found;
+    const chart = provenance?.isGenerated ? this.chartOf(built, provenance.file) : undefined;
+    if (chart) {
+      const { location, user, path } = chart;
+      const origin = { extent: location, headline: location, locate: () => [] };
+      return {
+        origin,
+        silenced: silencedIn(user, location),
+        entry: this.tree.entries.get(user.file) ?? path,
+        inputs: [],
+      };
+    }
     const isLocal = provenance && !provenance.isRemote && SAVED.stamp(provenance.file);
     const headline = isLocal
       ? startOfFile(provenance.file)
       : (this.tree.remotes[0]?.location ?? startOfFile(this.tree.file));
     return { origin: { extent: headline, headline, locate: () => [] }, silenced: [], inputs: [] };
+  }
+
+  /** kustomize names only the kustomization, so of several charts it is the one that the object's labels name. */
+  private chartOf(built: Mapping, file: string): UsedChart | undefined {
+    const charts = this.tree.charts.filter(({ user }) => user.file === file);
+    const label = getString(built, 'metadata', 'labels', 'helm.sh/chart');
+    return charts.length === 1 ? charts[0] : charts.find(({ name }) => label?.startsWith(`${name}-`));
   }
 
   private async objectsIn(file: string): Promise<readonly SourceObject[]> {
@@ -105,11 +128,9 @@ export class Origins {
         ? [locationIn(input.user.file, input.user.yaml, input.reference.path), startOfFile(input.file)]
         : [extent];
     };
-    const { text } = user.yaml;
-    const lines = text.slice(text.lineStart(extent.range.start.line), text.lineStart(extent.range.end.line + 1));
     return {
       origin: { extent, headline: locationIn(user.file, user.yaml, [...path, 'name']), locate },
-      silenced: (lines.match(/#.*/g) ?? []).flatMap(silencedCodes),
+      silenced: silencedIn(user, extent),
       entry: this.tree.entries.get(user.file) ?? path,
       inputs: data.map((input) => input.file),
     };

@@ -1,15 +1,24 @@
 /** All that a kustomization reads, through its bases and components. */
-import { isInline, isRemote, referencesOf, referencesOfPlugin, type Reference, type Role } from './references';
+import {
+  chartsOf,
+  configurationsIn,
+  referencesOf,
+  referencesOfPlugin,
+  type ChartEntry,
+  type Reference,
+  type Role,
+} from './references';
+import { NULL } from '../../core/model/build';
 import type { Path } from '../../core/model/path';
 import { fromPlain } from '../../core/model/plain';
 import type { Location } from '../../core/text/location';
 import { YamlFile } from '../../core/yaml/file';
 import { locationIn } from '../../core/yaml/place';
-import { SAVED, relativePosix } from '../../host/files';
+import { SAVED, isFolder, relativePosix } from '../../host/files';
 import type { Project } from '../../workspace/project';
 import type { KustomizeParameters } from '../parameters';
 import { editsIn, withEdits } from './edits';
-import { candidatesIn, kustomizationAt, kustomizationIn, pathOf, type Kustomization } from './locate';
+import { candidatesIn, kustomizationAt, kustomizationIn, pathOf, resolveFrom, type Kustomization } from './locate';
 
 export interface Input {
   readonly file: string;
@@ -19,6 +28,18 @@ export interface Input {
   readonly reference: Reference;
   /** The entry of the outermost kustomization that leads to it. */
   readonly entry: Path;
+}
+
+export interface UsedChart extends ChartEntry {
+  readonly folder: string;
+  readonly user: Kustomization;
+  readonly location: Location;
+}
+
+export interface Remote {
+  readonly target: string;
+  readonly location: Location;
+  readonly isSecret?: boolean;
 }
 
 function generatedIn(folder: string, paths: readonly string[]): Kustomization {
@@ -39,7 +60,8 @@ export class KustomizeTree {
   /** The outermost first. */
   readonly kustomizations: Kustomization[] = [];
   readonly inputs: Input[] = [];
-  readonly remotes: { readonly target: string; readonly location: Location }[] = [];
+  readonly charts: UsedChart[] = [];
+  readonly remotes: Remote[] = [];
   /** For each kustomization below the outermost, the entry that leads to it. */
   readonly entries = new Map<string, Path>();
   private readonly visited = new Set<string>();
@@ -58,10 +80,10 @@ export class KustomizeTree {
     return this.parameters.resources !== undefined || editsIn(this.parameters.edits).length > 0;
   }
 
-  /** Absent ones too. */
+  /** Files and charts' folders, absent ones too. */
   get reads(): string[] {
     const own = this.kustomizations.flatMap(({ folder }) => candidatesIn(folder));
-    return [...new Set([...own, ...this.inputs.map(({ file }) => file)])];
+    return [...new Set([...own, ...this.inputs.map(({ file }) => file), ...this.charts.map(({ folder }) => folder)])];
   }
 
   /** `pluginUser` is set below an entry of `transformers` or the like: there, resources configure plugins that it runs. */
@@ -71,6 +93,7 @@ export class KustomizeTree {
     this.visited.add(key);
     this.kustomizations.push(kustomization);
     if (entry) this.entries.set(kustomization.file, entry);
+    for (const chart of chartsOf(kustomization.value ?? NULL)) this.addChart(kustomization, chart);
     for (const reference of kustomization.references) {
       const runner =
         reference.role === 'plugin' ? kustomization : reference.role === 'resource' ? pluginUser : undefined;
@@ -78,20 +101,27 @@ export class KustomizeTree {
     }
   }
 
+  private addChart(user: Kustomization, chart: ChartEntry): void {
+    const [folder, location] = [resolveFrom(user.folder, chart.target), locationIn(user.file, user.yaml, chart.path)];
+    this.charts.push({ ...chart, folder, user, location });
+    if (chart.repo && !isFolder(folder)) this.remotes.push({ target: chart.repo, location });
+  }
+
   private follow(user: Kustomization, reference: Reference, entry: Path, pluginUser?: Kustomization): void {
-    if (isRemote(reference))
-      this.remotes.push({ target: reference.target, location: locationIn(user.file, user.yaml, reference.path) });
+    if (reference.isRemote)
+      this.remotes.push({ ...reference, location: locationIn(user.file, user.yaml, reference.path) });
     const file = pathOf(reference, user);
     const inner = file === undefined ? undefined : kustomizationIn(file);
     if (inner !== undefined) return this.visit(kustomizationAt(this.project, inner), entry, pluginUser);
     if (file !== undefined)
       this.inputs.push({ file, role: pluginUser ? 'plugin' : reference.role, user, reference, entry });
     if (!pluginUser) return;
-    const text = file === undefined ? (isInline(reference) ? reference.target : '') : SAVED.readIfPresent(file);
-    const named = YamlFile.read(text ?? '').documents.flatMap(({ tree }) =>
-      tree ? referencesOfPlugin(tree.root.value) : [],
-    );
-    for (const further of named)
-      this.follow(pluginUser, { ...further, path: pluginUser === user ? reference.path : [] }, entry);
+    const text = file === undefined ? (reference.isInline ? reference.target : '') : SAVED.readIfPresent(file);
+    const path = pluginUser === user ? reference.path : [];
+    for (const { tree } of YamlFile.read(text ?? '').documents)
+      for (const configuration of tree ? configurationsIn(tree.root.value) : []) {
+        for (const chart of chartsOf(configuration)) this.addChart(pluginUser, { ...chart, path });
+        for (const further of referencesOfPlugin(configuration)) this.follow(pluginUser, { ...further, path }, entry);
+      }
   }
 }

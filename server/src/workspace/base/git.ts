@@ -5,7 +5,6 @@ import { InputError } from '../../host/errors';
 import { relativePosix, statOf } from '../../host/files';
 import { ProgramError, findProgram, runProgram } from '../../host/program';
 import type { Scratch } from '../../host/scratch';
-import { quoteProgram } from '../../sources/rendering';
 
 const TIMEOUT_SECONDS = 300;
 const BATCH_BYTES = 32 * 1024 * 1024;
@@ -34,9 +33,10 @@ async function git(cwd: string, args: readonly string[], input?: string): Promis
 
 function explaining(advice: string): (error: unknown) => never {
   return (error) => {
-    throw error instanceof ProgramError
-      ? new InputError(`${advice} git said: ${quoteProgram(error.complaint || error.message, [])}`)
-      : error;
+    if (!(error instanceof ProgramError)) throw error;
+    if (error.complaint?.includes('dubious ownership'))
+      throw new InputError("git refuses this repository, since it is another user's. Add it to git's safe.directory.");
+    throw new InputError(error.complaint === undefined ? error.message : advice);
   };
 }
 
