@@ -1,5 +1,7 @@
 import { argocd } from './deployers/argocd/feature';
+import { flux } from './deployers/flux/feature';
 import { makefile } from './deployers/makefile/feature';
+import { sops } from './deployers/sops/feature';
 import { applyMode } from './fixes/apply-mode';
 import { lengths } from './lengths/feature';
 import { go } from './sources/go/feature';
@@ -23,6 +25,8 @@ export const FEATURES: readonly Feature[] = [
   manifests,
   makefile,
   argocd,
+  flux,
+  sops,
   applyMode,
   copies,
   leniency,

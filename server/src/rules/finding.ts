@@ -26,6 +26,8 @@ export interface Finding extends Gap {
   readonly behind?: readonly Finding[];
   /** For one that belongs to no report: the codes that the comments and settings of what it is about silence. */
   readonly silenced?: readonly string[];
+  /** It repeats at a declaration what is wrong with the first of `related`. */
+  readonly isEcho?: boolean;
 }
 
 export type Details = Omit<Finding, 'code' | 'severity'> & { readonly severity?: Severity };

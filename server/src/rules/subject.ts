@@ -12,6 +12,8 @@ export interface Policy {
   readonly apply: readonly ApplyMode[];
   /** Where that came from, as a phrase: "the default", "the --apply flag". */
   readonly applySource: string;
+  /** What declares its delivery, such as `Argo CD Application web`. */
+  readonly deployedBy?: string;
   readonly limits: Limits;
   readonly warnAt: number;
   readonly namespace?: string;

@@ -3,14 +3,14 @@ import { basename } from 'node:path';
 import { startOfFile } from '../core/text/location';
 import { reasonOf } from '../host/errors';
 import { Cancelled, type Task } from '../host/task';
-import { mergeAnalyses, NOTHING, type Analysis } from '../rules/analysis';
+import { NOTHING, type Analysis } from '../rules/analysis';
 import { finding, type Finding } from '../rules/finding';
 import { INVALID_CONFIG } from '../rules/invalid-config';
 import { unreadable } from '../rules/unreadable';
 import { CONFIG_FILE, ConfigError } from '../settings/read';
 import type { Delivery } from './delivery';
 import { guarded } from './failures';
-import { judgeTogether, withoutSilenced } from './judging';
+import { judgeAll, withoutSilenced } from './judging';
 import type { Project } from './project';
 import { renderAll } from './render';
 import { select, type Selection } from './select';
@@ -50,12 +50,15 @@ async function review(
   root: string,
   openFile?: string,
 ): Promise<Analysis> {
-  let reviewed = withoutSilenced(project, analysis);
+  // Each failure joins the analysis before the next review, so that the last one sees them all.
+  const settle = (next: Analysis): Analysis =>
+    withoutSilenced(project, { ...next, findings: [...failures.splice(0), ...next.findings] });
+  let reviewed = settle(analysis);
   for (const feature of project.features) {
-    const next = await guarded(root, () => feature.review?.(project, reviewed, task, openFile), failures);
-    if (next && next !== reviewed) reviewed = withoutSilenced(project, next);
+    const next = (await guarded(root, () => feature.review?.(project, reviewed, task, openFile), failures)) ?? reviewed;
+    if (next !== reviewed || failures.length > 0) reviewed = settle(next);
   }
-  return { ...reviewed, findings: [...failures, ...reviewed.findings] };
+  return reviewed;
 }
 
 /** `roots` are absolute, and not empty. Throws a `ConfigError`, an `InputError` or `Cancelled`. */
@@ -64,12 +67,9 @@ export async function analysePaths(project: Project, roots: readonly string[], t
   const { findings: failures, ...selection } = await select(project, roots, task);
   await prepare(project, selection, task, failures);
   const deliveries = await findInputs(project, selection, task, failures);
-  const analyses: Analysis[] = [];
-  for (const { delivery, objects, findings, releases = [] } of await renderAll(project, deliveries, task, failures)) {
-    const reports = await guarded(delivery.inputs.path, () => judgeTogether(project, objects, task), failures);
-    analyses.push({ reports: reports ?? [], findings, releases });
-  }
-  return review(project, mergeAnalyses(analyses), task, failures, roots[0] ?? '');
+  const delivered = await renderAll(project, selection, deliveries, task, failures);
+  const analysis = await judgeAll(project, selection, delivered, task, failures);
+  return review(project, analysis, task, failures, roots[0] ?? '');
 }
 
 async function analyseBySource(project: Project, file: string, task: Task, failures: Finding[]): Promise<Analysis> {
@@ -105,7 +105,7 @@ export async function analyseOpenFile(project: Project, file: string, task: Task
   try {
     if (basename(file) === CONFIG_FILE) project.configs.parse(file, project.files.read(file));
     if (isIgnored(project, file)) return NOTHING;
-    await guarded(file, () => project.deliveries.followEditor(file, task), failures);
+    await guarded(file, () => project.deliveries.followEditor(file), failures);
     return await review(project, await analyseBySource(project, file, task, failures), task, failures, file, file);
   } catch (error) {
     if (error instanceof Cancelled) throw error;

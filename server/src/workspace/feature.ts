@@ -11,7 +11,7 @@ import type { Finding } from '../rules/finding';
 import type { Report } from '../rules/judge';
 import type { Rule } from '../rules/subject';
 import type { Flag, Setting } from '../settings/declare';
-import type { Delivery, Deployment, Inputs, Ordered } from './delivery';
+import type { Context, Delivery, Deployment, Inputs, Orders, Reach } from './delivery';
 import type { EditorHooks } from './editor/hooks';
 import type { ProjectFix } from './fix/project-fix';
 import type { JudgeOptions, Project } from './project';
@@ -61,6 +61,8 @@ export interface Source {
   find(project: Project, selection: Selection, task: Task): Promise<Found | undefined>;
   /** A failure is among the findings. */
   render(project: Project, inputs: Inputs, task: Task): Promise<Rendered>;
+  /** The files whose objects go into a rendering. A source that has this is rendered in search of declarations. */
+  reachOf?(project: Project, inputs: Inputs): Promise<Reach>;
   /** In place of `project.judge`, for the objects that it rendered. */
   judge?(project: Project, object: SourceObject, options: JudgeOptions): Promise<Report>;
   /** How an object that lies among its files is applied, where no deployer says. */
@@ -81,13 +83,15 @@ export interface Declarations {
   /** Whether a file's text is worth parsing in search of them. */
   mayBeIn(text: string): boolean;
   includes(object: Value): boolean;
-  /** `file` holds the declaration. Throws a `ConfigError`. */
-  deliveriesOf(project: Project, declaration: Mapping, file: string): Promise<readonly Ordered[]>;
+  /** Throws a `ConfigError`. */
+  follow(project: Project, declaration: Mapping, context: Context): Promise<Orders>;
 }
 
 /** Says how objects reach a cluster. */
 export interface Deployer {
   readonly declarations?: Declarations;
+  /** What is done to an object before any tool applies it, such as decrypting it. */
+  beforeApplying?(object: SourceObject): SourceObject;
   /** Weaker evidence, for an object of which no flag, setting, delivery or source speaks. */
   infer?(project: Project, object: SourceObject): Deployment | undefined;
 }

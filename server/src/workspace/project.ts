@@ -4,15 +4,15 @@ import type { Choices, Flag, GivenFlags, Setting } from '../settings/declare';
 import { modesOf, valueIn, type PathSettings } from '../settings/settings';
 import type { ApplyMode } from '../core/measure/limits';
 import type { SourceKind, SourceObject } from '../core/model/source';
-import type { Mapping } from '../core/model/value';
+import type { Mapping, Value } from '../core/model/value';
 import { judge, type Report } from '../rules/judge';
 import type { Policy, Rule } from '../rules/subject';
 import { Configs, type FoundConfig } from '../settings/configs';
 import { Files, relativePosix } from '../host/files';
 import { Caches, type Cache } from './caches';
 import { Deliveries } from './deliveries/deliveries';
-import type { Deployment } from './delivery';
-import type { Feature, Source } from './feature';
+import { asDeployed, type Deployment, type Inputs, type Reach } from './delivery';
+import type { Declarations, Deployer, Feature, Source } from './feature';
 
 /** What the command line's flags, or the editor, decide. Paths are absolute. */
 export interface ProjectOptions {
@@ -35,6 +35,8 @@ export interface JudgeOptions {
   readonly definition?: Mapping;
   /** For a caller that knows better than the project. */
   readonly deployment?: Deployment;
+  /** The appliers of the delivery that it was rendered for. */
+  readonly deploy?: (object: SourceObject) => Deployment | undefined;
 }
 
 const DEFAULT: Deployment = { apply: ['client-side'], source: 'the default' };
@@ -51,6 +53,7 @@ export class Project {
   readonly files = new Files();
   readonly configs: Configs;
   readonly sources: readonly Source[];
+  readonly deployers: readonly Deployer[];
   readonly rules: readonly Rule[];
   readonly deliveries: Deliveries;
   /** Set by the language server. */
@@ -65,6 +68,7 @@ export class Project {
   ) {
     this.configs = new Configs(this.files, features, options.config);
     this.sources = features.flatMap(({ source }) => source ?? []);
+    this.deployers = features.flatMap(({ deployer }) => deployer ?? []);
     this.rules = features.flatMap(({ rules = [] }) => rules);
     this.deliveries = new Deliveries(this);
   }
@@ -101,11 +105,26 @@ export class Project {
     return source;
   }
 
+  /** The files whose objects go into a rendering. */
+  async reachOf(inputs: Inputs): Promise<Reach> {
+    return (await this.sourceOf(inputs.source).reachOf?.(this, inputs)) ?? { paths: [inputs.path], covers: () => true };
+  }
+
   /** Throws a `ConfigError`. */
-  judge(object: SourceObject, options: JudgeOptions = {}): Report {
-    const deployment = options.deployment ?? this.deploymentOf(object);
+  judge(written: SourceObject, { deploy, ...options }: JudgeOptions = {}): Report {
+    const object = this.beforeApplying(written);
+    const deployment = options.deployment ?? deploy?.(object) ?? this.deploymentOf(object);
     const policy = this.policyFor(object, { ...options, deployment });
-    return judge(deployment?.value ? { ...object, value: deployment.value } : object, policy, this.rules);
+    return judge(asDeployed(object, deployment), policy, this.rules);
+  }
+
+  beforeApplying(object: SourceObject): SourceObject {
+    return this.deployers.reduce((result, deployer) => deployer.beforeApplying?.(result) ?? result, object);
+  }
+
+  /** Undefined for an object that declares no delivery. */
+  declarationsOf(object: Value): Declarations | undefined {
+    return this.deployers.find(({ declarations }) => declarations?.includes(object))?.declarations;
   }
 
   /** Throws a `ConfigError`. */
@@ -121,6 +140,7 @@ export class Project {
     return {
       apply,
       applySource: source,
+      deployedBy: deployment?.by,
       limits,
       warnAt,
       namespace: this.options.namespace ?? deployment?.namespace ?? path.namespace,
@@ -142,7 +162,7 @@ export class Project {
       return { apply: path.apply.modes, source: `the paths entry "${path.apply.match}" in ${settingsFile}` };
     if (deployment) return deployment;
     if (apply) return { apply: modesOf(apply), source: settingsFile };
-    return firstOf(this.features, ({ deployer }) => deployer?.infer?.(this, object));
+    return firstOf(this.deployers, (deployer) => deployer.infer?.(this, object));
   }
 
   /** By the deliveries that cover it; else by the source that it lies in, such as a chart. */

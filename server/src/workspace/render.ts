@@ -1,18 +1,79 @@
-/** From deliveries to objects. */
+/** From deliveries to objects. What a deployer declares takes the place of the defaults for the same files. */
+import { groupBy } from '../core/model/group-by';
+import type { SourceObject } from '../core/model/source';
+import { isInside } from '../host/files';
 import type { Task } from '../host/task';
 import type { Finding } from '../rules/finding';
 import { mapWithProgress } from '../sources/rendering';
-import type { Delivery } from './delivery';
+import { renderOnce } from './deliveries/renderings';
+import type { Declared, Delivery, Inputs } from './delivery';
 import { guarded } from './failures';
 import type { Rendered } from './feature';
 import type { Project } from './project';
+import type { Selection } from './select';
 
-export interface Delivered extends Rendered {
-  readonly delivery: Delivery;
+/** One rendering. */
+interface Job extends Delivery {
+  /** Those that ask for just these inputs. None for a delivery that a source found. */
+  readonly declared: readonly Declared[];
 }
 
-function keyOf({ code, location, message }: Finding): string {
-  return JSON.stringify([code.name, location, message]);
+export interface Delivered extends Job, Rendered {}
+
+function jobsFor(declared: readonly Declared[], only?: readonly string[]): Job[] {
+  return [...groupBy(declared, ({ inputs }) => JSON.stringify(inputs)).values()].flatMap((equal) => {
+    const inputs = equal[0]?.inputs;
+    return inputs ? [{ inputs: { ...inputs, only }, declared: equal }] : [];
+  });
+}
+
+function plan(project: Project, { roots }: Selection, found: readonly Delivery[]): Job[] {
+  const isRendered = ({ inputs }: Declared): boolean =>
+    inputs !== undefined && inputs.source !== 'manifest' && project.usesSource(inputs.source);
+  const declared = (project.deliveries.survey?.followed ?? [])
+    .flatMap(({ deliveries }) => deliveries)
+    .filter(isRendered);
+  const keyOf = (inputs?: Inputs): string => `${inputs?.source} ${inputs?.path}`;
+  const byPath = groupBy(declared, ({ inputs }) => keyOf(inputs));
+  const waiting = new Map(byPath);
+  const jobs = found.flatMap((delivery): Job[] => {
+    const key = keyOf(delivery.inputs);
+    const own = jobsFor(waiting.get(key) ?? [], delivery.inputs.only);
+    waiting.delete(key);
+    return delivery.isDefault && byPath.has(key) ? own : [...own, { ...delivery, declared: [] }];
+  });
+  // No source finds these by itself: a folder for which Flux generates the kustomization, a packaged chart.
+  const isSelected = ({ inputs: { path } }: Job): boolean =>
+    roots.some((root) => isInside(root, path)) && !project.configs.ignores(path);
+  return [...jobs, ...jobsFor([...waiting.values()].flat()).filter(isSelected)];
+}
+
+/** A base, or a file of resources, that reaches a cluster only through a declared build is judged as a part of that. */
+function isSuperseded(
+  project: Project,
+  { roots }: Selection,
+  built: ReadonlySet<Declared>,
+  { inputs: { path, source }, isDefault }: Job,
+): boolean {
+  const covering = isDefault && built.size > 0 ? (project.deliveries.survey?.index.covering(path, source) ?? []) : [];
+  return covering.length > 0 && covering.every((delivery) => built.has(delivery)) && !roots.includes(path);
+}
+
+/** Where the parameters are in doubt, so is the result, and a failure may be for want of them. */
+function withDoubt(rendered: Rendered, { declared }: Job): Rendered {
+  const [first] = declared;
+  if (!first?.doubt || declared.some(({ doubt }) => !doubt)) return rendered;
+  const { message, reason } = first.doubt;
+  const caveat = `The ${first.applier.name} may render it otherwise, since ${message}.`;
+  return {
+    ...rendered,
+    objects: rendered.objects.map(
+      (object): SourceObject => (object.certainty === 'exact' ? { ...object, certainty: 'estimate', caveat } : object),
+    ),
+    findings: rendered.findings.map((finding) =>
+      finding.unmeasured ? { ...finding, reason: finding.reason ?? reason } : finding,
+    ),
+  };
 }
 
 /**
@@ -21,31 +82,41 @@ function keyOf({ code, location, message }: Finding): string {
  */
 function withEachCauseOnce(all: readonly Delivered[]): Delivered[] {
   const parts = new Set(all.flatMap(({ objects, parts = [] }) => (objects.length > 0 ? parts : [])));
+  const keyOf = ({ code, location, message }: Finding): string => JSON.stringify([code.name, location, message]);
   const said = new Set<string>();
-  const isNew = (finding: Finding): boolean => !said.has(keyOf(finding));
   return all.map((each) => {
-    const findings =
-      each.objects.length === 0 && parts.has(each.delivery.inputs.path) ? [] : each.findings.filter(isNew);
+    const isPart = each.objects.length === 0 && each.declared.length === 0 && parts.has(each.inputs.path);
+    const findings = isPart ? [] : each.findings.filter((finding) => !said.has(keyOf(finding)));
     for (const finding of findings) said.add(keyOf(finding));
     return { ...each, findings };
   });
 }
 
-/** In the order of `deliveries`. */
+/** In the order of `found`. */
 export async function renderAll(
   project: Project,
-  deliveries: readonly Delivery[],
+  selection: Selection,
+  found: readonly Delivery[],
   task: Task,
   failures: Finding[],
 ): Promise<Delivered[]> {
-  const render = async (delivery: Delivery): Promise<Delivered> => {
-    const { inputs } = delivery;
-    const rendered = await guarded(
-      inputs.path,
-      () => project.sourceOf(inputs.source).render(project, inputs, task),
-      failures,
-    );
-    return { delivery, objects: [], findings: [], ...rendered };
+  const results = new Map<Job, Delivered>();
+  const render = async (job: Job): Promise<void> => {
+    const { inputs, declared } = job;
+    const work = (): Promise<Rendered> =>
+      declared.length > 0 ? renderOnce(project, inputs) : project.sourceOf(inputs.source).render(project, inputs, task);
+    const rendered = await guarded(inputs.path, work, failures);
+    results.set(job, { ...job, ...withDoubt(rendered ?? { objects: [], findings: [] }, job) });
   };
-  return withEachCauseOnce(await mapWithProgress(deliveries, ({ inputs }) => inputs.path, task, render));
+  const run = (jobs: readonly Job[]): Promise<unknown> =>
+    mapWithProgress(jobs, ({ inputs }) => inputs.path, task, render);
+
+  const jobs = plan(project, selection, found);
+  await run(jobs.filter(({ declared }) => declared.length > 0));
+  const builds = [...results.values()].filter(
+    ({ inputs, objects }) => inputs.source === 'kustomize' && objects.length > 0,
+  );
+  const built = new Set(builds.flatMap(({ declared }) => declared));
+  await run(jobs.filter((job) => job.declared.length === 0 && !isSuperseded(project, selection, built, job)));
+  return withEachCauseOnce(jobs.flatMap((job) => results.get(job) ?? []));
 }

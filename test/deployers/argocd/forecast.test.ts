@@ -16,12 +16,12 @@ import {
   times,
   typicalResources,
 } from './fleets';
+import { remote } from '../support';
 import { argocd, withRenderers } from './support';
 
 const forecast = (files, ...args: string[]) => argocd('forecast', files, ['--with-status', ...args]);
 const namesIn = ({ status }) => status.resources.map(({ name }) => name);
 const remedy = ({ remedies }, wanted: string) => remedies.find(({ id }) => id === wanted);
-const remote = (url: string) => ({ '.git/config': `[core]\n\tbare = false\n[remote "origin"]\n\turl = ${url}\n` });
 const WEB = { 'apps/web.yaml': documents(application('web')), 'web/a.yaml': documents(small('a')) };
 const LARGE_CRD = documents(crdOf('ferries', { route: described(300_000) }));
 
@@ -224,14 +224,14 @@ describe('ApplicationSets', () => {
 
   it('says which generator or template it cannot run', () => {
     const sets = [
-      applicationSet([git, { clusters: {} }], '{{path.basename}}', '{{path}}'),
-      applicationSet([git], '{{ if .a }}b{{ end }}', 'apps', { goTemplate: true }),
+      applicationSet([git, { pullRequest: {} }], '{{path.basename}}', '{{path}}'),
+      applicationSet([git], '{{ randAlpha 3 }}', 'apps', { goTemplate: true }),
     ];
     const { applications, diagnostics, status } = forecast({ ...FOLDERS, 'set.yaml': documents(...sets) });
     expect(applications).toHaveLength(2);
     expect(diagnostics).toMatchObject([
-      { message: expect.stringContaining('clusters generator') },
-      { message: expect.stringContaining('"if"') },
+      { message: expect.stringContaining('pullRequest generator') },
+      { message: expect.stringContaining('"randAlpha"') },
     ]);
     expect(status).toBe(2);
   });

@@ -1,6 +1,4 @@
-import { delimiter, dirname } from 'node:path';
 import { folderWith, kubefit, type RunOptions, type Tree } from '../../support/cli';
-import { program } from '../../support/tools';
 
 /** `kubefit argocd COMMAND --format json` in a new folder, with the exit status and the diagnostics' codes beside its fields. */
 export function argocd(command: string, files: Tree, args: string[] = [], options: RunOptions = {}) {
@@ -11,6 +9,4 @@ export function argocd(command: string, files: Tree, args: string[] = [], option
   return { ...json, status, codes: json.diagnostics?.map(({ code }) => code) };
 }
 
-export const withRenderers = () => ({
-  PATH: [dirname(program('helm4')), dirname(program('kustomize')), process.env.PATH].join(delimiter),
-});
+export { withRenderers } from '../support';

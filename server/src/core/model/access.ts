@@ -43,6 +43,11 @@ export function getItems(value: Value | undefined, ...path: Path): readonly Valu
   return found?.kind === 'sequence' ? found.values : [];
 }
 
+/** The strings of a sequence. */
+export function getTexts(value: Value | undefined, ...path: Path): string[] {
+  return getItems(value, ...path).flatMap((item) => getString(item) ?? []);
+}
+
 /** Empty where the path does not lead to a mapping. */
 export function getEntries(value: Value | undefined, ...path: Path): [string, Value][] {
   const found = getMapping(value, ...path);

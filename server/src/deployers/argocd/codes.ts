@@ -47,3 +47,11 @@ export const CLUSTER_OUTWEIGHS_SHARE: Code = {
   summary: "One cluster is more than a shard's fair share",
   canBeSilenced: true,
 };
+
+export const DIRECTORY_TOO_LARGE: Code = {
+  name: 'directory-too-large',
+  type: 'refusal',
+  severity: 'error',
+  summary: "An Application's folder holds more than Argo CD reads",
+  canBeSilenced: true,
+};

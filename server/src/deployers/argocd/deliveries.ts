@@ -1,69 +1,96 @@
-import { memoize } from '../../core/model/memoize';
-import { kustomizedFiles } from '../../sources/kustomize/reach';
-import type { Applier, Ordered } from '../../workspace/delivery';
-import { applyModeOf, destinationNamespace, ownSyncOptions, syncOptionsOf, withTracking } from './sync';
-import type { Installation } from './installation';
-import { NotForecast, deploysSomething, directoryFilter, sourcesOf } from './source';
+/** From Applications and ApplicationSets to deliveries. */
+import { getMapping, getString } from '../../core/model/access';
 import { identityOf } from '../../core/model/identity';
+import { memoize } from '../../core/model/memoize';
 import type { Mapping } from '../../core/model/value';
-import { relativePosix } from '../../host/files';
-import { kustomizationIn } from '../../sources/kustomize/locate';
+import type { Applier, Ordered, Orders, Reach } from '../../workspace/delivery';
 import type { Project } from '../../workspace/project';
-import type { Located } from './locate';
-import { viewFrom, type View } from './view';
+import { Gap } from '../gap';
+import { reachOfDirectory } from './directory';
+import { mapTexts, UNKNOWN } from './generate/template';
+import type { Installation } from './installation';
+import { deploysSomething, sourcesOf } from './source';
+import { applyModeOf, destinationNamespace, ownSyncOptions, syncOptionsOf, withTracking } from './sync';
+import { viewFrom, type Recipe, type View } from './view';
 
-export function applierOf(application: Mapping, installation: Installation): Applier {
-  const name = `the Argo CD Application ${identityOf(application).name}`;
+/** The shortest text that is valid in any name, so that what is rendered with it is a lower bound. */
+const STAND_IN = 'x';
+
+export function applierOf(
+  application: Mapping,
+  installation: Installation,
+  name = `Argo CD Application ${identityOf(application).name}`,
+): Applier {
   const options = syncOptionsOf(application);
   return {
     name,
     variant: `argocd ${applyModeOf(options)}`,
-    deploy(object) {
-      const mode = applyModeOf(options, ownSyncOptions(object));
+    deploy({ value }) {
+      const mode = applyModeOf(options, ownSyncOptions(value));
       return {
         apply: [mode],
-        source: mode === applyModeOf(options) ? name : `its own sync option, under ${name}`,
+        source: mode === applyModeOf(options) ? `the ${name}` : `its own sync option, under the ${name}`,
         namespace: destinationNamespace(application),
-        value: withTracking(object, application, installation),
+        value: withTracking(value, application, installation),
       };
     },
   };
 }
 
-function deliveryOf(project: Project, { source, type, folder }: Located, applier: Applier): Ordered {
-  if (type === 'Kustomize')
-    return {
-      applier,
-      inputs: { source: 'kustomize', path: kustomizationIn(folder) ?? folder },
-      reach: { paths: kustomizedFiles(project, { path: kustomizationIn(folder) ?? folder }), covers: () => true },
-    };
-  const inputs = { source: type === 'Helm' ? 'helm' : 'manifest', path: folder } as const;
-  // What a plugin reads is not known, but it is handed this folder.
-  if (type !== 'Directory') return { applier, inputs, reach: { paths: [folder], covers: (_, kind) => kind !== 'go' } };
-  const isRead = directoryFilter(source);
-  return {
-    applier,
-    inputs,
-    reach: { paths: [folder], covers: (file, kind) => kind === 'manifest' && isRead(relativePosix(folder, file)) },
-  };
+/** One source of one Application that is in the workspace. */
+export interface Synced {
+  readonly recipe: Recipe;
+  readonly applier: Applier;
 }
 
-const deliveriesIn = memoize((project: Project) =>
-  memoize((view: View) =>
-    memoize((owner: Mapping): Ordered[] =>
-      view.applicationsOf(owner).applications.flatMap((application) => {
-        const applier = applierOf(application, view.installation);
-        return sourcesOf(application)
-          .filter(deploysSomething)
-          .flatMap((source) => {
-            const located = view.locate(source);
-            return located instanceof NotForecast ? [] : [deliveryOf(project, located, applier)];
-          });
-      }),
-    ),
+/** An outline counts where its template says literally what is deployed. */
+export const syncedBy = memoize((view: View) =>
+  memoize(async (owner: Mapping): Promise<Synced[]> => {
+    const { applications, outlines } = await view.applicationsOf(owner);
+    const synced: Synced[] = [];
+    const isPlaced = (source: Mapping): boolean =>
+      deploysSomething(source) && !['repoURL', 'path'].some((key) => getString(source, key)?.includes(UNKNOWN));
+    const add = async (written: Mapping, gap?: Gap): Promise<void> => {
+      const filled = (value: Mapping): Mapping =>
+        (gap && getMapping(mapTexts(value, (text) => text.replaceAll(UNKNOWN, STAND_IN)))) ?? value;
+      const application = filled(written);
+      const applier = applierOf(
+        application,
+        view.installation,
+        gap && `Argo CD ApplicationSet ${identityOf(owner).name}`,
+      );
+      for (const source of sourcesOf(written).filter(isPlaced)) {
+        const recipe = await view.recipeFor(application, filled(source));
+        if (!(recipe instanceof Gap))
+          synced.push({ applier, recipe: gap && filled(source) !== source ? { ...recipe, doubt: gap } : recipe });
+      }
+    };
+    for (const application of applications) await add(application);
+    for (const { application, gap } of outlines) await add(application, gap);
+    return synced;
+  }),
+);
+
+async function reachOf(project: Project, recipe: Recipe): Promise<Reach> {
+  const { type, folder, inputs } = recipe;
+  if (type === 'Directory') return reachOfDirectory(project, recipe);
+  // What a plugin reads is not known, but it is handed this folder.
+  return inputs ? project.reachOf(inputs) : { paths: [folder], covers: () => true };
+}
+
+const orderOf = memoize((project: Project) =>
+  memoize(
+    async ({ recipe, applier }: Synced): Promise<Ordered> => ({
+      inputs: recipe.inputs,
+      doubt: recipe.doubt,
+      applier,
+      reach: await reachOf(project, recipe),
+    }),
   ),
 );
 
-export function deliveriesOf(project: Project, owner: Mapping, file: string): Ordered[] {
-  return deliveriesIn(project)(viewFrom(project, file))(owner);
+/** What cannot be followed is said by the forecast. */
+export async function ordersOf(project: Project, owner: Mapping, file: string): Promise<Orders> {
+  const synced = await syncedBy(viewFrom(project, file))(owner);
+  return { deliveries: await Promise.all(synced.map(orderOf(project))), gaps: [] };
 }

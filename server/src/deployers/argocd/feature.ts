@@ -3,6 +3,7 @@ import * as codes from './codes';
 import { argocdHooks } from './editor/hooks';
 import { definesApplications, isArgocdConfig, mayDefineApplications } from './kinds';
 import { ARGOCD_SETTING } from './settings';
+import { applyModeOf, ownSyncOptions } from './sync';
 
 export const argocd: Feature = {
   title: 'Argo CD',
@@ -12,8 +13,12 @@ export const argocd: Feature = {
     declarations: {
       mayBeIn: mayDefineApplications,
       includes: definesApplications,
-      deliveriesOf: async (project, declaration, file) =>
-        (await import('./deliveries')).deliveriesOf(project, declaration, file),
+      follow: async (project, declaration, { file }) =>
+        (await import('./deliveries')).ordersOf(project, declaration, file),
+    },
+    infer(_, { value }) {
+      const mode = applyModeOf([], ownSyncOptions(value));
+      return mode === 'client-side' ? undefined : { apply: [mode], source: 'its own Argo CD sync option' };
     },
   },
   async review(project, analysis, task, openFile) {

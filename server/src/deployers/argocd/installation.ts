@@ -3,6 +3,7 @@ import { ARGOCD_VERSION, type ArgocdSettings } from './settings';
 
 const LATEST_MINOR = { 2: 14, 3: 5 };
 const GKE_BYTES_PER_TYPE = 800_000_000;
+const MAX_DIRECTORY_BYTES = 10_000_000;
 
 export interface Version {
   readonly major: number;
@@ -14,6 +15,8 @@ export interface Installation {
   readonly persistHealth: boolean;
   readonly trackingMethod: NonNullable<ArgocdSettings['trackingMethod']>;
   readonly storageBudget: number;
+  /** 0 for no limit. */
+  readonly maxDirectoryBytes: number;
 }
 
 export function isAtLeast(version: Version, major: number, minor = 0): boolean {
@@ -25,7 +28,7 @@ export function formatVersion({ major, minor }: Version): string {
 }
 
 function parseVersion(text: string): Version {
-  const [, majorText, minorText = 'x'] = ARGOCD_VERSION.exec(text)!;
+  const [, majorText, minorText = 'x'] = ARGOCD_VERSION.exec(text) ?? [];
   const major = Number(majorText) as keyof typeof LATEST_MINOR;
   return { major, minor: minorText === 'x' ? LATEST_MINOR[major] : Number(minorText) };
 }
@@ -37,5 +40,6 @@ export function installationOf(settings: ArgocdSettings = {}): Installation {
     persistHealth: settings.persistHealth ?? version.major < 3,
     trackingMethod: settings.trackingMethod ?? (version.major < 3 ? 'label' : 'annotation'),
     storageBudget: settings.storageBudget ?? GKE_BYTES_PER_TYPE,
+    maxDirectoryBytes: settings.maxDirectoryBytes ?? MAX_DIRECTORY_BYTES,
   };
 }

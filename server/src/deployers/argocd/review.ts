@@ -8,21 +8,16 @@ import { findingsOf, fullestOf, type Outlook, type Outlooks } from './forecast/o
 import { definesApplications, isApplicationSet, isArgocdConfig } from './kinds';
 import { shareOf, type ApplyMode } from '../../core/measure/limits';
 import type { ModeSizes } from '../../core/measure/sizes';
-import { get } from '../../core/model/access';
+import { child, get } from '../../core/model/access';
 import { identityOf } from '../../core/model/identity';
 import type { Origin } from '../../core/model/source';
 import type { Analysis } from '../../rules/analysis';
-import type { Finding } from '../../rules/finding';
-import { judge, type Report } from '../../rules/judge';
-import { overLimit } from '../../rules/over-limit';
+import { type Report } from '../../rules/judge';
 import type { Project } from '../../workspace/project';
 import type { Task } from '../../host/task';
-import { applierOf } from './deliveries';
 import { Forecaster } from './forecast/forecaster';
+import { syncFindings } from './sync-findings';
 import { viewFrom } from './view';
-
-/** No escaping or last-applied copy makes an object this many times larger. */
-const MOST_GROWTH = 4;
 
 /** For the editor's hover and fixes. */
 export const outlooksByOrigin = new WeakMap<Origin, Outlooks>();
@@ -83,32 +78,11 @@ function withForecast(report: Report, all: Outlooks): Report {
   };
 }
 
-/** The Application's end of an object that does not fit as the Application applies it. */
-export function oversizeFindings(project: Project, { owner, outlooks }: Outlooks): Finding[] {
-  const { installation } = viewFrom(project, owner.origin.extent.file);
-  const findings = new Map<string, Finding>();
-  for (const { application, deployed, terms } of outlooks) {
-    const threshold = Math.min(...Object.values(terms.limits)) / MOST_GROWTH;
-    for (const object of deployed.flatMap(({ objects }) => objects.filter(({ value }) => value.bytes > threshold))) {
-      const deployment = applierOf(application, installation).deploy(object.value);
-      for (const { code, message, location } of judge(
-        { ...object, value: deployment.value! },
-        project.policyFor(object, { deployment }),
-        [overLimit],
-      ).findings) {
-        const finding: Finding = {
-          code,
-          severity: 'error',
-          message: `Application ${identityOf(application).name} cannot sync: ${message}`,
-          location: owner.origin.headline,
-          related: [{ location, message: 'The object that it deploys' }],
-        };
-        const key = `${code} ${location.file} ${location.range.start.line} ${identityOf(object.value).name}`;
-        findings.set(key, findings.get(key) ?? finding);
-      }
-    }
-  }
-  return [...findings.values()];
+/** As it is written, an Application may lack what a kustomization then adds to it. */
+function isAsDeployed({ deliveries: { survey } }: Project, { object: { source, value, origin } }: Report): boolean {
+  const { file } = origin.extent;
+  if (source !== 'manifest' || !survey?.isRendered(file)) return true;
+  return survey.followedIn(file).some(({ declaration }) => child(declaration.value, 'spec') === child(value, 'spec'));
 }
 
 function withConfigFindings(project: Project, report: Report): Report {
@@ -132,7 +106,8 @@ export async function review(project: Project, analysis: Analysis, task: Task, o
   const reports: Report[] = [];
   const findings = [...analysis.findings];
   for (const report of analysis.reports) {
-    const all = wantsForecast(report) ? await forecaster.outlooksOf(report.object, report.policy) : undefined;
+    const isWanted = wantsForecast(report) && (openFile !== undefined || isAsDeployed(project, report));
+    const all = isWanted ? await forecaster.outlooksOf(report.object, report.policy) : undefined;
     reports.push(
       all
         ? withForecast(report, all)
@@ -142,7 +117,8 @@ export async function review(project: Project, analysis: Analysis, task: Task, o
     );
     if (!all) continue;
     outlooksByOrigin.set(report.object.origin, all);
-    findings.push(...oversizeFindings(project, all).map((each) => ({ ...each, silenced: silencedFor(report) })));
+    const blocked = isAsDeployed(project, report) ? await syncFindings(project, all) : [];
+    findings.push(...blocked.map((each) => ({ ...each, silenced: silencedFor(report) })));
   }
   return { ...analysis, reports, findings };
 }

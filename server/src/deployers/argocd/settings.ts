@@ -22,6 +22,10 @@ const argocdSection = z.strictObject({
     'The bytes that all Applications may take together. The default is 800000000, as on GKE.',
     byteCount(),
   ),
+  maxDirectoryBytes: setting(
+    "The repo server's --max-combined-directory-manifests-size. The default is 10000000, and 0 lifts it.",
+    z.int({ error: 'must be a whole number of bytes' }).check(z.gte(0, { error: 'must not be negative' })),
+  ),
   repositories: setting(
     'For each repoURL that no git remote names, the folder with its checkout, from the folder of this file.',
     z.record(z.string(), z.string()),

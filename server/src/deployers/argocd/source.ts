@@ -1,27 +1,16 @@
 /** The sources of an Application. */
-import { get, getItems, getMapping, getString, setIn, withFields } from '../../core/model/access';
-import { TRUE, sequence, stringValue } from '../../core/model/build';
-import { identityOf } from '../../core/model/identity';
-import { toJson } from '../../core/model/plain';
+import { get, getItems, getMapping, getString, withFields } from '../../core/model/access';
+import { FALSE, NULL, TRUE, sequence, stringValue } from '../../core/model/build';
 import type { Mapping, Value } from '../../core/model/value';
 import { printYaml } from '../../core/yaml/write/print';
-import { globMatcher } from './glob';
-
-const NEVER_RENAMED = ['APIService', 'CustomResourceDefinition', 'Namespace'];
+import { globMatcher } from '../glob';
 
 export type SourceType = 'Directory' | 'Helm' | 'Kustomize' | 'Plugin';
 
-/** Its message says why, as the end of a sentence. */
-export class NotForecast extends Error {}
-
-/** The result of `work`, or the reason why there is none. */
-export function attempt<Result>(work: () => Result): Result | NotForecast {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof NotForecast) return error;
-    throw error;
-  }
+function isBlank(value: Value): boolean {
+  return value.kind === 'mapping'
+    ? value.values.every(isBlank)
+    : [NULL, FALSE, stringValue(''), sequence([])].some((blank) => blank === value);
 }
 
 export function hasSeveralSources(application: Value): boolean {
@@ -40,9 +29,16 @@ export function deploysSomething(source: Mapping): boolean {
   return !getString(source, 'ref') || Boolean(getString(source, 'path') ?? getString(source, 'chart'));
 }
 
+/** Argo CD drops a block that says nothing. An empty `plugin` has it look for one. */
+function isGiven(type: SourceType, block: Mapping | undefined): boolean {
+  return block !== undefined && (type === 'Plugin' || !block.values.every(isBlank));
+}
+
 export function explicitTypeOf(source: Mapping): SourceType | undefined {
   if (getString(source, 'chart')) return 'Helm';
-  return (['Plugin', 'Helm', 'Kustomize', 'Directory'] as const).find((type) => getMapping(source, type.toLowerCase()));
+  return (['Plugin', 'Helm', 'Kustomize', 'Directory'] as const).find((type) =>
+    isGiven(type, getMapping(source, type.toLowerCase())),
+  );
 }
 
 export function isSet(value: Value | undefined, ...path: string[]): boolean {
@@ -81,31 +77,4 @@ export function withValuesInFile(source: Mapping, file: string): Mapping {
   return withFields(source, {
     helm: withFields(getMapping(source, 'helm'), { values: undefined, valuesObject: undefined, valueFiles }),
   });
-}
-
-/** `helm.parameters`, as the values of `--set` and `--set-string`. A comma is text, except in a `{list}`. */
-export function helmParametersOf(source: Value): { set: string[]; setString: string[] } {
-  const flagFor = (parameter: Value): string => {
-    const written = get(parameter, 'value');
-    const text = getString(written) ?? (written ? toJson(written) : '');
-    return `${getString(parameter, 'name')}=${/^\{.*\}$/s.test(text) ? text : text.replace(/(?<!\\),/g, '\\,')}`;
-  };
-  const flags = (areStrings: boolean): string[] =>
-    getItems(source, 'helm', 'parameters')
-      .filter((parameter) => isSet(parameter, 'forceString') === areStrings)
-      .map(flagFor);
-  return { set: flags(false), setString: flags(true) };
-}
-
-/** An object of a kustomization, under the name and namespace that the source gives it. */
-export function withKustomizeOverrides(object: Mapping, source: Value): Mapping {
-  const [prefix = '', suffix = '', namespace] = ['namePrefix', 'nameSuffix', 'namespace'].map((key) =>
-    getString(source, 'kustomize', key),
-  );
-  const { kind, name } = identityOf(object);
-  const renamed =
-    prefix + suffix === '' || NEVER_RENAMED.includes(kind)
-      ? object
-      : setIn(object, ['metadata', 'name'], stringValue(prefix + name + suffix));
-  return namespace ? setIn(renamed, ['metadata', 'namespace'], stringValue(namespace)) : renamed;
 }

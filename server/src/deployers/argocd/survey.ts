@@ -1,12 +1,17 @@
 /** The Applications, cluster Secrets and settings in some paths, for the `argocd` commands. */
 import { dirname } from 'node:path';
+import { groupBy } from '../../core/model/group-by';
+import { labelOf } from '../../core/model/identity';
 import { unreadable } from '../../rules/unreadable';
 import { MANIFESTS } from '../../sources/manifests/cache';
+import type { Followed } from '../../workspace/deliveries/survey';
 import { select } from '../../workspace/select';
+import { Gap } from '../gap';
+import { deployedBy, readFiles } from './forecast/deployed';
 import type { Deployed, Outlooks } from './forecast/outlook';
 import { definesApplications, isApplication } from './kinds';
-import { NotForecast, sourcesOf } from './source';
-import { withFields } from '../../core/model/access';
+import { sourcesOf } from './source';
+import { child, withFields } from '../../core/model/access';
 import { EMPTY_MAPPING } from '../../core/model/build';
 import { fromPlain } from '../../core/model/plain';
 import type { SourceObject } from '../../core/model/source';
@@ -18,12 +23,29 @@ import { isManifestPath, statOf } from '../../host/files';
 import type { Project } from '../../workspace/project';
 import type { Task } from '../../host/task';
 import { Forecaster, type ForecastOptions } from './forecast/forecaster';
-import { follow, readFiles, recipeFor, typeOfFolder } from './locate';
+import { typeOfFolder } from './locate';
 import { viewFrom } from './view';
 
 export interface Survey {
   readonly objects: readonly SourceObject[];
   readonly findings: readonly Finding[];
+}
+
+/** Those in the selection as they are deployed, and all that these deploy in turn. */
+function followedFrom(project: Project, selected: ReadonlySet<string>): SourceObject[] {
+  const isWanted = ({ declaration: { origin, builtFrom }, parent }: Followed): boolean =>
+    selected.has(origin.extent.file) ||
+    (builtFrom !== undefined && selected.has(builtFrom)) ||
+    (parent !== undefined && isWanted(parent));
+  const byFile = groupBy(
+    project.deliveries.survey?.followed.filter(isWanted) ?? [],
+    ({ declaration }) => declaration.origin.extent.file,
+  );
+  const inOrder = [...new Set([...selected, ...byFile.keys()])].flatMap((file) => byFile.get(file) ?? []);
+  // An Application that deploys itself is met once as it is written, and once with its own tracking annotation.
+  const keyOf = ({ value, origin }: SourceObject): string =>
+    `${origin.extent.file}:${origin.extent.range.start.line} ${labelOf(value)} ${child(value, 'spec')?.hash}`;
+  return [...new Map(inOrder.map(({ declaration }) => [keyOf(declaration), declaration])).values()];
 }
 
 /** In a folder, only the files that may hold Applications are parsed, and those whose text `alsoRead` matches. */
@@ -35,15 +57,20 @@ export async function survey(
 ): Promise<Survey> {
   const { findings, ...selection } = await select(project, roots, task);
   await project.deliveries.findFor(selection, task);
+  const followed = project.deliveries.survey;
   const named = new Set(roots);
-  const objects: (readonly SourceObject[])[] = [];
-  for (const file of selection.files.filter((path) => named.has(path) || isManifestPath(path))) {
+  const objects = [followedFrom(project, new Set(selection.files))];
+  const failures = new Set(selection.files.flatMap((file) => followed?.failures.get(file) ?? []));
+  for (const file of selection.files.filter(
+    (path) => (named.has(path) || isManifestPath(path)) && !followed?.isRendered(path),
+  )) {
     try {
       // This also finds a file that cannot be read, which may hold an Application.
       const otherText = named.has(file) || project.deliveries.isCandidate(file) ? undefined : project.files.read(file);
       if (otherText !== undefined && !alsoRead?.test(otherText)) continue;
       const manifest = await project.cached(MANIFESTS).get(file, task);
-      objects.push(manifest.objects);
+      const isFollowed = (followed?.followedIn(file).length ?? 0) > 0;
+      objects.push(manifest.objects.filter(({ value }) => !isFollowed || !definesApplications(value)));
       if (named.has(file) || manifest.isKubernetes) findings.push(...manifest.problems.map(unreadable));
     } catch (error) {
       findings.push(
@@ -51,7 +78,7 @@ export async function survey(
       );
     }
   }
-  return { objects: objects.flat(), findings };
+  return { objects: objects.flat(), findings: [...findings, ...failures] };
 }
 
 /** What `--manifests` names, as if the Application's first source were there. */
@@ -60,7 +87,7 @@ async function givenManifests(
   path: string,
   application: Mapping,
   task: Task,
-): Promise<Deployed | NotForecast> {
+): Promise<Deployed | Gap> {
   if (!statOf(path)?.isDirectory())
     return {
       type: 'Directory',
@@ -72,11 +99,8 @@ async function givenManifests(
     type === 'Directory'
       ? withFields(undefined, { directory: fromPlain({ recurse: true }) })
       : (sourcesOf(application)[0] ?? EMPTY_MAPPING);
-  return follow(
-    project,
-    recipeFor(viewFrom(project, path).repositories, path, application, { source, type, root: path, folder: path }),
-    task,
-  );
+  const recipe = await viewFrom(project, path).recipeAt(application, { source, type, root: path, folder: path });
+  return deployedBy(project, recipe, task);
 }
 
 /** The manifests stand in for sources that are not found; for a lone Application, whether or not they are. */
@@ -86,13 +110,13 @@ function substituteFrom(project: Project, path: string, isAlone: boolean, task: 
   let shared: Deployed | undefined;
   return async (application, find) => {
     const found = isAlone ? undefined : await find();
-    if (found && !found.some((result) => result instanceof NotForecast)) return found;
-    const given: Deployed | NotForecast =
+    if (found && !found.some((result) => result instanceof Gap)) return found;
+    const given: Deployed | Gap =
       shared ??
       (await givenManifests(project, path, application, task).catch((error: unknown) =>
-        error instanceof NotForecast ? error : Promise.reject(error),
+        error instanceof Gap ? error : Promise.reject(error),
       ));
-    if (given instanceof NotForecast) return [given];
+    if (given instanceof Gap) return [given];
     if (given.objects.length === 0) throw new InputError(`--manifests ${path} holds no Kubernetes objects.`);
     if (given.type === 'Directory') shared = given;
     return [given];
@@ -106,19 +130,14 @@ export async function forecastAll(
   options: Pick<ForecastOptions, 'installationFor'> & { readonly manifests?: string },
 ): Promise<Outlooks[]> {
   const owners = objects.filter(({ value }) => definesApplications(value));
-  const isAlone = owners.length === 1 && isApplication(owners[0]!.value);
+  const isAlone = owners.length === 1 && owners.every(({ value }) => isApplication(value));
   const substitute =
     options.manifests === undefined ? undefined : substituteFrom(project, options.manifests, isAlone, task);
   const forecaster = new Forecaster(project, task, { installationFor: options.installationFor, substitute });
   const all: Outlooks[] = [];
   for (const owner of owners) {
-    const deployment = project.deploymentOf(owner);
-    all.push(
-      (await forecaster.outlooksOf(
-        { ...owner, value: deployment?.value ?? owner.value },
-        project.policyFor(owner, { deployment }),
-      ))!,
-    );
+    const outlooks = await forecaster.outlooksOf(owner, project.policyFor(owner));
+    if (outlooks) all.push(outlooks);
   }
   return all;
 }

@@ -1,42 +1,121 @@
 /** The workspace as Argo CD would see it, between two changes to the disk. */
-import { generateApplications, type Generated } from './generate/applications';
-import { installationOf, type Installation } from './installation';
-import { isApplicationSet } from './kinds';
-import { attempt, type NotForecast } from './source';
-import type { Settings } from '../../settings/settings';
+import { join } from 'node:path';
 import { memoize } from '../../core/model/memoize';
+import { toJson } from '../../core/model/plain';
+import { get } from '../../core/model/access';
 import type { Mapping } from '../../core/model/value';
+import type { Settings } from '../../settings/settings';
+import { kustomizationIn } from '../../sources/kustomize/locate';
+import { textIfReadable } from '../../workspace/deliveries/written';
+import type { Inputs } from '../../workspace/delivery';
 import type { Project, ProjectCache } from '../../workspace/project';
-import { Repositories } from './repositories';
-import { locate, type Located } from './locate';
+import { attempt, Gap } from '../gap';
+import { Repositories } from '../repositories';
+import { filesMatching, foldersMatching } from './checkout';
+import { generateApplications, type Generated } from './generate/applications';
+import type { Surroundings } from './generate/generators';
+import { chartParametersOf } from './helm-options';
+import { installationOf, type Installation } from './installation';
+import { isApplicationSet, isClusterSecret } from './kinds';
+import { kustomizeEditsOf } from './kustomize-options';
+import { locate, withOverrides, type Located } from './locate';
 import { ARGOCD_SETTING } from './settings';
+
+/** In argocd-cm, or in the values of the chart that makes it. */
+const LOADS_OUTSIDE_ROOT = /kustomize\.buildOptions[^]{0,200}LoadRestrictionsNone/;
+
+/** All that decides what a source deploys, besides the files. */
+export interface Recipe extends Located {
+  /** Absent for a plugin. */
+  readonly inputs?: Inputs;
+  /** Why Argo CD may render it otherwise. */
+  readonly doubt?: Gap;
+}
 
 export class View {
   readonly installation: Installation;
 
   /** An Application gives itself. */
-  readonly applicationsOf = memoize((owner: Mapping): Generated => {
-    return isApplicationSet(owner)
-      ? generateApplications(owner, (url, pattern) => this.repositories.foldersMatching(this.file, url, pattern))
-      : { applications: [owner], reasons: [] };
-  });
+  readonly applicationsOf = memoize(
+    async (owner: Mapping): Promise<Generated> =>
+      isApplicationSet(owner)
+        ? generateApplications(owner, await this.surroundingsOf(owner))
+        : { applications: [owner], outlines: [], gaps: [] },
+  );
 
-  readonly locate = memoize((source: Mapping): Located | NotForecast =>
+  readonly locate = memoize((source: Mapping): Located | Gap =>
     attempt(() => locate(this.repositories, this.file, source)),
   );
 
+  private readonly recipesOf = memoize((application: Mapping) =>
+    memoize(async (source: Mapping): Promise<Recipe | Gap> => {
+      const located = this.locate(source);
+      const overridden =
+        located instanceof Gap ? located : attempt(() => withOverrides(this.project.files, application, located));
+      return overridden instanceof Gap ? overridden : this.recipeAt(application, overridden);
+    }),
+  );
+
   constructor(
+    private readonly project: Project,
     readonly repositories: Repositories,
     readonly file: string,
     readonly settings: Settings,
   ) {
     this.installation = installationOf(settings.get(ARGOCD_SETTING));
   }
+
+  recipeFor(application: Mapping, source: Mapping): Promise<Recipe | Gap> {
+    return this.recipesOf(application)(source);
+  }
+
+  async recipeAt(application: Mapping, located: Located): Promise<Recipe> {
+    const { type, folder } = located;
+    if (type === 'Plugin')
+      return { ...located, doubt: new Gap('a plugin makes its manifests, and kubefit runs no plugins', 'plugin') };
+    if (type === 'Directory') return { ...located, inputs: { source: 'manifest', path: folder } };
+    if (type === 'Helm') {
+      const { chart, doubt } = chartParametersOf(application, located, (url) =>
+        this.repositories.rootWith(this.file, url, ''),
+      );
+      return { ...located, inputs: { source: 'helm', path: folder, parameters: { chart } }, doubt };
+    }
+    const path = kustomizationIn(folder);
+    if (path === undefined) return { ...located, doubt: new Gap('its path has no kustomization') };
+    const loadOutsideRoot =
+      (await this.project.deliveries.written.matching(LOADS_OUTSIDE_ROOT)).length > 0 || undefined;
+    const kustomize = { edits: kustomizeEditsOf(application, located), loadOutsideRoot };
+    return { ...located, inputs: { source: 'kustomize', path, parameters: { kustomize } } };
+  }
+
+  private async surroundingsOf(set: Mapping): Promise<Surroundings> {
+    const { project, repositories, file } = this;
+    const listsClusters = toJson(get(set, 'spec', 'generators') ?? set).includes('"clusters":');
+    const secrets = listsClusters ? await project.deliveries.written.ofKind('Secret') : [];
+    const inCheckout =
+      (list: (root: string, pattern: string) => string[]) =>
+      (url: string, pattern: string): string[] => {
+        for (const root of repositories.rootsFor(file, url)) {
+          const found = list(root, pattern);
+          if (found.length > 0) return found;
+        }
+        return [];
+      };
+    return {
+      foldersMatching: inCheckout(foldersMatching),
+      filesMatching: inCheckout(filesMatching),
+      read: (url, path) => textIfReadable(project, join(repositories.rootWith(file, url, path), path)),
+      clusters: secrets.map((secret) => project.beforeApplying(secret).value).filter(isClusterSecret),
+    };
+  }
 }
 
 const VIEWS: ProjectCache<{ readonly repositories: Repositories; readonly byFile: Map<string, View> }> = {
   lifetime: 'disk',
-  create: (project) => ({ repositories: new Repositories(project), byFile: new Map() }),
+  create: (project) => ({
+    repositories: new Repositories(project, { setting: ARGOCD_SETTING, goesByName: true }),
+    byFile: new Map(),
+  }),
 };
 
 /** From the file that holds an Application. It is a new one whenever the disk or the settings have changed. Throws a `ConfigError`. */
@@ -44,7 +123,7 @@ export function viewFrom(project: Project, file: string): View {
   const { repositories, byFile } = project.cached(VIEWS);
   const { settings } = project.configs.configFor(file);
   const known = byFile.get(file);
-  const view = known?.settings === settings ? known : new View(repositories, file, settings);
+  const view = known?.settings === settings ? known : new View(project, repositories, file, settings);
   byFile.set(file, view);
   return view;
 }

@@ -14,13 +14,17 @@ function isRendered(object: SourceObject): object is ChartObject {
   return 'fileName' in object;
 }
 
+/** Helm sends the files of `crds/` as they are. */
+export function isFromTemplate(object: SourceObject): boolean {
+  return isRendered(object)
+    ? isTemplateName(nameInOwnChart(object.fileName))
+    : isChartTemplate(object.origin.extent.file);
+}
+
 export function deploymentByHelm(project: Project, object: SourceObject, chart: string): Deployment {
   const { file } = object.origin.extent;
   const { parameters, namespace } = chartSettings(project, chart);
   const { releaseName = PLACEHOLDER_NAME } = parameters;
-  const fromTemplate = isRendered(object)
-    ? isTemplateName(nameInOwnChart(object.fileName))
-    : isChartTemplate(file, chart);
   // Where the project says that it is applied client-side, kubectl installs it, and Helm adds nothing.
   const isHelmInstalling = !(project.options.apply ?? project.pathSettingsFor(file).apply?.modes)?.includes(
     'client-side',
@@ -29,7 +33,7 @@ export function deploymentByHelm(project: Project, object: SourceObject, chart: 
     ...BY_HELM,
     namespace,
     value:
-      fromTemplate && isHelmInstalling && !isHook(object.value)
+      isFromTemplate(object) && isHelmInstalling && !isHook(object.value)
         ? ownedByRelease(object.value, releaseName, namespace)
         : undefined,
   };

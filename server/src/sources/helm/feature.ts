@@ -5,7 +5,7 @@ import * as codes from './codes';
 import { deploymentByHelm } from './deployment';
 import { CHART_FIXES } from './fixes';
 import { helmHooks } from './editor/hooks';
-import { chartFileOf, chartOf, isChartTemplate, isPackaged } from './locate';
+import { chartFileOf, chartOf, isChartTemplate, isInstalledFrom, isPackaged } from './locate';
 import { isLooseTemplate, saysTemplate } from './recognise';
 import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 
@@ -38,6 +38,11 @@ export const helm: Feature = {
     },
 
     render: async (project, inputs, task) => (await import('./analyse')).renderDelivery(project, inputs, task),
+
+    reachOf: async (_, { path }) => ({
+      paths: [path],
+      covers: (file, kind) => kind === 'helm' || isInstalledFrom(path, file),
+    }),
 
     deploymentOf(project, object) {
       if (object.source !== 'helm' && object.source !== 'manifest') return undefined;

@@ -1,6 +1,6 @@
 /** Which files belong to which chart. This runs for every file, so it only looks at names. */
 import { basename, dirname, join } from 'node:path';
-import { isTemplateName, nameInOwnChart } from './model/chart';
+import { isCrdsName, isTemplateName, nameInOwnChart } from './model/chart';
 import { foldersInRepository, isFolder, relativePosix, statOf } from '../../host/files';
 
 export function isPackaged(chart: string): boolean {
@@ -44,4 +44,9 @@ export function chartsAmong(files: readonly string[]): string[] {
 
 export function isChartTemplate(file: string, chart = chartOf(file)): boolean {
   return chart !== undefined && isTemplateName(nameInOwnChart(relativePosix(chart, file)));
+}
+
+/** Whether Helm takes objects from it: a template, or a file of `crds/`. */
+export function isInstalledFrom(chart: string, file: string): boolean {
+  return isChartTemplate(file, chart) || isCrdsName(nameInOwnChart(relativePosix(chart, file)));
 }

@@ -15,6 +15,10 @@ export const kustomize: Feature = {
     },
 
     render: async (project, inputs, task) => (await import('./analyse')).renderDelivery(project, inputs, task),
+    reachOf: async (project, inputs) => ({
+      paths: (await import('./reach')).kustomizedFiles(project, inputs),
+      covers: () => true,
+    }),
     judge: async (project, object, options) => (await import('./analyse')).judgeBuilt(project, object, options),
 
     needsRendering: (project, file) => isKustomization(file) || usersOf(project, [file]).size > 0,

@@ -4,31 +4,44 @@ import { fromPlain } from '../../core/model/plain';
 import type { SourceKind, SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import { formatCount } from '../../core/text/format';
+import { startOfFile } from '../../core/text/location';
 import { foldersUpFrom } from '../../host/files';
 import type { Applier, Declared, Deployment } from '../delivery';
 
-const PROBE = fromPlain({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'probe' } }) as Mapping;
+const NOWHERE = startOfFile('');
+const PROBE: SourceObject = {
+  value: fromPlain({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'probe' } }) as Mapping,
+  source: 'manifest',
+  origin: { extent: NOWHERE, headline: NOWHERE, locate: () => [] },
+  certainty: 'exact',
+  stale: false,
+  silenced: [],
+};
 
 function largestOf<Item>([first, ...rest]: readonly [Item, ...Item[]], sizeOf: (item: Item) => number): Item {
   return rest.reduce((largest, item) => (sizeOf(item) > sizeOf(largest) ? item : largest), first);
 }
 
 /** An object must fit under all that deploy it: it gets all of their modes, and the most that any of them adds. */
-export function deploymentBy(appliers: readonly Applier[]): (object: Mapping) => Deployment | undefined {
+export function deploymentBy(appliers: readonly Applier[]): (object: SourceObject) => Deployment | undefined {
   const byVariant = new Map<string, { applier: Applier; bytes: number }>();
   for (const applier of new Set(appliers)) {
     const bytes = applier.deploy(PROBE).value?.bytes ?? 0;
     if (bytes > (byVariant.get(applier.variant)?.bytes ?? -1)) byVariant.set(applier.variant, { applier, bytes });
   }
-  const others = new Set(appliers).size - 1;
+  const others = new Set(appliers.map(({ name }) => name)).size - 1;
   return (object) => {
-    const [first, ...rest] = [...byVariant.values()].map(({ applier }) => applier.deploy(object));
+    const [first, ...rest] = [...byVariant.values()].map(({ applier }) => ({
+      ...applier.deploy(object),
+      by: applier.name,
+    }));
     if (!first) return undefined;
     const all = [first, ...rest] as const;
-    const largest = largestOf(all, ({ value = object }) => value.bytes);
-    const { source } = all.find(({ apply }) => apply.includes('client-side')) ?? largest;
+    const largest = largestOf(all, ({ value = object.value }) => value.bytes);
+    const { source, by } = all.find(({ apply }) => apply.includes('client-side')) ?? largest;
     return {
       ...largest,
+      by,
       apply: [...new Set(all.flatMap(({ apply }) => apply))],
       source: others > 0 ? `${source} and ${formatCount(others)} more` : source,
     };
@@ -37,11 +50,7 @@ export function deploymentBy(appliers: readonly Applier[]): (object: Mapping) =>
 
 export class DeliveryIndex {
   private readonly byPath = new Map<string, Declared[]>();
-  private readonly byFile = new Map<string, (object: Mapping) => Deployment | undefined>();
-
-  constructor(deliveries: Iterable<Declared> = []) {
-    for (const delivery of deliveries) this.add(delivery);
-  }
+  private readonly byFile = new Map<string, (object: SourceObject) => Deployment | undefined>();
 
   add(delivery: Declared): void {
     for (const path of delivery.reach.paths)
@@ -56,12 +65,13 @@ export class DeliveryIndex {
       .filter(({ reach }) => reach.covers(file, kind));
   }
 
-  deploymentOf({ value, source, origin, builtFrom }: SourceObject): Deployment | undefined {
+  deploymentOf(object: SourceObject): Deployment | undefined {
+    const { source, origin, builtFrom } = object;
     if (this.byPath.size === 0) return undefined;
     const file = builtFrom ?? origin.extent.file;
     const key = `${source} ${file}`;
     const deploy = this.byFile.get(key) ?? deploymentBy(this.covering(file, source).map(({ applier }) => applier));
     this.byFile.set(key, deploy);
-    return deploy(value);
+    return deploy(object);
   }
 }

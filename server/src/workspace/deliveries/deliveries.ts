@@ -1,49 +1,75 @@
-/** Finds the declarations in a repository, and keeps what they deliver. This runs for every check and keystroke. */
+/** Keeps the survey of a project's repositories up to date. This runs for every check and keystroke, so it loads little. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getItems } from '../../core/model/access';
 import { MAX_FILE_BYTES } from '../../core/model/capacity';
 import type { SourceObject } from '../../core/model/source';
-import { manifestOf } from '../../core/yaml/objects';
+import type { Value } from '../../core/model/value';
 import { FileCache, isManifestPath } from '../../host/files';
 import { repositoryOf, surroundingsOf } from '../../host/scope';
 import { Cancelled, Task } from '../../host/task';
 import { walkFolder } from '../../host/walk';
-import { ConfigError } from '../../settings/read';
-import { MANIFESTS } from '../../sources/manifests/cache';
-import type { Declared, Deployment } from '../delivery';
-import type { Declarations } from '../feature';
+import type { Declared, Deployment, Inputs } from '../delivery';
 import type { Project } from '../project';
 import type { Selection } from '../select';
-import { DeliveryIndex } from './coverage';
+import type { Candidates, Root } from './roots';
+import type { Survey } from './survey';
+import { textIfReadable, Written } from './written';
 
 /** A small workspace is done by then, and so never shows the findings of the wrong apply mode. */
 export const EDITOR_PATIENCE_MS = 40;
 
+const areSame = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);
+
 export class Deliveries {
-  private readonly kinds: readonly Declarations[];
-  private readonly candidates: FileCache<boolean>;
-  private readonly byFile = new Map<string, readonly Declared[]>();
-  private index: DeliveryIndex | undefined;
-  private readonly scans = new Map<string, { readonly revision: number; readonly task: Task }>();
-  /** Open files whose unsaved declarations are in use. */
-  private readonly edited = new Set<string>();
+  /** Absent where nothing declares a delivery. */
+  survey: Survey | undefined;
+  written: Written;
+  private readonly mayDeclare: FileCache<boolean>;
+  /** The files of each repository, workspace folder or selection that is looked through. */
+  private readonly scopes = new Map<string, readonly string[]>();
+  private readonly walkedAt = new Map<string, number>();
+  /** The declarations in the unsaved text of each open file that has any. */
+  private readonly typed = new Map<string, readonly Value[]>();
+  private starts: { readonly candidates: Candidates; readonly roots: readonly Root[] } | undefined;
+  private background: Task | undefined;
+  private renewal: Promise<unknown> | undefined;
 
   constructor(private readonly project: Project) {
-    this.kinds = project.features.flatMap(({ deployer }) => deployer?.declarations ?? []);
-    this.candidates = new FileCache(project.files, (file) => this.looksAt(file));
+    const kinds = project.deployers.flatMap(({ declarations }) => declarations ?? []);
+    this.written = new Written(project, []);
+    this.mayDeclare = new FileCache(project.files, (file) => {
+      const text = textIfReadable(project, file);
+      return kinds.some((kind) => kind.mayBeIn(text));
+    });
   }
 
   /** Whether a file is worth parsing in search of declarations. */
   isCandidate(file: string): boolean {
-    return this.candidates.get(file) ?? false;
+    return this.mayDeclare.get(file) ?? false;
   }
 
   declaresIn(file: string): boolean {
-    return this.byFile.has(file);
+    return this.typed.has(file);
   }
 
   deploymentOf(object: SourceObject): Deployment | undefined {
-    return (this.index ??= new DeliveryIndex([...this.byFile.values()].flat())).deploymentOf(object);
+    return this.survey?.index.deploymentOf(object);
+  }
+
+  /** The deliveries that apply an object, each with the declaration that asks for it. */
+  covering({ source, origin, builtFrom }: SourceObject): Declared[] {
+    return this.survey?.index.covering(builtFrom ?? origin.extent.file, source) ?? [];
+  }
+
+  /** For an open chart or kustomization: what deployers ask to have rendered of it, once the survey under way has ended. */
+  async inputsAt(path: string): Promise<Inputs[]> {
+    for (let awaited: Promise<unknown> | undefined; awaited !== this.renewal; ) await (awaited = this.renewal);
+    const all =
+      this.survey?.followed.flatMap(({ deliveries }) =>
+        deliveries.flatMap(({ inputs }) => (inputs?.path === path ? inputs : [])),
+      ) ?? [];
+    return [...new Map(all.map((inputs) => [JSON.stringify(inputs), inputs])).values()];
   }
 
   /** In the selection, and in the git repositories that it is in. */
@@ -51,87 +77,97 @@ export class Deliveries {
     const tops = new Set(
       roots.flatMap((root) => (this.project.files.open.has(root) ? [] : (repositoryOf(root) ?? []))),
     );
-    const all = new Set(files);
-    for (const top of tops)
-      if (!roots.includes(top)) for (const file of (await walkFolder(top, task)).files) all.add(file);
-    await this.scan([...all], task);
+    this.scopes.set(roots.join('\0'), files);
+    for (const top of tops) if (!roots.includes(top)) this.scopes.set(top, (await walkFolder(top, task)).files);
+    await this.renew(true, task);
   }
 
-  async followEditor(file: string, task: Task): Promise<void> {
-    const { files, options } = this.project;
-    const closed = [...this.edited].filter((other) => !files.open.has(other));
-    await this.scan(closed, task);
-    for (const other of closed) this.edited.delete(other);
+  /** A keystroke never waits for more than the first look at a folder. */
+  async followEditor(file: string): Promise<void> {
+    const { files, options, diskRevision } = this.project;
+    const closed = [...this.typed.keys()].filter((other) => !files.open.has(other));
+    for (const other of closed) this.typed.delete(other);
+    const isEdited = await this.noteTyping(file);
     const folder = surroundingsOf(options.folders, file);
-    if (folder !== undefined) await this.scanInBackground(folder);
-
-    const open = files.open.get(file);
-    if (!open || !isManifestPath(file) || open.text.length > MAX_FILE_BYTES) return;
-    const declared = this.declaresIn(file);
-    const yaml = await open.yamlWhenRead();
-    const roots = yaml.documents.flatMap(({ tree }) =>
-      tree ? [tree.root.value, ...getItems(tree.root.value, 'items')] : [],
-    );
-    const declares = roots.some((root) => this.kinds.some((kind) => kind.includes(root)));
-    await this.record(file, declares ? manifestOf(file, yaml).objects : [], task);
-    if (declared || this.declaresIn(file)) this.edited.add(file);
-    if (declared !== this.declaresIn(file))
-      this.project.announceOutdated([...files.open.keys()].filter((other) => other !== file));
+    const isNew = folder !== undefined && !this.walkedAt.has(folder);
+    if (isNew) this.walkedAt.set(folder, -1);
+    const isOutdated = [...this.walkedAt.values()].some((revision) => revision !== diskRevision);
+    if (!isOutdated && !isEdited && closed.length === 0) return;
+    for (const each of this.walkedAt.keys()) this.walkedAt.set(each, diskRevision);
+    if (isOutdated) this.starts = undefined;
+    await this.renewInBackground(isNew);
   }
 
-  private async scanInBackground(folder: string): Promise<void> {
+  /** Whether the file's declarations have changed. */
+  private async noteTyping(file: string): Promise<boolean> {
+    const open = this.project.files.open.get(file);
+    if (!open || !isManifestPath(file) || open.text.length > MAX_FILE_BYTES) return false;
+    const declarations = (await open.yamlWhenRead()).documents
+      .flatMap(({ tree }) => (tree ? [tree.root.value, ...getItems(tree.root.value, 'items')] : []))
+      .filter((value) => this.project.declarationsOf(value));
+    const before = this.typed.get(file) ?? [];
+    if (declarations.length > 0) this.typed.set(file, declarations);
+    else this.typed.delete(file);
+    if (before.length === 0 && declarations.length > 0 && !this.starts?.candidates.has(file)) this.starts = undefined;
+    return !areSame(before, declarations);
+  }
+
+  private async renewInBackground(waits: boolean): Promise<void> {
     const { project } = this;
-    const earlier = this.scans.get(folder);
-    if (earlier?.revision === project.diskRevision) return;
-    earlier?.task.cancel();
-    const task = new Task();
-    this.scans.set(folder, { revision: project.diskRevision, task });
-    let isLate = false;
-    const done = walkFolder(folder, task)
-      .then(({ files }) => this.scan(files, task))
-      .then(() => (isLate || project.files.open.size > 1) && this.byFile.size > 0 && project.announceOutdated())
-      .catch((error: unknown) => error instanceof Cancelled || console.error(error));
-    if (!earlier) await Promise.race([done, sleep(EDITOR_PATIENCE_MS)]);
+    this.background?.cancel();
+    const task = (this.background = new Task());
+    let isLate = !waits;
+    const renew = async (): Promise<void> => {
+      const earlier = this.survey;
+      const looksAgain = !this.starts;
+      for (const folder of looksAgain ? this.walkedAt.keys() : [])
+        this.scopes.set(folder, (await walkFolder(folder, task)).files);
+      await this.renew(looksAgain, task);
+      if ((earlier ?? this.survey) && (isLate || project.files.open.size > 1)) project.announceOutdated();
+    };
+    // The keystroke's own analysis goes first.
+    this.renewal = (waits ? renew() : sleep(0).then(renew)).catch(
+      (error: unknown) => error instanceof Cancelled || console.error(error),
+    );
+    if (waits) await Promise.race([this.renewal, sleep(EDITOR_PATIENCE_MS)]);
     isLate = true;
   }
 
-  private async scan(files: readonly string[], task: Task): Promise<void> {
-    for (const file of this.byFile.keys())
-      if (this.project.files.stamp(file) === undefined) await this.record(file, [], task);
-    for (const file of files.filter(isManifestPath)) {
+  private async renew(looksAgain: boolean, task: Task): Promise<void> {
+    if (looksAgain) this.written = new Written(this.project, this.manifestFiles());
+    const { written } = this;
+    const starts = looksAgain ? await this.look(written.files, task) : this.starts;
+    const survey =
+      starts &&
+      (await (await import('./survey')).surveyFrom(this.project, written, starts.candidates, starts.roots, task));
+    await task.pause();
+    this.starts = starts;
+    this.survey = survey;
+  }
+
+  private allFiles(): string[] {
+    return [...new Set([...[...this.scopes.values()].flat(), ...this.typed.keys()])];
+  }
+
+  private manifestFiles(): string[] {
+    return this.allFiles().filter((file) => isManifestPath(file) || this.project.files.open.has(file));
+  }
+
+  private async look(files: readonly string[], task: Task): Promise<Deliveries['starts']> {
+    const { project } = this;
+
+    const found: string[] = [];
+    for (const file of files) {
+      if (this.isCandidate(file)) found.push(file);
       await task.pause();
-      const objects = this.isCandidate(file) ? (await this.project.cached(MANIFESTS).get(file, task)).objects : [];
-      await this.record(file, objects, task);
     }
-  }
-
-  private async record(file: string, objects: readonly SourceObject[], task: Task): Promise<void> {
-    const found: Declared[] = [];
-    let declares = false;
-    try {
-      for (const declaration of objects) {
-        const kind = this.kinds.find((candidate) => candidate.includes(declaration.value));
-        if (!kind || this.project.configs.ignores(file)) continue;
-        declares = true;
-        for (const delivery of await kind.deliveriesOf(this.project, declaration.value, file))
-          found.push({ ...delivery, declaration });
-        await task.pause();
-      }
-    } catch (error) {
-      // Wrong settings are reported with the files that they are for.
-      if (!(error instanceof ConfigError)) throw error;
-    }
-    if (this.byFile.delete(file) || declares) this.index = undefined;
-    if (declares) this.byFile.set(file, found);
-  }
-
-  /** A file that cannot be read is reported when it is checked, and not here. */
-  private looksAt(file: string): boolean {
-    try {
-      const text = this.project.files.read(file);
-      return this.kinds.some((kind) => kind.mayBeIn(text));
-    } catch {
-      return false;
-    }
+    if (found.length === 0) return undefined;
+    const { Candidates, rootsAmong, unlessMisconfigured } = await import('./roots');
+    const wanted: string[] = [];
+    for (const file of this.allFiles())
+      if (await unlessMisconfigured(() => !project.configs.ignores(file))) wanted.push(file);
+    const isWanted = new Set(wanted);
+    const candidates = new Candidates(found.filter((file) => isWanted.has(file)));
+    return { candidates, roots: await rootsAmong(project, wanted, candidates, task) };
   }
 }

@@ -6,7 +6,7 @@ import { identityOf } from '../../../core/model/identity';
 import type { Path, PathStep } from '../../../core/model/path';
 import type { Mapping, Value } from '../../../core/model/value';
 import { YamlError } from '../../../core/yaml/values';
-import { globMatcher } from '../glob';
+import { globMatcher } from '../../glob';
 import { isAtLeast, type Version } from '../installation';
 import { compileJq } from './jq';
 import { ENABLED_KEY, readSetting } from './rules';

@@ -1,5 +1,6 @@
 /** The fixes on an Application, and on an ApplicationSet's template. */
 import { dirname, join } from 'node:path';
+import { Gap } from '../../gap';
 import { SERVER_SIDE, SYNC_OPTIONS, applyModeOf, syncOptionsOf } from '../sync';
 import type { Figures } from '../forecast/figures';
 import { HISTORY_LIMIT } from '../forecast/grown';
@@ -7,14 +8,7 @@ import type { Outlook } from '../forecast/outlook';
 import { historyRemedy, valuesFileName, valuesRemedy } from '../forecast/remedies';
 import { split } from '../forecast/split';
 import { isApplicationSet } from '../kinds';
-import {
-  NotForecast,
-  hasSeveralSources,
-  inlineValuesBytes,
-  inlineValuesOf,
-  sourcesOf,
-  withValuesInFile,
-} from '../source';
+import { hasSeveralSources, inlineValuesBytes, inlineValuesOf, sourcesOf, withValuesInFile } from '../source';
 import { getItems, getString, setIn } from '../../../core/model/access';
 import { numberValue, sequence, stringValue } from '../../../core/model/build';
 import { identityOf } from '../../../core/model/identity';
@@ -159,7 +153,7 @@ class ApplicationFixes {
     const sources = sourcesOf(this.written).map((source) => {
       if (inlineValuesBytes(source) === 0) return source;
       const located = view.locate(source);
-      if (!(located instanceof NotForecast))
+      if (!(located instanceof Gap))
         return withValuesInFile(source, relativePosix(located.folder, create(located.folder, source)));
       const [repoURL] = view.repositories.remotesOf(file);
       if (repoURL === undefined)

@@ -1,25 +1,26 @@
-/** From an Application or ApplicationSet in a file to its outlooks. */
-import { setTimeout as sleep } from 'node:timers/promises';
+import { NULL } from '../../../core/model/build';
+import { toJson } from '../../../core/model/plain';
+import { isInside } from '../../../host/files';
+import { Asker, Background } from '../../../workspace/deliveries/background';
+import { Gap } from '../../gap';
+import { deployedBy } from './deployed';
 import { figuresOf, type Terms } from './figures';
 import { exportedGrowth, forecastGrowth, hasRealStatus, type Grown } from './grown';
 import type { Deployed, Outlook, Outlooks } from './outlook';
 import type { Installation } from '../installation';
 import { isApplicationSet } from '../kinds';
-import { NotForecast, attempt, deploysSomething, explicitTypeOf, sourcesOf } from '../source';
+import { deploysSomething, explicitTypeOf, sourcesOf } from '../source';
 import type { Settings } from '../../../settings/settings';
 import { APPLY_MODES } from '../../../core/measure/limits';
 import { get } from '../../../core/model/access';
 import type { SourceObject } from '../../../core/model/source';
 import type { Mapping } from '../../../core/model/value';
 import type { Policy } from '../../../rules/subject';
-import type { Project } from '../../../workspace/project';
+import type { Project, ProjectCache } from '../../../workspace/project';
 import type { Task } from '../../../host/task';
-import { EDITOR_PATIENCE_MS } from '../../../workspace/deliveries/deliveries';
-import { RENDERINGS } from '../renderings';
-import { recipeFor, type Recipe } from '../locate';
-import { viewFrom, type View } from '../view';
+import { viewFrom, type Recipe, type View } from '../view';
 
-type Result = Deployed | NotForecast;
+type Result = Deployed | Gap;
 
 export interface ForecastOptions {
   /** Set in an editor, where slow work goes on in the background. */
@@ -31,6 +32,15 @@ export interface ForecastOptions {
 }
 
 class Pending extends Error {}
+
+const SOURCES: ProjectCache<Background<Result>> = { lifetime: 'project', create: (project) => new Background(project) };
+
+/** Helm and kustomize read only what is saved. */
+function keyOf({ files }: Project, { source, type, folder, inputs, doubt }: Recipe): string {
+  if (type !== 'Directory') return JSON.stringify([folder, inputs, doubt?.message]);
+  const unsaved = [...files.open].filter(([file]) => isInside(folder, file)).map(([, { revision }]) => revision);
+  return JSON.stringify([folder, toJson(get(source, 'directory') ?? NULL), unsaved]);
+}
 
 /** Typing in one Application of a file leaves the others as they were. */
 const latest = new WeakMap<Mapping, { readonly inputs: readonly unknown[]; readonly grown: Grown }>();
@@ -57,25 +67,27 @@ function growthOf(application: Mapping, deployed: readonly Deployed[], installat
 /** Serves for one analysis. */
 export class Forecaster {
   private readonly ownersByFile = new Map<string, number>();
-  private patience: Promise<void> | undefined;
+  private readonly asker: Asker;
 
   constructor(
     private readonly project: Project,
     private readonly task: Task,
     private readonly options: ForecastOptions = {},
-  ) {}
+  ) {
+    this.asker = new Asker(task, options.openFile);
+  }
 
   /** In an editor, undefined while a source is read for the first time. */
   async outlooksOf(owner: SourceObject, policy: Policy): Promise<Outlooks | undefined> {
     const { file } = owner.origin.extent;
     const view = viewFrom(this.project, file);
-    const { applications, reasons } = view.applicationsOf(owner.value);
+    const { applications, gaps } = await view.applicationsOf(owner.value);
     const ordinal = (this.ownersByFile.get(file) ?? 0) + 1;
     this.ownersByFile.set(file, ordinal);
     // The ApplicationSet controller creates its Applications, and writes no last-applied annotation.
     const mode = isApplicationSet(owner.value)
       ? 'create'
-      : APPLY_MODES.find((candidate) => policy.apply.includes(candidate))!;
+      : (APPLY_MODES.find((candidate) => policy.apply.includes(candidate)) ?? 'client-side');
     const terms = { mode, limits: policy.limits, warnAt: policy.warnAt, namespace: policy.namespace };
     const outlooks: Outlook[] = [];
     for (const [index, application] of applications.entries()) {
@@ -86,7 +98,7 @@ export class Forecaster {
         if (!(error instanceof Pending)) throw error;
       }
     }
-    return outlooks.length === applications.length ? { owner, outlooks, reasons } : undefined;
+    return outlooks.length === applications.length ? { owner, outlooks, gaps } : undefined;
   }
 
   private async outlookOf(view: View, application: Mapping, terms: Terms, place: string): Promise<Outlook> {
@@ -96,21 +108,21 @@ export class Forecaster {
     }
     const find = (): Promise<Result[]> => this.resultsFor(view, application, place);
     const results = await (this.options.substitute?.(application, find) ?? find());
-    const reason = results.find((result) => result instanceof NotForecast)?.message;
-    const deployed = results.filter((result): result is Deployed => !(result instanceof NotForecast));
+    const { message: reason, reason: cause } = results.find((result) => result instanceof Gap) ?? {};
+    const deployed = results.filter((result): result is Deployed => !(result instanceof Gap));
     const grown = growthOf(
       application,
       reason === undefined ? deployed : [],
       this.options.installationFor?.(view.settings) ?? view.installation,
     );
-    return { application, deployed, reason, grown, terms, figures: figuresOf(grown, terms) };
+    return { application, deployed, reason, cause, grown, terms, figures: figuresOf(grown, terms) };
   }
 
   private async resultsFor(view: View, application: Mapping, place: string): Promise<Result[]> {
     const sources = sourcesOf(application).filter(deploysSomething);
     if (sources.length === 0)
       return [
-        new NotForecast(
+        new Gap(
           get(application, 'spec', 'sourceHydrator')
             ? 'it syncs from a branch that the source hydrator writes'
             : 'it names no source',
@@ -118,27 +130,16 @@ export class Forecaster {
       ];
     const results: Result[] = [];
     for (const [index, source] of sources.entries()) {
-      const located = view.locate(source);
-      const recipe =
-        located instanceof NotForecast
-          ? located
-          : attempt(() => recipeFor(view.repositories, view.file, application, located));
-      results.push(recipe instanceof NotForecast ? recipe : await this.follow(`${place} ${index}`, recipe));
+      const recipe = await view.recipeFor(application, source);
+      results.push(recipe instanceof Gap ? recipe : await this.follow(`${place} ${index}`, recipe));
     }
     return results;
   }
 
   private async follow(place: string, recipe: Recipe): Promise<Result> {
-    const { openFile } = this.options;
-    const renderings = this.project.cached(RENDERINGS);
-    if (openFile === undefined) return renderings.awaited(place, recipe, this.task);
-    const result = await renderings.latest(
-      `editor ${place}`,
-      recipe,
-      this.task,
-      openFile,
-      () => (this.patience ??= sleep(EDITOR_PATIENCE_MS)),
-    );
+    const { project } = this;
+    const work = { place, key: keyOf(project, recipe), run: (task: Task) => deployedBy(project, recipe, task) };
+    const result = await project.cached(SOURCES).resultOf(work, this.asker);
     if (!result) throw new Pending();
     return result;
   }

@@ -1,11 +1,13 @@
 /** All that is known of one Application's size, and how it is put in words. */
+import { groupBy } from '../../../core/model/group-by';
 import { identityOf } from '../../../core/model/identity';
-import type { SourceObject } from '../../../core/model/source';
+import type { SourceObject, UnmeasuredReason } from '../../../core/model/source';
 import type { Mapping } from '../../../core/model/value';
 import { finding, type Finding } from '../../../rules/finding';
 import { counted, formatCount, formatPercent, formatSize } from '../../../core/text/format';
 import { NEAR_LIMIT } from '../../../rules/near-limit';
 import { OVER_LIMIT } from '../../../rules/over-limit';
+import type { Gap } from '../../gap';
 import { NOT_FORECAST } from '../codes';
 import type { SourceType } from '../source';
 import { syncingBytes, type Figures, type Terms } from './figures';
@@ -24,6 +26,7 @@ export interface Outlook {
   readonly deployed: readonly Deployed[];
   /** Why it is not forecast. The figures then count no resources, and are a lower bound. */
   readonly reason?: string;
+  readonly cause?: UnmeasuredReason;
   readonly grown: Grown;
   readonly terms: Terms;
   readonly figures: Figures;
@@ -33,8 +36,8 @@ export interface Outlook {
 export interface Outlooks {
   readonly owner: SourceObject;
   readonly outlooks: readonly Outlook[];
-  /** Why generators were not run. */
-  readonly reasons: readonly string[];
+  /** Why there may be more Applications than these. */
+  readonly gaps: readonly Gap[];
 }
 
 /** A lower bound counts only where it is alarming already. */
@@ -102,16 +105,17 @@ function sizeFinding(owner: SourceObject, outlook: Outlook): Finding[] {
 }
 
 /** An ApplicationSet gets one for each reason, however many of its Applications share it. */
-function notForecastFindings({ owner, outlooks, reasons }: Outlooks): Finding[] {
+function notForecastFindings({ owner, outlooks, gaps }: Outlooks): Finding[] {
   const { kind, name } = identityOf(owner.value);
-  const subjects = new Map(reasons.map((reason) => [reason, [`${kind} ${name}`]]));
-  for (const { reason, application } of outlooks) {
-    const subject = `Application ${identityOf(application).name}`;
-    if (reason !== undefined && !subjects.get(reason)?.push(subject)) subjects.set(reason, [subject]);
-  }
-  return [...subjects].map(([reason, [first, ...others]]) => {
-    const message = `${first}${others.length > 0 ? ` and ${formatCount(others.length)} more are` : ' is'} not forecast: ${reason}.`;
-    return finding(NOT_FORECAST, { message, location: owner.origin.headline });
+  const all = [
+    ...gaps.map(({ message, reason }) => ({ subject: `${kind} ${name}`, why: message, reason })),
+    ...outlooks.flatMap(({ application, reason: why, cause }) =>
+      why === undefined ? [] : [{ subject: `Application ${identityOf(application).name}`, why, reason: cause }],
+    ),
+  ];
+  return [...groupBy(all, ({ why }) => why)].map(([why, [first, ...others]]) => {
+    const message = `${first?.subject}${others.length > 0 ? ` and ${formatCount(others.length)} more are` : ' is'} not forecast: ${why}.`;
+    return finding(NOT_FORECAST, { message, location: owner.origin.headline, reason: first?.reason });
   });
 }
 

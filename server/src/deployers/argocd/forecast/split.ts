@@ -4,7 +4,7 @@ import { FALSE, stringValue } from '../../../core/model/build';
 import { groupBy } from '../../../core/model/group-by';
 import { identityOf } from '../../../core/model/identity';
 import type { Mapping } from '../../../core/model/value';
-import { escapeGlob } from '../glob';
+import { escapeGlob } from '../../glob';
 import type { Installation } from '../installation';
 import { isSet } from '../source';
 import { figuresOf } from './figures';

@@ -13,8 +13,8 @@ import { wholeStatus } from '../forecast/grown';
 import { findingsOf, valuesSentences, type Outlook, type Outlooks } from '../forecast/outlook';
 import { gzipProposal, inlineValuesTotal, remediesFor, sourceCopies, type Remedy } from '../forecast/remedies';
 import { formatVersion } from '../installation';
-import { oversizeFindings } from '../review';
 import { forecastAll, survey } from '../survey';
+import { syncFindings } from '../sync-findings';
 import { installationsOf, isChosen, type ArgocdRequest } from './request';
 
 export interface ForecastRequest extends ArgocdRequest {
@@ -77,9 +77,9 @@ function forecastOf(owner: SourceObject, outlook: Outlook, withStatus = false): 
   };
 }
 
-function findingsFor(project: Project, all: Outlooks): Finding[] {
+async function findingsFor(project: Project, all: Outlooks): Promise<Finding[]> {
   const subject = { object: all.owner, policy: project.policyFor(all.owner) };
-  const findings = [...findingsOf(all), ...oversizeFindings(project, all)].map((finding) =>
+  const findings = [...findingsOf(all), ...(await syncFindings(project, all))].map((finding) =>
     finding.code === NOT_FORECAST ? { ...finding, unmeasured: true } : finding,
   );
   return unsilenced(findings, silencedFor(subject));
@@ -88,7 +88,7 @@ function findingsFor(project: Project, all: Outlooks): Finding[] {
 function chosen(request: ForecastRequest, all: Outlooks): Outlooks[] {
   if (isChosen(request, all.owner.value)) return [all];
   const outlooks = all.outlooks.filter(({ application }) => isChosen(request, application));
-  return outlooks.length > 0 ? [{ ...all, outlooks, reasons: [] }] : [];
+  return outlooks.length > 0 ? [{ ...all, outlooks, gaps: [] }] : [];
 }
 
 /** Undefined where there is no Application, and nothing that may hide one. */
@@ -105,7 +105,10 @@ export async function forecastApplications(
   if (owners.length + found.findings.length === 0) return undefined;
 
   const applications: ApplicationForecast[] = [];
-  for (const { owner, outlooks } of owners) {
+  const findings = [found.findings];
+  for (const all of owners) {
+    const { owner, outlooks } = all;
+    findings.push(await findingsFor(project, all));
     for (const outlook of outlooks) applications.push(forecastOf(owner, outlook, withStatus));
     await task.pause();
   }
@@ -113,14 +116,14 @@ export async function forecastApplications(
   const { version, storageBudget } = installationFor(settings);
   return {
     applications,
-    findings: [...found.findings, ...owners.flatMap((all) => findingsFor(project, all))],
+    findings: findings.flat(),
     argocdVersion: formatVersion(version),
     totalBytes: applications.reduce((sum, { figures }) => sum + figures.storedBytes, 0),
     totalGzipStatusBytes: applications.reduce((sum, { gzipStatusBytes }) => sum + gzipStatusBytes, 0),
     budgetBytes: budget ?? storageBudget,
     isLowerBound:
       found.findings.length > 0 ||
-      owners.some(({ reasons }) => reasons.length > 0) ||
+      owners.some(({ gaps }) => gaps.length > 0) ||
       applications.some(({ reason }) => reason !== undefined),
   };
 }

@@ -1,0 +1,25 @@
+/** Flux's own objects. Every check asks this of every object, so it imports next to nothing. */
+import { getString } from '../../core/model/access';
+import type { Value } from '../../core/model/value';
+
+function isFluxKind(object: Value, kind: string, group: string): boolean {
+  return (
+    getString(object, 'kind') === kind &&
+    Boolean(getString(object, 'apiVersion')?.startsWith(`${group}.toolkit.fluxcd.io/`))
+  );
+}
+
+export function isHelmRelease(object: Value): boolean {
+  return isFluxKind(object, 'HelmRelease', 'helm');
+}
+
+export function isFluxDeclaration(object: Value): boolean {
+  return isFluxKind(object, 'Kustomization', 'kustomize') || isHelmRelease(object);
+}
+
+/** A HelmRelease of a chart from a registry delivers none of the repository's files, so it is not worth a build. */
+export function mayDeliverFiles(text: string): boolean {
+  if (!text.includes('.toolkit.fluxcd.io/')) return false;
+  if (/apiVersion["']?\s*:\s*["']?kustomize\.toolkit/.test(text)) return true;
+  return text.includes('helm.toolkit') && /GitRepository|HelmChart|Bucket/.test(text);
+}

@@ -1,0 +1,120 @@
+/** A Flux Kustomization as a delivery. */
+import { join } from 'node:path';
+import { get, getEntries, getItems, getString, getTexts } from '../../core/model/access';
+import { TRUE } from '../../core/model/build';
+import { identityOf } from '../../core/model/identity';
+import { toJson } from '../../core/model/plain';
+import type { Mapping } from '../../core/model/value';
+import { formatList } from '../../core/text/format';
+import { isFolder, statOf } from '../../host/files';
+import { kustomizationIn } from '../../sources/kustomize/locate';
+import type { KustomizeEdits } from '../../sources/parameters';
+import type { Applier, Context, Inputs, Ordered } from '../../workspace/delivery';
+import type { Project, ProjectCache } from '../../workspace/project';
+import { textsIn } from '../data';
+import { Gap } from '../gap';
+import { givenEdits } from '../kustomize-edits';
+import { patchesAndImagesOf } from './edits';
+import { namespaceOf, withCommonMetadata, withOwnerLabels } from './metadata';
+import { resourcesOf } from './resources';
+import { placeIn, type Placed } from './source';
+import { substitute, type Variables } from './substitute';
+
+const RESOURCES: ProjectCache<Map<string, string[]>> = { lifetime: 'disk', create: () => new Map() };
+
+interface PostBuild extends Variables {
+  /** The ConfigMaps and Secrets that are not in the repository. */
+  readonly missing: readonly string[];
+}
+
+/** Undefined where nothing is substituted: without any variable, Flux leaves even defaults as they are. */
+async function postBuildOf(kustomization: Mapping, context: Context): Promise<PostBuild | undefined> {
+  const postBuild = get(kustomization, 'spec', 'postBuild');
+  const entries: [string, string][] = [];
+  const missing: string[] = [];
+  for (const reference of getItems(postBuild, 'substituteFrom')) {
+    const [kind = '', name = ''] = ['kind', 'name'].map((key) => getString(reference, key));
+    const holder = /^(ConfigMap|Secret)$/.test(kind)
+      ? await context.named(kind, name, namespaceOf(kustomization))
+      : undefined;
+    if (holder) entries.push(...textsIn(holder));
+    else missing.push(`the ${kind} ${name}`);
+  }
+  for (const [name, value] of getEntries(postBuild, 'substitute'))
+    entries.push([name, getString(value) ?? toJson(value)]);
+  if (entries.length + missing.length === 0 && getString(postBuild, 'substituteStrategy') !== 'Always')
+    return undefined;
+  return {
+    known: new Map(entries.map(([name, text]) => [name, text.replaceAll('\n', '')])),
+    isOpen: missing.length > 0,
+    missing,
+  };
+}
+
+function applierOf(kustomization: Mapping, postBuild: PostBuild | undefined): Applier {
+  const name = `Flux Kustomization ${identityOf(kustomization).name}`;
+  return {
+    name,
+    variant: JSON.stringify(['flux', postBuild && [...postBuild.known], postBuild?.isOpen]),
+    deploy({ value: written }) {
+      const { value, isGuessed } = postBuild ? substitute(written, postBuild) : { value: written, isGuessed: false };
+      return {
+        apply: ['server-side'],
+        source: `the ${name}`,
+        namespace: getString(kustomization, 'spec', 'targetNamespace'),
+        value: withCommonMetadata(withOwnerLabels(value, kustomization), kustomization),
+        caveat: isGuessed
+          ? `It uses a variable that may be set in ${formatList(postBuild?.missing ?? [], 'or')}, which is not in the repository.`
+          : undefined,
+      };
+    },
+  };
+}
+
+function editsOf(kustomization: Mapping, folder: string): KustomizeEdits | undefined {
+  const spec = get(kustomization, 'spec');
+  const isKept = (component: string): boolean =>
+    get(spec, 'ignoreMissingComponents') !== TRUE || statOf(join(folder, component)) !== undefined;
+  return givenEdits({
+    ...patchesAndImagesOf(spec),
+    namespace: getString(spec, 'targetNamespace'),
+    namePrefix: getString(spec, 'namePrefix'),
+    nameSuffix: getString(spec, 'nameSuffix'),
+    components: getTexts(spec, 'components').filter(isKept),
+  });
+}
+
+function knownResourcesOf(project: Project, placed: Placed): string[] {
+  const [known, key] = [project.cached(RESOURCES), JSON.stringify(placed)];
+  const resources = known.get(key) ?? resourcesOf(project, placed);
+  known.set(key, resources);
+  return resources;
+}
+
+/** Throws a `Gap`. */
+export async function orderOfKustomization(
+  project: Project,
+  kustomization: Mapping,
+  context: Context,
+): Promise<Ordered> {
+  const written = getString(kustomization, 'spec', 'path') ?? '';
+  const placed = await placeIn(project, kustomization, get(kustomization, 'spec', 'sourceRef'), written, context);
+  if (!isFolder(placed.path)) throw new Gap(`its path "${written}" is not a folder`);
+  const applier = applierOf(kustomization, await postBuildOf(kustomization, context));
+  const edits = editsOf(kustomization, placed.path);
+  const own = kustomizationIn(placed.path);
+  const resources = own === undefined ? knownResourcesOf(project, placed) : undefined;
+  // A build would give these files as they are, so they need no kustomize.
+  if (resources && (resources.length === 0 || (!edits && !resources.some(isFolder))))
+    return {
+      inputs: { source: 'manifest', path: placed.path },
+      applier,
+      reach: { paths: resources, covers: () => true },
+    };
+  const inputs: Inputs = {
+    source: 'kustomize',
+    path: own ?? placed.path,
+    parameters: { kustomize: { edits, resources, loadOutsideRoot: true } },
+  };
+  return { inputs, applier, reach: await project.reachOf(inputs) };
+}

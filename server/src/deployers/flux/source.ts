@@ -1,0 +1,58 @@
+/** From a `sourceRef` to the checkout that stands for it. */
+import { basename, resolve } from 'node:path';
+import { getString } from '../../core/model/access';
+import type { Mapping, Value } from '../../core/model/value';
+import type { Context } from '../../workspace/delivery';
+import type { Project, ProjectCache } from '../../workspace/project';
+import { Gap } from '../gap';
+import { Repositories } from '../repositories';
+import { FLUX_NAMESPACE, namespaceOf } from './metadata';
+import { FLUX_SETTING } from './settings';
+
+/** Where `flux bootstrap` writes its own source. */
+const BOOTSTRAP_FILE = 'gotk-sync.yaml';
+
+const REPOSITORIES: ProjectCache<Repositories> = {
+  lifetime: 'disk',
+  create: (project) => new Repositories(project, { setting: FLUX_SETTING, goesByName: false }),
+};
+
+export interface Placed {
+  readonly root: string;
+  /** Absolute. */
+  readonly path: string;
+  /** The source's `spec.ignore`. */
+  readonly ignore?: string;
+}
+
+async function isBootstrapped(project: Project, source: Mapping): Promise<boolean> {
+  const url = getString(source, 'spec', 'url');
+  const written = await project.deliveries.written.ofKind('GitRepository');
+  return written.some(
+    ({ value, origin }) => basename(origin.extent.file) === BOOTSTRAP_FILE && getString(value, 'spec', 'url') === url,
+  );
+}
+
+/** `owner` holds the reference, and `path` starts at the source's root. Throws a `Gap`. */
+export async function placeIn(
+  project: Project,
+  owner: Mapping,
+  reference: Value | undefined,
+  path: string,
+  context: Context,
+): Promise<Placed> {
+  const [kind = '', name = '', namespace = namespaceOf(owner)] = ['kind', 'name', 'namespace'].map(
+    (key) => getString(reference, key) || undefined,
+  );
+  const isBootstrap = name === FLUX_NAMESPACE && /^(GitRepository|OCIRepository|Bucket)$/.test(kind);
+  if (!isBootstrap && kind !== 'GitRepository')
+    throw new Gap(`its source, the ${kind} ${name}, is not in the workspace`, 'needs-fetch');
+  const source = await context.named(kind, name, namespace);
+  if (!source && !isBootstrap) throw new Gap(`the GitRepository ${name} is not in the workspace`, 'other-repository');
+  const isOwn = isBootstrap || (source && (await isBootstrapped(project, source)));
+  const inner = path.replace(/^\/+/, '');
+  const root = project
+    .cached(REPOSITORIES)
+    .rootWith(context.file, isOwn ? undefined : (getString(source, 'spec', 'url') ?? ''), inner);
+  return { root, path: resolve(root, inner), ignore: getString(source, 'spec', 'ignore') };
+}
