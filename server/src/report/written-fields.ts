@@ -4,7 +4,8 @@ import { isCrd } from '../core/model/identity';
 import type { Path } from '../core/model/path';
 import type { Span } from '../core/text/location';
 import { headOf, pathAt, placeEntry, type Placed } from '../core/yaml/navigate';
-import { currentOffset, type ManifestObject } from '../core/yaml/objects';
+import type { ManifestObject } from '../core/yaml/objects';
+import { currentOffset } from '../core/yaml/origin';
 import { heavyBytes } from './field-facts';
 
 export interface WrittenField {

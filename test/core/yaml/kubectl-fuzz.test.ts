@@ -13,6 +13,7 @@ import { useCluster } from '../../support/cluster';
 import { FUZZ_SCALE, FUZZ_SEED, Random } from '../../support/random';
 import { describeWith } from '../../support/tools';
 import { FINDS } from './finds';
+import { BROKEN_MANIFESTS, TEMPLATES } from './intents';
 import { YamlGenerator } from './yaml-generator';
 
 const FILES_IN_A_RUN = 2000;
@@ -142,6 +143,23 @@ describeWith(['cluster'], 'reading agrees with kubectl', () => {
 
   it('on earlier finds', () => {
     compare(FINDS.map((body) => (id) => head(`${id}-0`) + body));
+  });
+
+  it('on the files that kubefit calls broken, or templates', () => {
+    const cases = Object.entries({ ...BROKEN_MANIFESTS, ...TEMPLATES });
+    const folder = folderWith(Object.fromEntries(cases.map(([, [text]], index) => [`case-${index}.yaml`, text])));
+    const { stderr } = cluster.kubectl(['apply', '--dry-run=server', '-f', folder]);
+    expect(cases.filter((_, index) => !stderr.includes(`case-${index}.yaml`)).map(([name]) => name)).toEqual([]);
+  });
+
+  it('on files whose lines end in a bare CR', () => {
+    const openings = ['', '---\n', '# c\n---\n', '--- # c\n', '---#\n', '%YAML 1.1\n---\n', '\n--- \n', '# c\n---\n---\n'];
+    const endings = ['', `---\n${head('second')}`];
+    compare(
+      openings.flatMap((opening) =>
+        endings.map((ending) => (id) => `${opening}${head(`${id}-0`)}spec: |\n  a\n${ending}`.replaceAll('\n', '\r')),
+      ),
+    );
   });
 
   it.each(Array.from({ length: 2 * FUZZ_SCALE }, (_, run) => FUZZ_SEED * 1000 + run))(

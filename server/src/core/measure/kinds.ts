@@ -1,29 +1,24 @@
 /** What the size of an object depends on beyond its own text: facts about its kind. */
 import { getString } from '../model/access';
+import { isBuiltInGroup } from '../model/api-groups';
 import type { Identity } from '../model/identity';
 import type { Path } from '../model/path';
 import type { Mapping } from '../model/value';
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
-const BUILT_IN_GROUPS =
-  words(`apps autoscaling batch extensions policy admissionregistration.k8s.io apiextensions.k8s.io
-  apiregistration.k8s.io authentication.k8s.io authorization.k8s.io certificates.k8s.io coordination.k8s.io discovery.k8s.io
-  events.k8s.io flowcontrol.apiserver.k8s.io internal.apiserver.k8s.io networking.k8s.io node.k8s.io rbac.authorization.k8s.io
-  resource.k8s.io scheduling.k8s.io storage.k8s.io storagemigration.k8s.io`);
-
 const CLUSTER_SCOPED =
   words(`APIService CertificateSigningRequest ClusterRole ClusterRoleBinding ClusterTrustBundle ComponentStatus
   CSIDriver CSINode CustomResourceDefinition DeviceClass DeviceTaintRule FlowSchema IngressClass IPAddress MutatingAdmissionPolicy
   MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Namespace Node PersistentVolume PodSecurityPolicy PriorityClass
-  PriorityLevelConfiguration ResourceSlice RuntimeClass SelfSubjectAccessReview SelfSubjectReview SelfSubjectRulesReview ServiceCIDR
-  StorageClass StorageVersion StorageVersionMigration SubjectAccessReview TokenReview ValidatingAdmissionPolicy
+  PriorityLevelConfiguration ResourceSlice RuntimeClass SelfSubjectAccessReview SelfSubjectReview SelfSubjectRulesReview
+  ServiceCIDR StorageClass StorageVersion StorageVersionMigration SubjectAccessReview TokenReview ValidatingAdmissionPolicy
   ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttachment VolumeAttributesClass`);
 
 const WORKLOADS = words('DaemonSet Deployment Job ReplicaSet ReplicationController StatefulSet');
 
 export function isBuiltIn({ group }: Identity): boolean {
-  return group === '' || BUILT_IN_GROUPS.has(group);
+  return isBuiltInGroup(group);
 }
 
 /** Undefined for a custom resource whose CRD is not at hand. */

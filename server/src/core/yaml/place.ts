@@ -2,7 +2,7 @@ import type { Path } from '../model/path';
 import { startOfFile, type Location } from '../text/location';
 import type { YamlFile } from './file';
 import { headOf, rootOf, trace } from './navigate';
-import { currentOffset } from './objects';
+import { currentOffset } from './origin';
 
 /** Where the value at `path` is written in a file of one document, such as `Chart.yaml`, from its key or dash to its end. */
 export function locationIn(name: string, file: YamlFile, path: Path): Location {

@@ -30,7 +30,7 @@ function styleAt(scanner: Scanner): ScalarStyle {
   if (code === SINGLE_QUOTE) return 'single-quoted';
   if (scanner.flowDepth === 0 && (code === BAR || code === GREATER)) return code === BAR ? 'literal' : 'folded';
   if (!startsPlain(scanner, scanner.pos))
-    scanner.refuse(`A value cannot start with "${scanner.text[scanner.pos]}" here. Quote it if it is text.`);
+    scanner.refuse('A value cannot start with this character here. Quote it if it is text.');
   return 'plain';
 }
 

@@ -74,11 +74,11 @@ export class Scanner {
 
   refuseForbiddenCharacters(): void {
     const at = this.isOrdinary ? -1 : this.text.search(FORBIDDEN);
-    if (at >= 0)
-      this.refuse(
-        `YAML does not allow the invisible character U+${this.at(at).toString(16).toUpperCase().padStart(4, '0')}.`,
-        at,
-      );
+    if (at < 0) return;
+    const code = this.at(at).toString(16).toUpperCase().padStart(4, '0');
+    const isUtf16 = this.at(at) === 0 && this.text.charCodeAt(at + 2) === 0;
+    const advice = isUtf16 ? ' The file looks like UTF-16 without a byte order mark: save it as UTF-8.' : '';
+    this.refuse(`YAML does not allow the invisible character U+${code}.${advice}`, at);
   }
 
   /** A stand-in for a value that is refused unless a later key replaces it. */

@@ -1,5 +1,6 @@
 /** A Helm template outside any chart. Nothing can render it, so it is never a pass, but its CRDs get an estimate. */
 import { isCrd } from '../../core/model/identity';
+import { manifestOf } from '../../core/yaml/objects';
 import { NOTHING, mergeAnalyses, type Analysis } from '../../rules/analysis';
 import { unreadable } from '../../rules/unreadable';
 import { judgeTogether } from '../../workspace/judging';
@@ -28,7 +29,12 @@ export async function analyseLooseTemplate(project: Project, file: string, task:
 
 /** Reads again, with their tags masked, the files that the manifest reader found to be templates. */
 export async function withLooseTemplates(project: Project, analysis: Analysis, task: Task): Promise<Analysis> {
-  const files = new Set(analysis.findings.filter(saysTemplate).map(({ location }) => location.file));
+  const files = new Set(
+    analysis.findings
+      .filter(saysTemplate)
+      .map(({ location }) => location.file)
+      .filter((file) => manifestOf(file, project.files.yaml(file)).isTemplate),
+  );
   const isReplaced = (file: string): boolean => files.has(file);
   const analyses: Analysis[] = [
     {
@@ -36,7 +42,7 @@ export async function withLooseTemplates(project: Project, analysis: Analysis, t
       reports: analysis.reports.filter(
         ({ object }) => object.source !== 'manifest' || !isReplaced(object.origin.extent.file),
       ),
-      findings: analysis.findings.filter((finding) => !saysTemplate(finding)),
+      findings: analysis.findings.filter((finding) => !saysTemplate(finding) || !isReplaced(finding.location.file)),
     },
   ];
   for (const file of files) analyses.push(await analyseLooseTemplate(project, file, task));

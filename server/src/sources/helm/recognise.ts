@@ -21,9 +21,9 @@ export async function isLooseTemplate(project: Project, file: string): Promise<b
   tagLines.delete(open);
   const yaml = await open.yamlWhenRead();
   if (!yaml.documents.some(({ refusal }) => refusal)) return false;
-  const { isKubernetes, problems } = manifestOf(file, yaml);
+  const { isKubernetes, isTemplate, problems } = manifestOf(file, yaml);
   const line = problems.find(saysTemplate)?.location.range.start.line;
-  if (line === undefined || !isKubernetes) return false;
+  if (line === undefined || !isKubernetes || !isTemplate) return false;
   tagLines.set(open, yaml.text.slice(yaml.text.lineStart(line), yaml.text.lineStart(line + 1)));
   return true;
 }

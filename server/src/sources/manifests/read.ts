@@ -2,6 +2,7 @@ import type { SourceObject } from '../../core/model/source';
 import { ignoredText } from '../../rules/ignored-text';
 import { startOfFile } from '../../core/text/location';
 import { YamlFile } from '../../core/yaml/file';
+import { mayHoldManifest } from '../../core/yaml/intent';
 import { manifestOf, type ManifestObject } from '../../core/yaml/objects';
 import { reasonOf } from '../../host/errors';
 import { refuseOversize } from '../../host/files';
@@ -23,7 +24,7 @@ async function readYaml(project: Project, file: string, isNamed: boolean, task: 
     return open.yamlWhenRead();
   }
   const text = project.files.read(file);
-  return isNamed || text.includes('apiVersion') ? task.run(YamlFile.readInSteps(text)) : undefined;
+  return isNamed || mayHoldManifest(text) ? task.run(YamlFile.readInSteps(text)) : undefined;
 }
 
 /** Other YAML gives nothing, unless it was named outright and does not parse. */
