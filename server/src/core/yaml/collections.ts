@@ -1,3 +1,4 @@
+import { getEntries } from '../model/access';
 import { mapping, sequence, sortedMapping } from '../model/build';
 import type { Mapping, Value } from '../model/value';
 import type { Key } from './scalars';
@@ -50,20 +51,28 @@ function checkMerge(scanner: Scanner, node: SyntaxNode, start: number): void {
     scanner.refuse('"<<" merges a mapping, or a list of mappings, and this is neither.', start);
 }
 
+export function hasSortedKeys(entries: readonly SyntaxEntry[]): boolean {
+  let previous: string | undefined;
+  for (const { key = '', merges } of entries) {
+    if (merges || (previous !== undefined && previous >= key)) return false;
+    previous = key;
+  }
+  return true;
+}
+
 function mappingOf(entries: readonly SyntaxEntry[]): Mapping {
   // Generators write their keys in order, which saves sorting them.
-  if (entries.every((entry, index) => !entry.merges && (index === 0 || entries[index - 1]!.key! < entry.key!))) {
+  if (hasSortedKeys(entries)) {
     return sortedMapping(
-      entries.map((entry) => entry.key!),
+      entries.map((entry) => entry.key ?? ''),
       entries.map((entry) => entry.node.value),
     );
   }
   const pairs: [string, Value][] = [];
-  for (const { key, merges, node } of entries) {
-    if (!merges) pairs.push([key!, node.value]);
+  for (const { key = '', merges, node } of entries) {
+    if (!merges) pairs.push([key, node.value]);
     else
-      for (const source of mergeSources(node.value))
-        source.keys.forEach((name, index) => pairs.push([name, source.values[index]!]));
+      for (const source of mergeSources(node.value)) for (const pair of getEntries(source)) pairs.push(pair);
   }
   return mapping(pairs);
 }

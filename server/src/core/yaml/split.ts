@@ -12,6 +12,9 @@ export interface Piece extends Span {
   readonly result?: Tree | Refusal;
 }
 
+const TEXT_AFTER_DASHES = 'kubectl takes only a comment after "---". Start the document on the next line.';
+const CR_AFTER_DASHES = 'kubectl needs a line feed after "---", and this line ends in a bare CR. Save the file with LF or CRLF.';
+
 function tooMany(text: string): Piece[] {
   return [
     {
@@ -38,16 +41,13 @@ function splitYaml(text: string, from: number): Piece[] {
     if (pieces.length >= MAX_DOCUMENTS) return tooMany(text);
     const next = text.indexOf('\n', at) + 1 || text.length;
     const rest = text.slice(at + 3, next);
-    // kubectl leaves a separator in the document where nothing came before it. Only `---#` then makes a difference.
+    // kubectl leaves a separator in the document where nothing came before it. That matters for `---#`, and where
+    // its line holds more, after a line break that only YAML knows.
     const staysInDocument: boolean = at === start && !holdsSeparator;
     if (at > start) pieces.push({ start, end: at });
-    if (/^\s*[^\s#]/.test(rest))
-      pieces.push({
-        start: at,
-        end: next,
-        result: new Refusal(0, 'kubectl takes only a comment after "---". Start the document on the next line.'),
-      });
-    start = staysInDocument && rest.startsWith('#') ? at : next;
+    const isRefused = /^\s*[^\s#]/.test(rest);
+    if (isRefused) pieces.push({ start: at, end: next, result: new Refusal(0, /^\s*\r\s*\S/.test(rest) ? CR_AFTER_DASHES : TEXT_AFTER_DASHES) });
+    start = staysInDocument && !isRefused && /^#|[\r\x85\u2028\u2029]\s*\S/.test(rest) ? at : next;
     holdsSeparator = staysInDocument;
     at = nextSeparator(text, next);
   }

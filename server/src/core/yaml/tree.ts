@@ -8,6 +8,8 @@ import type { SyntaxNode } from './syntax';
 import { finishDocument } from './trailing';
 import { refusalIn } from './unwritable';
 
+const VERSION_DIRECTIVE = /%YAML +1\.1 *\r+(?=---\s)/y;
+
 /** Offsets are from the start of the document. */
 export interface Tree {
   readonly root: SyntaxNode;
@@ -26,6 +28,18 @@ export function withFinalBreak(text: string): string {
   return text.endsWith('\n') ? text : text + '\n';
 }
 
+/** kubectl cuts only at line feeds, so where lines end in a bare CR the marker is still there. */
+function skipDocumentStart(scanner: Scanner): void {
+  const afterDirective = scanner.column === 0 ? scanner.endOf(VERSION_DIRECTIVE, scanner.pos) : -1;
+  if (afterDirective >= 0) scanner.pos = scanner.lineStart = afterDirective;
+  if (scanner.column === 0 && scanner.text.startsWith('%', scanner.pos))
+    scanner.refuse('kubectl does not take directives such as %YAML.');
+  if (!scanner.atDocumentEnd() || scanner.pos >= scanner.text.length) return;
+  if (scanner.text.startsWith('...', scanner.pos)) scanner.refuse('"..." ends a document, and none has started.');
+  scanner.lastEnd = scanner.pos += '---'.length;
+  scanner.keyAllowed = false;
+}
+
 /** Throws a `Refusal`. */
 export function readYamlTree(text: string, nodeAllowance?: number, earlierBlocks?: EarlierBlocks): Tree {
   const scanner = new Scanner(withFinalBreak(text), nodeAllowance, earlierBlocks);
@@ -33,10 +47,7 @@ export function readYamlTree(text: string, nodeAllowance?: number, earlierBlocks
   // Files that were joined into one may each have brought a byte order mark.
   if (text.startsWith('\ufeff')) scanner.pos = scanner.lineStart = 1;
   scanner.skipToToken();
-  if (scanner.column === 0 && text.startsWith('%', scanner.pos))
-    scanner.refuse('kubectl does not take directives such as %YAML.');
-  if (scanner.atDocumentEnd() && text.startsWith('...', scanner.pos))
-    scanner.refuse('"..." ends a document, and none has started.');
+  skipDocumentStart(scanner);
   const root = readBlockNode(scanner, -1, false);
   const rootStart = scanner.lastEnd - root.length;
   finishDocument(scanner, rootStart);

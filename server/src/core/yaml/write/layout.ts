@@ -34,7 +34,9 @@ function firstStep(node: SyntaxNode, style: SyntaxNode['style']): number | undef
 }
 
 export function lineBreakOf(text: string): string {
-  return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
+  const feed = text.indexOf('\n');
+  if (feed < 0) return text.includes('\r') ? '\r' : '\n';
+  return text[feed - 1] === '\r' ? '\r\n' : '\n';
 }
 
 /** `text` is that of the document. */

@@ -1,4 +1,9 @@
-/** Offsets of the line around an offset. */
+/** Offsets of the line around an offset, in text whose lines end in LF or CRLF. */
+
+/** YAML's rarer line breaks as line feeds, with every offset as it was. In JSON, all but CR are text. */
+export function withLineFeeds(text: string, isJson: boolean): string {
+  return text.replace(isJson ? /\r(?!\r?\n)/g : /\r(?!\r?\n)|[\x85\u2028\u2029]/g, '\n');
+}
 
 export function lineStartAt(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
@@ -28,6 +33,7 @@ export function skipSpace(text: string, offset: number): number {
 
 /** Whether a `|` scalar that ended at `offset`, in a block at column `indent`, would leave the text after it alone. */
 export function blockScalarMayEndAt(text: string, offset: number, indent: number): boolean {
-  const gap = /^(?:\r?\n)*( *)$/.exec(text.slice(offset, skipSpace(text, offset)));
-  return gap !== null && (offset === text.length || (gap[0].includes('\n') && gap[1]!.length <= indent));
+  const gap = text.slice(offset, skipSpace(text, offset));
+  const column = gap.length - gap.lastIndexOf('\n') - 1;
+  return /^(?:\r?\n)* *$/.test(gap) && (offset === text.length || (gap.includes('\n') && column <= indent));
 }

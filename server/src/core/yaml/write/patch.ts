@@ -1,7 +1,9 @@
 /** The edits that make one document say a new value, found by walking its syntax in written order. */
-import { child } from '../../model/access';
+import { child, getEntries } from '../../model/access';
 import type { Mapping, Sequence, Value } from '../../model/value';
 import type { TextEdit } from '../../text/edit';
+import { lastIndexIn } from '../../text/search';
+import { hasSortedKeys } from '../collections';
 import { placeEntry, rootOf } from '../navigate';
 import type { SyntaxEntry, SyntaxNode } from '../syntax';
 import type { Tree } from '../tree';
@@ -9,6 +11,11 @@ import type { Layout } from './layout';
 import { hasEntries, type PrintOptions } from './print';
 import { removeAnchor, replaceNode, type Site } from './replace';
 import { spliceBlock, spliceFlow, type Addition, type Splice } from './splice';
+
+export interface PatchEdit extends TextEdit {
+  /** It writes out what an alias or a merge stood for. */
+  readonly isCopy?: boolean;
+}
 
 /** An alias that had to be written out. It gets an anchor of its own once another needs the same value. */
 interface Expansion {
@@ -27,29 +34,30 @@ function align(
   for (let next = 0; paired.length < before.length || next < after.length; ) {
     const [old, wanted] = [before[paired.length], after[next]];
     const surplus = before.length - paired.length - (after.length - next);
-    if (old !== wanted && surplus > 0 && (!wanted || wasThere.has(wanted) || !staysThere.has(old!)))
+    if (old && old !== wanted && surplus > 0 && (!wanted || wasThere.has(wanted) || !staysThere.has(old))) {
       paired.push(undefined);
-    else if (old !== wanted && surplus < 0 && (!old || staysThere.has(old)))
-      added.push({ before: paired.length, value: after[next++]! });
-    else paired.push(after[next++]);
+      continue;
+    }
+    if (wanted && old !== wanted && surplus < 0 && (!old || staysThere.has(old)))
+      added.push({ before: paired.length, value: wanted });
+    else paired.push(wanted);
+    next++;
   }
   return { paired, added };
 }
 
 /** New keys go in order where the old ones are in order, else last. */
-function placeKeys(entries: readonly SyntaxEntry[], wanted: Mapping, keys: readonly string[]): Addition[] {
-  const isSorted =
-    entries.length > 1 &&
-    entries.every((entry, index) => !entry.merges && (index === 0 || entries[index - 1]!.key! < entry.key!));
-  let before = isSorted ? 0 : entries.length;
-  return keys.map((key) => {
-    while (before < entries.length && entries[before]!.key! < key) before++;
-    return { before, key, value: child(wanted, key)! };
-  });
+function placeKeys(entries: readonly SyntaxEntry[], added: readonly [string, Value][]): Addition[] {
+  const isSorted = entries.length > 1 && hasSortedKeys(entries);
+  return added.map(([key, value]) => ({
+    before: isSorted ? lastIndexIn(entries, (entry) => (entry.key ?? '') < key) + 1 : entries.length,
+    key,
+    value,
+  }));
 }
 
 class Patcher {
-  readonly edits: TextEdit[] = [];
+  readonly edits: PatchEdit[] = [];
   /** What each anchor stands for at this point of the new text. */
   private readonly bound = new Map<string, Value>();
   private readonly anchors = new Map<Value, string>();
@@ -101,8 +109,10 @@ class Patcher {
     const used = new Map<Value, string | undefined>();
     const anchorOf = (value: Value): string | undefined =>
       (used.has(value) ? used : used.set(value, this.anchorOf(value))).get(value);
-    const print = (anchor?: string): TextEdit =>
-      replaceNode(this.text, site, wanted, anchor, { ...this.options, anchorOf });
+    const print = (anchor?: string): PatchEdit => ({
+      ...replaceNode(this.text, site, wanted, anchor, { ...this.options, anchorOf }),
+      isCopy: true,
+    });
     const index = this.edits.push(print()) - 1;
     if (!this.inlines && hasEntries(wanted) && anchorOf(wanted) === undefined)
       this.expansions.set(wanted, { name, anchorIt: (anchor) => (this.edits[index] = print(anchor)) });
@@ -114,15 +124,16 @@ class Patcher {
     if (node.entries.length === 0 || !hasEntries(wanted) || wanted.kind !== node.value.kind) return false;
     if (
       node.style === 'flow-pair' &&
-      (wanted.kind !== 'mapping' || wanted.keys.length > 1 || wanted.keys[0] !== node.entries[0]!.key)
+      (wanted.kind !== 'mapping' || wanted.keys.length > 1 || wanted.keys[0] !== node.entries[0]?.key)
     )
       return false;
     const splice = wanted.kind === 'mapping' ? this.patchMapping(site, wanted) : this.patchSequence(site, wanted);
     if (splice.removed.size + splice.added.length === 0) return true;
     const isBlock = node.style.startsWith('block');
     if (!isBlock && splice.removed.size === node.entries.length) return false;
+    const isCopy = [...splice.removed].some((index) => node.entries[index]?.merges);
     for (const edit of (isBlock ? spliceBlock : spliceFlow)(this.text, site, splice, this.options))
-      this.edits.push(edit);
+      this.edits.push({ ...edit, isCopy });
     return true;
   }
 
@@ -137,7 +148,11 @@ class Patcher {
       wanted.values,
     );
     const removed = new Set<number>();
-    paired.forEach((value, index) => (value ? this.patchEntry(site, entries[index]!, value) : removed.add(index)));
+    entries.forEach((entry, index) => {
+      const value = paired[index];
+      if (value) this.patchEntry(site, entry, value);
+      else removed.add(index);
+    });
     return { removed, added };
   }
 
@@ -147,23 +162,23 @@ class Patcher {
     const written = new Map<string, Value>();
     const removed = new Set<number>();
     entries.forEach((entry, index) => {
-      const value = child(wanted, entry.key!);
+      const { key = '' } = entry;
+      const value = child(wanted, key);
       if (entry.merges) {
         if (!this.keepMerge(site, entry, wanted, written)) removed.add(index);
       } else if (value === undefined) {
         removed.add(index);
       } else {
-        const next = lastOf.get(entry.key) === index ? value : entry.node.value;
+        const next = lastOf.get(key) === index ? value : entry.node.value;
         this.patchEntry(site, entry, next);
-        written.set(entry.key!, next);
+        written.set(key, next);
       }
     });
     return {
       removed,
       added: placeKeys(
         entries,
-        wanted,
-        wanted.keys.filter((key, index) => written.get(key) !== wanted.values[index]),
+        getEntries(wanted).filter(([key, value]) => written.get(key) !== value),
       ),
     };
   }
@@ -181,7 +196,7 @@ class Patcher {
     for (const { node } of sources.toReversed()) {
       const source = meaningOf(node);
       if (source?.kind !== 'mapping') return false;
-      source.keys.forEach((key, index) => merged.set(key, source.values[index]!));
+      for (const [key, value] of getEntries(source)) merged.set(key, value);
     }
     for (const [key, value] of merged) {
       if (child(wanted, key) === undefined || (written.has(key) && child(wanted, key) !== value)) return false;
@@ -193,7 +208,7 @@ class Patcher {
 }
 
 /** Offsets are from the start of the document, whose text is `text`. Unchecked: `rewrite` reads the result back. */
-export function patchTree(text: string, tree: Tree, root: Value, layout: Layout, inlines = false): TextEdit[] {
+export function patchTree(text: string, tree: Tree, root: Value, layout: Layout, inlines = false): PatchEdit[] {
   const patcher = new Patcher(text, tree.hasAliases || inlines, layout, inlines);
   patcher.patch(rootOf(tree), root);
   return patcher.edits;

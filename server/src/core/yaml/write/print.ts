@@ -28,9 +28,12 @@ export function hasEntries(value: Value): value is Collection {
 }
 
 /** Mappings keep the key order of `model`, the text that they stand in for. */
-function orderedKeys(value: Mapping, { leadingKeys }: Layout, model: SyntaxNode | undefined): string[] {
+function orderedEntries(value: Mapping, { leadingKeys }: Layout, model: SyntaxNode | undefined): [string, Value][] {
   const first = model?.entries.flatMap(({ key, merges }) => (key === undefined || merges ? [] : [key])) ?? leadingKeys;
-  return [...new Set([...first.filter((key) => child(value, key) !== undefined), ...value.keys])];
+  return [...new Set([...first, ...value.keys])].flatMap((key): [string, Value][] => {
+    const item = child(value, key);
+    return item ? [[key, item]] : [];
+  });
 }
 
 function modelsOf(model: SyntaxNode | undefined): Map<string | number, SyntaxNode> {
@@ -48,8 +51,8 @@ export function printFlow(value: Value, spacing: FlowSpacing, options: PrintOpti
   const models = modelsOf(model);
   const entries =
     value.kind === 'mapping'
-      ? orderedKeys(value, options, model).map((key) =>
-          printFlowEntry(key, child(value, key)!, inner, options, models.get(key)),
+      ? orderedEntries(value, options, model).map(([key, item]) =>
+          printFlowEntry(key, item, inner, options, models.get(key)),
         )
       : value.values.map((item, index) => printFlow(item, inner, options, models.get(index)));
   const newLine = options.lineBreak + inner.margin;
@@ -94,8 +97,8 @@ function printBlock(value: Collection, column: number, options: PrintOptions, mo
   const models = modelsOf(model);
   const entries =
     value.kind === 'mapping'
-      ? orderedKeys(value, options, model).map((key) =>
-          printBlockEntry(key, child(value, key)!, column, options, models.get(key)),
+      ? orderedEntries(value, options, model).map(([key, item]) =>
+          printBlockEntry(key, item, column, options, models.get(key)),
         )
       : value.values.map((item, index) => printBlockEntry(undefined, item, column, options, models.get(index)));
   return entries.join(options.lineBreak + ' '.repeat(column));

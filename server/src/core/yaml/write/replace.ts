@@ -29,8 +29,8 @@ function replaceString(text: string, site: Site, before: string, after: string, 
   if (reused !== undefined && !(isInFlow(site) && node.style === 'plain')) return reused;
   if (isInFlow(site)) return options.isJson ? doubleQuoted(after) : inlineString(after, true, node.style);
   if (!isBlockScalar(node.style)) return printString(after, node.indent + options.step, options, node.style);
-  const comment = /^\S+([ \t]+#.*)?/.exec(written)![1] ?? '';
-  const column = Math.max(node.indent + 1, /\n( *)\S/.exec(written)?.[1]!.length ?? 0);
+  const comment = /^\S+([ \t]+#.*)?/.exec(written)?.[1] ?? '';
+  const column = Math.max(node.indent + 1, /\n( *)\S/.exec(written)?.[1]?.length ?? 0);
   return printString(after, column, options, node.style).replace(/$/m, () => comment);
 }
 
@@ -84,17 +84,17 @@ export function replaceNode(
 /** `printed` follows a colon or dash at `column`, and so did `comments`. */
 function withComments(printed: string, comments: readonly string[], column: number, lineBreak: string): string {
   if (comments.length === 0) return printed;
-  const lines = printed.split(lineBreak);
-  const startsBlock = /^(?: &\S+)?$/.test(lines[0]!);
-  if (comments.length === 1 && (startsBlock || lines.length === 1))
-    return [`${lines[0]} ${comments[0]}`, ...lines.slice(1)].join(lineBreak);
+  const [first = '', ...rest] = printed.split(lineBreak);
+  const startsBlock = /^(?: &\S+)?$/.test(first);
+  if (comments.length === 1 && (startsBlock || rest.length === 0))
+    return [`${first} ${comments[0]}`, ...rest].join(lineBreak);
   const newLine = lineBreak + ' '.repeat(column + 2);
-  return ` ${comments.join(newLine)}${lines[0] === '' ? printed : newLine + printed.slice(1)}`;
+  return ` ${comments.join(newLine)}${first === '' ? printed : newLine + printed.slice(1)}`;
 }
 
 /** What follows the anchor on its line moves up; after a dash, also what is on the next line. */
 export function removeAnchor(text: string, { node, start, parent }: Site, anchor: string): TextEdit {
-  const from = text.indexOf(`&${anchor}`, start - node.properties!.lead);
+  const from = text.indexOf(`&${anchor}`, start - (node.properties?.lead ?? 0));
   const end = from + 1 + anchor.length;
   const next = skipSpace(text, end);
   const joinsDash =

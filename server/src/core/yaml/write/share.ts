@@ -4,14 +4,16 @@ import type { Path, PathStep } from '../../model/path';
 import type { Value } from '../../model/value';
 import type { TextEdit } from '../../text/edit';
 import type { Span } from '../../text/location';
+import { lastIndexIn } from '../../text/search';
 import { Anchors, aliasingAllowed } from '../anchors';
 import type { YamlDocument, YamlFile } from '../file';
 import { placeEntry, rootOf } from '../navigate';
 import { isBlockScalar, type SyntaxNode } from '../syntax';
+import type { Tree } from '../tree';
 import { lineBreakOf } from './layout';
 import { lineEndAt, matchAt } from './lines';
 import { headEnd, isInFlow, type Site } from './replace';
-import { editDocument } from './rewrite';
+import { editDocument } from './edit-document';
 
 export interface Sharing {
   isWorthIt(value: Value): boolean;
@@ -19,6 +21,8 @@ export interface Sharing {
   namesFor(value: Value, path: Path): readonly string[];
   /** Text, by offsets in the file, that may neither go nor be repeated: template tags. */
   readonly keepOut?: readonly Span[];
+  /** The only text that may give way to an alias, in order. It, or what has an anchor, must also be the original. */
+  readonly within?: readonly Span[];
 }
 
 /** The first place where a value is written out. */
@@ -39,6 +43,12 @@ function visitsOf(node: SyntaxNode, known: Map<SyntaxNode, number>): number {
     node.entries.reduce((sum, entry) => sum + (entry.key === undefined ? 0 : 1) + visitsOf(entry.node, known), 1);
   known.set(node, visits);
   return visits;
+}
+
+/** What an alias would take the place of. */
+function textOf(site: Site): Span {
+  const { start, node } = site;
+  return { start: isInFlow(site) ? start - (node.properties?.lead ?? 0) : headEnd(site), end: start + node.length };
 }
 
 class Sharer {
@@ -70,25 +80,28 @@ class Sharer {
       : node.entries.reduce((sum, entry) => sum + this.aliasedIn(entry.node), 0);
   }
 
-  visit(site: Site): void {
+  visit(site: Site, isInAnchored = false): void {
     const { node } = site;
+    const name = node.properties?.anchor;
+    const isAnchored = isInAnchored || name !== undefined;
+    const mayGo = this.mayGo(site);
     const isCandidate =
+      (mayGo || isAnchored) &&
       !node.alias &&
       !site.entry?.merges &&
       node.style !== 'flow-pair' &&
       this.sharing.isWorthIt(node.value) &&
       !this.touchesKeptText(site);
     const original = isCandidate ? this.originals.get(node.value) : undefined;
-    if (original && !this.isPinned(site) && this.mayAlias(original.visits)) return this.alias(site, original);
+    if (original && mayGo && !this.isPinned(site) && this.mayAlias(original.visits)) return this.alias(site, original);
     const before = this.counter.visits;
     this.counter.count(1, node.alias ? visitsOf(node.alias.target, this.knownVisits) : 0);
     node.entries.forEach((entry, index) => {
       if (entry.key !== undefined) this.counter.count(1, 0);
       this.path.push(entry.key ?? index);
-      this.visit({ ...placeEntry(site, entry), parent: site });
+      this.visit({ ...placeEntry(site, entry), parent: site }, isAnchored);
       this.path.pop();
     });
-    const name = node.properties?.anchor;
     // An anchor whose name is given twice may mean something else by the time it is needed.
     if (isCandidate && !original && (name === undefined || this.names.get(name) === 1))
       this.originals.set(node.value, { site, path: [...this.path], visits: this.counter.visits - before, name });
@@ -100,6 +113,13 @@ class Sharer {
       aliasingAllowed(this.counter.visits + 1 + visits, this.counter.aliased + visits) &&
       aliasingAllowed(this.allVisits + 1, this.allAliased + visits)
     );
+  }
+
+  private mayGo(site: Site): boolean {
+    const { within } = this.sharing;
+    if (!within) return true;
+    const { start, end } = textOf(site);
+    return (within[lastIndexIn(within, (span) => span.start <= start)]?.end ?? -1) >= end;
   }
 
   private touchesKeptText({ start, node }: Site): boolean {
@@ -141,8 +161,7 @@ class Sharer {
 
   private alias(site: Site, original: Original): void {
     const name = (original.name ??= this.anchor(original));
-    const start = isInFlow(site) ? site.start - (site.node.properties?.lead ?? 0) : headEnd(site);
-    this.edits.push({ start, end: site.start + site.node.length, text: `${isInFlow(site) ? '' : ' '}*${name}` });
+    this.edits.push({ ...textOf(site), text: `${isInFlow(site) ? '' : ' '}*${name}` });
     this.counter.count(1, original.visits);
     this.allVisits += 1 + original.visits - visitsOf(site.node, this.knownVisits);
     this.allAliased += original.visits - this.aliasedIn(site.node);
@@ -171,6 +190,13 @@ class Sharer {
   }
 }
 
+/** Offsets are from the start of the document, whose text is `text`. Unchecked. */
+export function shareTree(text: string, tree: Tree, sharing: Sharing): TextEdit[] {
+  const sharer = new Sharer(text, tree.root, sharing);
+  sharer.visit(rootOf(tree));
+  return sharer.edits;
+}
+
 /** JSON has no anchors, and a file that starts like JSON is read as JSON by other tools. */
 export function canHoldAnchors({ tree }: YamlDocument): boolean {
   return tree !== undefined && tree.root.style !== 'flow-mapping';
@@ -182,9 +208,7 @@ export function shareRepeats(file: YamlFile, document: YamlDocument, sharing: Sh
     start: start - document.start,
     end: end - document.start,
   }));
-  return editDocument(file, document, document.tree?.root.value ?? NULL, (text, tree) => {
-    const sharer = new Sharer(text, tree.root, { ...sharing, keepOut });
-    if (canHoldAnchors(document)) sharer.visit(rootOf(tree));
-    return sharer.edits;
-  });
+  return editDocument(file, document, document.tree?.root.value ?? NULL, (text, tree) =>
+    canHoldAnchors(document) ? shareTree(text, tree, { ...sharing, keepOut }) : [],
+  );
 }

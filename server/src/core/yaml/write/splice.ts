@@ -26,7 +26,8 @@ function spanOf({ node, start }: Placed, index: number): Span {
 
 /** The node that a value's text ends with. */
 function lastWritten(node: SyntaxNode): SyntaxNode {
-  return node.style.startsWith('block') ? lastWritten(node.entries.at(-1)!.node) : node;
+  const last = node.style.startsWith('block') ? node.entries.at(-1) : undefined;
+  return last ? lastWritten(last.node) : node;
 }
 
 /**
