@@ -10,7 +10,7 @@ import { manifestOf } from '../../../server/src/core/yaml/objects';
 import { Refusal, attempt, type SyntaxNode } from '../../../server/src/core/yaml/syntax';
 import { readYamlTree } from '../../../server/src/core/yaml/tree';
 import { FUZZ_SCALE, FUZZ_SEED, Random } from '../../support/random';
-import { describeWith, sharedPath } from '../../support/tools';
+import { describeWith, projectPath, sharedPath } from '../../support/tools';
 import { NOISE, YamlGenerator } from './yaml-generator';
 
 const POLICY = {
@@ -27,6 +27,7 @@ function sameNode(a: SyntaxNode, b: SyntaxNode) {
   if (a.style !== b.style || a.length !== b.length || a.indent !== b.indent || a.entries.length !== b.entries.length)
     return false;
   if (a.properties?.lead !== b.properties?.lead || a.alias?.targetStart !== b.alias?.targetStart) return false;
+  if (a.plainVisits !== b.plainVisits || a.alias?.target.length !== b.alias?.target.length) return false;
   return a.entries.every((entry, index) => {
     const other = b.entries[index];
     return (
@@ -43,7 +44,7 @@ function expectSameReading(edited: YamlFile, fresh: YamlFile, story: () => strin
       documents.map(({ start, end, refusal, tree }) => [
         start,
         end,
-        refusal ?? [tree.rootStart, tree.isJson, tree.silencers],
+        refusal ?? [tree.rootStart, tree.isJson, tree.hasAliases, tree.silencers],
       ]),
     );
   if (outline(edited) !== outline(fresh)) expect(outline(edited), story()).toBe(outline(fresh));
@@ -56,12 +57,28 @@ function expectSameReading(edited: YamlFile, fresh: YamlFile, story: () => strin
   expect(agree, agree ? '' : story()).toBe(true);
 }
 
+const LINKS = ['*a', '*b-1', '&a ', '&b-1 ', '<<: *a', '<<: [*c_2, *a]', '*range', '&range ', '*sensor', '<<: *engine'];
+const JSON_NOISE = ['"', ',', ',', 'tru', 'e', '"k": 1,', '\\/', '\\ud83e', '1.0', '-0', '1e400', '}', ']', '{}', '[', '\n', '#', '\t', '\x85'];
+
+/** Where a value or an entry starts, which is where an alias or an anchor does not just break the text. */
+function tokenStart(text: string, from: number) {
+  const at = text.slice(from, from + 200).search(/(?<=: |- |\n +)\S/);
+  return at < 0 ? from : from + at;
+}
+
 function randomEdit(random: Random, text: string) {
   const start = random.below(text.length + 1);
   const lineStart = (offset: number) => text.lastIndexOf('\n', offset - 1) + 1;
   const reach = random.pick([40, 400, 4000]);
   const source = random.below(text.length);
-  switch (random.below(6)) {
+  switch (random.below(8)) {
+    case 6:
+    case 7: {
+      if (text.startsWith('{')) return { start, end: start, text: random.pick(JSON_NOISE) };
+      const at = tokenStart(text, start);
+      const link = random.pick(LINKS);
+      return { start: at, end: link.startsWith('&') ? at : at + text.slice(at).search(/\n|$/), text: link };
+    }
     case 0:
       return { start, end: start, text: random.pick(NOISE) };
     case 1:
@@ -116,7 +133,8 @@ function exercise(
         before: before.length < 2000 ? before : before.slice(Math.max(0, edit.start - 300), edit.end + 300),
       }),
     );
-    if (fresh.documents.every(({ refusal }) => !refusal)) {
+    const wasJson = original.startsWith('{"') || original.startsWith('{\n "');
+    if (fresh.documents.every(({ refusal, tree }) => !refusal && (tree.isJson || !wasJson))) {
       undo.length = 0;
       also(file, fresh);
     } else if (!isUndo) {
@@ -135,6 +153,20 @@ describe('after any edit, the reading equals a fresh one', () => {
     }
   });
 
+  it('in a document of nested aliases, near the share that kubectl allows', () => {
+    const random = new Random(FUZZ_SEED);
+    const example = readFileSync(projectPath('examples/ferries-crd.yaml'), 'utf8');
+    for (let run = 0; run < 25 * FUZZ_SCALE; run++) exercise(random, example, 40);
+  });
+
+  it('in YAML that starts with a brace', () => {
+    const random = new Random(FUZZ_SEED);
+    const json = JSON.stringify({ a: [1, { b: 'text' }], c: { d: { e: 1, f: 2 }, g: [true] }, h: 'i' }, undefined, 2);
+    const faults = [json.replace('"a"', 'a'), json.replace('"f": 2', '"f": 2,'), json.replace('"i"', '&a i # c')];
+    for (let run = 0; run < 40 * FUZZ_SCALE; run++)
+      exercise(random, random.pick(['', '', '\n']) + random.pick(faults) + random.pick(['', '\n', '\n---\nk: [v]\n']), 30);
+  });
+
   it('in JSON', () => {
     const random = new Random(FUZZ_SEED);
     const object = JSON.stringify(
@@ -142,7 +174,44 @@ describe('after any edit, the reading equals a fresh one', () => {
       undefined,
       1,
     );
-    for (let run = 0; run < 40 * FUZZ_SCALE; run++) exercise(random, random.some(1, 3, () => object).join('\n'), 30);
+    for (let run = 0; run < 40 * FUZZ_SCALE; run++) exercise(random, random.some(1, random.pick([1, 1, 3]), () => object).join('\n') + random.pick(['', '\n']), 30);
+  });
+});
+
+describe('a keystroke reads only a few nodes', () => {
+  const items = Array.from({ length: 500 }, (_, index) => ({ name: `item-${index}`, on: true }));
+  const json = `${JSON.stringify({ items, last: true }, undefined, 2)}\n`;
+  const aliased = `first: &a {text: x}\nitems:\n${items.map(({ name }) => `- name: ${name}\n  <<: *a\n`).join('')}`;
+
+  /** Types each text after its marker, and tells whether the first item's node has outlived all that. */
+  function keepsNodes(text: string, ...typed: [marker: string, text: string, removed?: number][]) {
+    let file = YamlFile.read(text);
+    const firstName = ({ documents: [{ tree }] }) =>
+      tree.root.entries.find(({ key }) => key === 'items').node.entries[0].node.entries[0].node;
+    const before = firstName(file);
+    for (const [marker, added, removed = 0] of typed) {
+      const start = file.text.toString().indexOf(marker) + marker.length;
+      file = file.edit({ start, end: start + removed, text: added });
+      expectSameReading(file, YamlFile.read(file.text.toString()), () => marker);
+    }
+    return firstName(file) === before;
+  }
+
+  it('among aliases, and in their anchor', () => {
+    expect(keepsNodes(aliased, ['item-250', 'x'], ['text: ', 'y'], ['first: &', 'b'], ['first: &', '', 1])).toBe(true);
+  });
+
+  it('in JSON that is YAML for a moment, then broken, then mended', () => {
+    const at = '"item-250"';
+    expect(keepsNodes(json, [at, ', "a": tru'], ['"a": tru', 'e'], [at, '"'], [at, '', 1], ['"last": ', '1', 4])).toBe(true);
+  });
+
+  it.each([
+    ['before', json.replace('"items"', 'items')],
+    ['after', json.replace('"last"', 'last')],
+  ])('in YAML that starts with a brace, and stops being JSON %s the place', (_, text) => {
+    const at = '"item-250"';
+    expect(keepsNodes(text, ['item-25', 'x'], [at, ', a: b'], [at, '"'], [at, '', 1], [at, '', 6])).toBe(true);
   });
 });
 
@@ -180,7 +249,7 @@ it('a block that is written again reads as it would the first time, whatever fol
       );
     const text = `${['a', 'b', 'c'].map((key) => `${key}:\n${block}${random.pick(endings)}`).join('')}end: 1\n`;
     const [quick, slow] = [new EarlierBlocks(), undefined].map((earlier) =>
-      attempt(() => readYamlTree(text, undefined, earlier)),
+      attempt(() => readYamlTree(text, { earlierBlocks: earlier })),
     );
     if (quick instanceof Refusal || slow instanceof Refusal) {
       expect([quick.offset, quick.message], text).toEqual([slow.offset, slow.message]);

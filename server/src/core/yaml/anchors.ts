@@ -18,6 +18,9 @@ export function aliasingAllowed(visits: number, aliased: number): boolean {
   return aliased / visits <= 0.99 - 0.89 * progress;
 }
 
+/** Along a run of written nodes, the margin is smallest at one of its ends or at one of these counts. */
+const TURNING_POINTS = [1001, 4_000_000];
+
 /** The anchors of one document, and kubectl's count of what their aliases expand to. */
 export class Anchors {
   readonly byName = new Map<string, Anchored>();
@@ -29,5 +32,29 @@ export class Anchors {
     this.visits += written + aliased;
     this.aliased += aliased;
     return aliasingAllowed(this.visits, this.aliased);
+  }
+
+  /** Counts written nodes at once, unless kubectl would stop at one of them. */
+  countRun(written: number): boolean {
+    const { visits, aliased } = this;
+    const end = visits + written;
+    if (!aliasingAllowed(visits + 1, aliased) || !aliasingAllowed(end, aliased)) return false;
+    for (const at of TURNING_POINTS) if (at > visits && at < end && !aliasingAllowed(at, aliased)) return false;
+    this.visits = end;
+    return true;
+  }
+
+  /** To be called before the anchored node is counted. */
+  open(name: string): Anchored {
+    const anchored = { start: 0, visits: -this.visits };
+    this.byName.set(name, anchored);
+    return anchored;
+  }
+
+  /** `start` is from that of the document. */
+  close(anchored: Anchored, node: SyntaxNode, start: number): void {
+    anchored.node = node;
+    anchored.start = start;
+    anchored.visits += this.visits;
   }
 }

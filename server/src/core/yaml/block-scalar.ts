@@ -29,11 +29,12 @@ function skipEmptyLines(scanner: Scanner, indent: number): Gap {
 export function readBlockScalar(scanner: Scanner, parentIndent: number): string {
   const isLiteral = scanner.at(scanner.pos) === BAR;
   HEADER.lastIndex = scanner.pos;
-  const header = HEADER.exec(scanner.text)!;
+  const header = HEADER.exec(scanner.text) ?? [];
+  const [written = ''] = header;
   const chomping = header[1] ?? header[4];
   const increment = header[2] ?? header[3];
-  scanner.lastEnd = scanner.pos + header[0].trimEnd().length;
-  scanner.pos += header[0].length;
+  scanner.lastEnd = scanner.pos + written.trimEnd().length;
+  scanner.pos += written.length;
   if (scanner.at(scanner.pos) === HASH) scanner.skipComment();
   if (!isBreak(scanner.at(scanner.pos)))
     scanner.refuse(

@@ -26,10 +26,8 @@ function readBlockCollection(scanner: Scanner, style: Frame['style']): SyntaxNod
   const earlier = style === 'block-mapping' ? scanner.earlierBlocks : undefined;
   const reused = earlier?.reuse(scanner);
   if (reused) return reused;
-  const { nodeCount } = scanner;
-  const { visits } = scanner.anchors;
   const node = readCollection(scanner, BLOCK, { style, start: scanner.pos, indent: scanner.column }, true);
-  earlier?.remember(scanner, node, nodeCount, visits);
+  earlier?.remember(scanner, node);
   return node;
 }
 

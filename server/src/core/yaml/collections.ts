@@ -1,9 +1,10 @@
 import { getEntries } from '../model/access';
 import { mapping, sequence, sortedMapping } from '../model/build';
+import { MAX_DOCUMENTS } from '../model/capacity';
 import type { Mapping, Value } from '../model/value';
 import type { Key } from './scalars';
 import type { Scanner } from './scanner';
-import type { CollectionStyle, SyntaxEntry, SyntaxNode } from './syntax';
+import { FileRefusal, SKIMMED, plainVisitsOf, type CollectionStyle, type SyntaxEntry, type SyntaxNode } from './syntax';
 
 /** A collection that is being read. */
 export interface Frame {
@@ -31,7 +32,7 @@ export interface Head {
 /** To be called when `node` has just been read. */
 export function entryOf(scanner: Scanner, frame: Frame, head: Head, node: SyntaxNode): SyntaxEntry {
   const merges = head.key?.merges ?? false;
-  if (merges) checkMerge(scanner, node, head.start);
+  if (merges && !scanner.isSkimming) checkMerge(scanner, node, head.start);
   return {
     start: head.start - frame.start,
     keyLength: head.keyEnd - head.start,
@@ -43,7 +44,8 @@ export function entryOf(scanner: Scanner, frame: Frame, head: Head, node: Syntax
   };
 }
 
-function checkMerge(scanner: Scanner, node: SyntaxNode, start: number): void {
+/** To be called when the value of a merge key has just been counted. */
+export function checkMerge(scanner: Scanner, node: SyntaxNode, start: number): void {
   const isList = node.value.kind === 'sequence' && !node.alias;
   if (isList) scanner.anchors.visits--;
   const sources = isList ? node.entries.map((entry) => entry.node) : [node];
@@ -84,16 +86,47 @@ function mergeSources(value: Value): Mapping[] {
   );
 }
 
-export function collectionNode(frame: Frame, entries: readonly SyntaxEntry[], length: number): SyntaxNode {
+function plainVisitsIn(entries: readonly SyntaxEntry[]): number | undefined {
+  let sum = 1;
+  for (const entry of entries) {
+    const visits = plainVisitsOfEntry(entry);
+    if (visits === undefined) return undefined;
+    sum += visits;
+  }
+  return sum;
+}
+
+export function plainVisitsOfEntry({ key, merges, node }: SyntaxEntry): number | undefined {
+  const visits = merges ? undefined : plainVisitsOf(node);
+  return visits === undefined || key === undefined ? visits : visits + 1;
+}
+
+export function collectionNode(frame: Omit<Frame, 'start'>, entries: readonly SyntaxEntry[], length: number): SyntaxNode {
   const isSequence = frame.style === 'block-sequence' || frame.style === 'flow-sequence';
   const value = isSequence ? sequence(entries.map((entry) => entry.node.value)) : mappingOf(entries);
-  return { style: frame.style, value, length, entries, indent: frame.indent };
+  return { style: frame.style, value, length, entries, indent: frame.indent, plainVisits: plainVisitsIn(entries) };
+}
+
+function skimEntries(scanner: Scanner, grammar: Grammar, frame: Frame, hasEntries: boolean): void {
+  let width = 0;
+  for (let more = hasEntries; more; more = grammar.advance(scanner, frame), width++) {
+    scanner.lastWidth = 0;
+    const { key } = grammar.readEntry(scanner, frame);
+    if (scanner.depth === 1 && key === 'items' && scanner.lastWidth > MAX_DOCUMENTS)
+      throw new FileRefusal(MAX_DOCUMENTS, 'objects');
+  }
+  scanner.lastWidth = frame.style === 'block-sequence' || frame.style === 'flow-sequence' ? width : 0;
 }
 
 /** Reads from a collection's first entry, if it has one, to its end. */
 export function readCollection(scanner: Scanner, grammar: Grammar, frame: Frame, hasEntries: boolean): SyntaxNode {
   scanner.enterCollection();
   scanner.countNode();
+  if (scanner.isSkimming) {
+    skimEntries(scanner, grammar, frame, hasEntries);
+    scanner.depth--;
+    return SKIMMED;
+  }
   const entries: SyntaxEntry[] = [];
   for (let more = hasEntries; more; more = grammar.advance(scanner, frame))
     entries.push(grammar.readEntry(scanner, frame));

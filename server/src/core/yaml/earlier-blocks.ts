@@ -9,7 +9,6 @@ interface Block {
   readonly text: string;
   readonly node: SyntaxNode;
   readonly depth: number;
-  readonly nodeCount: number;
   readonly visits: number;
 }
 
@@ -23,11 +22,6 @@ function isClosedAt(scanner: Scanner, end: number, indent: number): boolean {
   return next >= 0 && next - end - 1 < indent;
 }
 
-/** With anchors or aliases, what a block means depends on where it stands. */
-function isSelfContained(scanner: Scanner): boolean {
-  return scanner.anchors.byName.size === 0 && !scanner.isEntangled;
-}
-
 /** Holds slices of the text, so it must not outlive the reading. */
 export class EarlierBlocks {
   private readonly byOpening = new Map<string, Block>();
@@ -36,34 +30,25 @@ export class EarlierBlocks {
   reuse(scanner: Scanner): SyntaxNode | undefined {
     const { pos, text } = scanner;
     const block = this.byOpening.get(text.slice(pos, pos + OPENING_LENGTH));
-    if (!block || block.node.indent !== scanner.column || block.depth < scanner.depth || !isSelfContained(scanner))
+    if (!block || block.node.indent !== scanner.column || block.depth < scanner.depth)
       return undefined;
     const end = pos + block.text.length;
     if (!isClosedAt(scanner, end, block.node.indent) || text.slice(pos, end) !== block.text) return undefined;
-    scanner.countNodes(block.nodeCount, block.visits);
+    if (!scanner.anchors.countRun(block.visits)) return undefined;
+    scanner.spendAllowance(block.visits);
     scanner.pos = scanner.lastEnd = end;
     scanner.skipToToken();
     return block.node;
   }
 
-  /** To be called when `node` has just been read, with the scanner's counts from before it. */
-  remember(scanner: Scanner, node: SyntaxNode, nodeCount: number, visits: number): void {
-    const start = scanner.lastEnd - node.length;
+  /** To be called when `node` has just been read. */
+  remember(scanner: Scanner, node: SyntaxNode): void {
+    const { length, indent, plainVisits: visits } = node;
+    if (length < OPENING_LENGTH || visits === undefined || scanner.isEntangled) return;
+    const start = scanner.lastEnd - length;
     const holdsSilencer = (scanner.silencers.at(-1)?.offset ?? -1) >= start;
-    if (
-      node.length < OPENING_LENGTH ||
-      holdsSilencer ||
-      !isSelfContained(scanner) ||
-      !isClosedAt(scanner, scanner.lastEnd, node.indent)
-    )
-      return;
+    if (holdsSilencer || !isClosedAt(scanner, scanner.lastEnd, indent)) return;
     const text = scanner.text.slice(start, scanner.lastEnd);
-    this.byOpening.set(text.slice(0, OPENING_LENGTH), {
-      text,
-      node,
-      depth: scanner.depth,
-      nodeCount: scanner.nodeCount - nodeCount,
-      visits: scanner.anchors.visits - visits,
-    });
+    this.byOpening.set(text.slice(0, OPENING_LENGTH), { text, node, depth: scanner.depth, visits });
   }
 }

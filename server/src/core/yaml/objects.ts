@@ -5,13 +5,13 @@ import { MAX_DOCUMENTS } from '../model/capacity';
 import type { Path } from '../model/path';
 import type { SourceObject, SourceProblem } from '../model/source';
 import type { Value } from '../model/value';
-import { formatCount } from '../text/format';
 import type { Location } from '../text/location';
 import type { YamlDocument, YamlFile } from './file';
 import { hasName, hasType, isForCluster, isList, lacksItsName, lacksItsType, looksLikeManifest } from './intent';
 import { headOf, rootOf, trace, type Placed } from './navigate';
 import { missingName, whyNoObject, wrongTypeInMetadata, type Objection } from './objections';
 import { MAX_HEADLINE_LENGTH, ManifestOrigin } from './origin';
+import { FileRefusal } from './syntax';
 import { tagThatBreaks, tagThatSupplies, templateMessage, type TemplateLanguage, type TemplateTag } from './template';
 import type { Tree } from './tree';
 
@@ -42,7 +42,6 @@ export interface ManifestOptions {
 
 /** A line that is not blank, a comment or an end marker. */
 const CONTENT = /^[ \t]*(?!\.\.\.[ \t]*(?:#|$))[^\s#]/m;
-const TOO_MANY_OBJECTS = `This file has more than ${formatCount(MAX_DOCUMENTS)} objects, which is more than kubefit reads.`;
 
 function withTypeOfList(item: Value, list: Value): Value {
   if (item.kind !== 'mapping' || getString(item, 'kind') || getString(item, 'apiVersion')) return item;
@@ -76,7 +75,7 @@ class ManifestBuilder {
     const { value } = tree.root;
     if (hasType(value) && !isForCluster(value) && !this.lacksName(value)) return;
     this.isKubernetes ||= hasType(value) || lacksItsType(value);
-    if (this.objects.length + getItems(value, 'items').length > MAX_DOCUMENTS) this.addProblem(document.start, TOO_MANY_OBJECTS);
+    if (this.objects.length + getItems(value, 'items').length > MAX_DOCUMENTS) this.addProblem(document.start, new FileRefusal(MAX_DOCUMENTS, 'objects').message);
     else if (hasType(value) && isList(value))
       getItems(value, 'items').forEach((item, index) =>
         this.addObject(document, tree, withTypeOfList(item, value), ['items', index]),

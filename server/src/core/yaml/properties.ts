@@ -20,11 +20,6 @@ const NAME = /[&*][\w-]*/y;
 const TAG = /!(?:<([\w\-;/?:@&=+$,.!~*'()[\]%]+)>|([\w-]*!)?([\w\-;/?:@&=+$,.!~*'()[\]%]*))/y;
 const STANDARD_TAG_PREFIX = 'tag:yaml.org,2002:';
 
-function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray {
-  pattern.lastIndex = offset;
-  return pattern.exec(text)!;
-}
-
 export function startsProperty(code: number): boolean {
   return code === AMPERSAND || code === EXCLAMATION;
 }
@@ -35,8 +30,8 @@ export function propertyEnd(scanner: Scanner, offset: number): number {
 }
 
 function readName(scanner: Scanner): string {
-  const name = matchAt(NAME, scanner.text, scanner.pos)[0].slice(1);
-  const end = scanner.pos + 1 + name.length;
+  const end = scanner.endOf(NAME, scanner.pos);
+  const name = scanner.text.slice(scanner.pos + 1, end);
   if (name === '' || !(endsToken(scanner.at(end)) || '?:,]}%@`'.includes(scanner.text.charAt(end)))) {
     scanner.refuse(
       '"&" and "*" start an anchor or alias, whose name takes only letters, digits, "-" and "_". Quote the value if it is text.',
@@ -48,7 +43,8 @@ function readName(scanner: Scanner): string {
 }
 
 function readTag(scanner: Scanner): string {
-  const [written, verbatim, handle, suffix] = matchAt(TAG, scanner.text, scanner.pos);
+  TAG.lastIndex = scanner.pos;
+  const [written = '!', verbatim, handle, suffix] = TAG.exec(scanner.text) ?? [];
   const isWellFormed = endsToken(scanner.at(scanner.pos + written.length)) && !/%(?![0-9a-f]{2})/i.test(written);
   if (!isWellFormed || (handle !== undefined && (handle !== '!' || suffix === ''))) {
     scanner.refuse('"!" starts a tag, and this is not a valid one. Quote the value if it is text.');
@@ -66,8 +62,7 @@ export function readProperty(scanner: Scanner, earlier: Pending | undefined): Pe
     scanner.refuse(`A value can have only one ${isAnchor ? 'anchor' : 'tag'}.`);
   if (isAnchor) {
     pending.anchor = readName(scanner);
-    pending.anchored = { start: 0, visits: -scanner.anchors.visits };
-    scanner.anchors.byName.set(pending.anchor, pending.anchored);
+    pending.anchored = scanner.anchors.open(pending.anchor);
   } else {
     pending.tag = readTag(scanner);
   }
@@ -79,8 +74,7 @@ export function withProperties(scanner: Scanner, node: SyntaxNode, pending: Pend
   if (!pending) return node;
   const start = scanner.lastEnd - node.length;
   const marked = { ...node, properties: { anchor: pending.anchor, tag: pending.tag, lead: start - pending.start } };
-  if (pending.anchored)
-    Object.assign(pending.anchored, { node: marked, start, visits: pending.anchored.visits + scanner.anchors.visits });
+  if (pending.anchored) scanner.anchors.close(pending.anchored, marked, scanner.base + start);
   return marked;
 }
 
@@ -89,10 +83,14 @@ const heightOf = memoize((value: Value): number =>
 );
 
 export function readAlias(scanner: Scanner, indent: number, pending: Pending | undefined): SyntaxNode {
-  scanner.metAlias = true;
   const start = scanner.pos;
   if (pending) scanner.refuse('An alias cannot have an anchor or tag of its own.');
-  const name = readName(scanner);
+  return aliasNode(scanner, readName(scanner), start, indent);
+}
+
+/** What the alias that is written at `start` means, by the anchors so far. */
+export function aliasNode(scanner: Scanner, name: string, start: number, indent: number): SyntaxNode {
+  scanner.metAlias = true;
   const anchored = scanner.anchors.byName.get(name);
   if (!anchored)
     scanner.refuse('This alias names no earlier anchor of its document. Quote the value if it is text.', start);
@@ -112,7 +110,7 @@ export function readAlias(scanner: Scanner, indent: number, pending: Pending | u
   return {
     style: 'alias',
     value: target.value,
-    length: scanner.pos - start,
+    length: 1 + name.length,
     entries: NO_ENTRIES,
     indent,
     alias: { name, target, targetStart: anchored.start },

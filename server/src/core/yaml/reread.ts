@@ -3,16 +3,16 @@
  * is put back in the state it had at that entry, so the tree, or the refusal, is the one a whole reading gives.
  */
 import type { Change } from '../text/edit';
-import { lastIndexWhere } from '../text/search';
+import { lastIndexIn } from '../text/search';
 import { BLOCK } from './block';
 import { collectionNode, type Frame, type Grammar } from './collections';
-import type { EarlierBlocks } from './earlier-blocks';
 import { FLOW } from './flow';
-import { JSON_GRAMMAR } from './json';
-import { Scanner } from './scanner';
-import { Refusal, type CollectionStyle, type SyntaxEntry, type SyntaxNode } from './syntax';
+import { JSON_GRAMMAR, noteCharactersThatDiffer } from './json';
+import { countUnread, relinkEntries } from './relink';
+import { Scanner, type ScannerOptions } from './scanner';
+import { FileRefusal, Refusal, attempt, type CollectionStyle, type SyntaxEntry, type SyntaxNode } from './syntax';
 import { finishDocument } from './trailing';
-import { withFinalBreak, type Tree } from './tree';
+import { refuseOverExpanded, withFinalBreak, type Tree } from './tree';
 
 export interface DocumentText {
   readonly length: number;
@@ -24,6 +24,9 @@ interface Level {
   readonly node: SyntaxNode;
   readonly start: number;
   readonly index: number;
+  readonly entry: SyntaxEntry;
+  /** The entry's value, where only a part of that is read again. */
+  readonly inner?: Level;
 }
 
 const FIRST_LOOKAHEAD = 2048;
@@ -33,77 +36,111 @@ function isBlock(node: SyntaxNode): boolean {
   return node.style === 'block-mapping' || node.style === 'block-sequence';
 }
 
-function levelsAbove(tree: Tree, change: Change): Level[] {
-  const levels: Level[] = [];
-  for (let node = tree.root, start = tree.rootStart; node.style !== 'flow-pair'; ) {
-    const { entries } = node;
-    const before = change.start - start;
-    if (!isBlock(node) && before >= node.length) break;
-    // The character after a colon or dash is part of what makes it one.
-    const index = lastIndexWhere(entries.length, (at) => entries[at]!.start + entries[at]!.headLength < before);
-    const entry = entries[index];
-    if (!entry) break;
-    levels.push({ node, start, index });
-    if (entry.merges) break;
-    start += entry.start + entry.valueOffset;
-    node = entry.node;
-  }
-  return levels;
+function levelAt(node: SyntaxNode, start: number, change: Change): Level | undefined {
+  const before = change.start - start;
+  if (node.style === 'flow-pair' || (!isBlock(node) && before >= node.length)) return undefined;
+  // The character after a colon or dash is part of what makes it one.
+  const index = lastIndexIn(node.entries, (entry) => entry.start + entry.headLength < before);
+  const entry = node.entries[index];
+  if (!entry) return undefined;
+  const inner = entry.merges ? undefined : levelAt(entry.node, start + entry.start + entry.valueOffset, change);
+  return { node, start, index, entry, inner };
+}
+
+function deepest(level: Level): Level {
+  return level.inner ? deepest(level.inner) : level;
 }
 
 class Rereading {
   /** Where the unchanged entries begin again, in the scanner's offsets. */
-  resumedAt: number | undefined;
+  private resumedAt: number | undefined;
   private readonly growth: number;
 
   constructor(
-    readonly scanner: Scanner,
-    /** The document offset of the scanner's text. */
-    private readonly base: number,
+    private readonly scanner: Scanner,
+    private readonly tree: Tree,
     private readonly change: Change,
-    private readonly isJson: boolean,
   ) {
     this.growth = change.newEnd - change.oldEnd;
   }
 
-  read(levels: readonly Level[], depth: number): SyntaxNode {
-    const { node, start, index } = levels[depth]!;
-    const frame: Frame = { style: node.style as CollectionStyle, start: start - this.base, indent: node.indent };
-    const grammar: Grammar = this.isJson ? JSON_GRAMMAR : isBlock(node) ? BLOCK : FLOW;
+  /** Whether the outcome holds however the text goes on after the scanner's. */
+  get isConclusive(): boolean {
+    return this.resumedAt !== undefined || this.scanner.pos < this.scanner.text.length;
+  }
+
+  readTree(top: Level): Tree | undefined {
+    const { scanner, tree, growth } = this;
+    const root = this.read(top);
+    if (this.resumedAt === undefined && !isBlock(root)) {
+      // What follows a closing bracket may be another document, so that must be the one that closed it before.
+      if (root.length !== tree.root.length + growth || this.change.oldEnd >= top.start + tree.root.length) return undefined;
+      this.resumedAt = scanner.pos;
+    }
+    if (this.resumedAt === undefined) finishDocument(scanner, tree.rootStart - scanner.base);
+    refuseOverExpanded(scanner, root, tree.rootStart - scanner.base);
+    const read = scanner.silencers.map(({ offset, codes }) => ({ offset: offset + scanner.base, codes }));
+    const kept = tree.silencers.flatMap(({ offset, codes }) => {
+      const now = this.whereNow(offset);
+      return now === undefined ? [] : [{ offset: now, codes }];
+    });
+    return {
+      ...tree,
+      root,
+      hasAliases: scanner.metAlias,
+      differsFromYaml: tree.differsFromYaml || scanner.differsFromYaml,
+      jsonFault: tree.jsonFault === undefined ? undefined : this.whereNow(tree.jsonFault),
+      silencers: [...kept, ...read].sort((a, b) => a.offset - b.offset),
+      nodesRead: scanner.nodeCount,
+    };
+  }
+
+  /** Undefined for an offset in the part that was read again. */
+  private whereNow(offset: number): number | undefined {
+    const { base } = this.scanner;
+    if (offset < base) return offset;
+    return offset + this.growth >= base + (this.resumedAt ?? Infinity) ? offset + this.growth : undefined;
+  }
+
+  private read(level: Level): SyntaxNode {
     const { scanner } = this;
+    const { properties } = level.node;
+    const anchored = properties?.anchor === undefined ? undefined : scanner.anchors.open(properties.anchor);
+    countUnread(scanner, 1);
     scanner.enterCollection();
+    const rebuilt = this.readEntries(level);
+    scanner.depth--;
+    const node = properties ? { ...rebuilt, properties } : rebuilt;
+    if (anchored) scanner.anchors.close(anchored, node, level.start);
+    return node;
+  }
+
+  private readEntries({ node, start, index, entry, inner }: Level): SyntaxNode {
+    const { scanner, growth } = this;
+    const frame: Frame = { style: node.style as CollectionStyle, start: start - scanner.base, indent: node.indent };
+    const grammar: Grammar = this.tree.isJson ? JSON_GRAMMAR : isBlock(node) ? BLOCK : FLOW;
     if (!isBlock(node)) scanner.flowDepth++;
     const entries = node.entries.slice(0, index);
-    entries.push(
-      depth + 1 < levels.length
-        ? { ...node.entries[index]!, node: this.read(levels, depth + 1) }
-        : grammar.readEntry(scanner, frame),
-    );
+    relinkEntries(scanner, entries, frame.start);
+    if (inner && entry.key !== undefined) countUnread(scanner, 1);
+    entries.push(inner ? { ...entry, node: this.read(inner) } : grammar.readEntry(scanner, frame));
     let kept = this.resumedAt === undefined ? -1 : index + 1;
     while (kept < 0 && grammar.advance(scanner, frame)) {
       kept = this.unchangedEntryHere(node, frame);
       if (kept < 0) entries.push(grammar.readEntry(scanner, frame));
       else this.resumedAt = scanner.pos;
     }
-    scanner.depth--;
-    const tail =
-      kept < 0
-        ? []
-        : node.entries.slice(kept).map((entry): SyntaxEntry => ({ ...entry, start: entry.start + this.growth }));
-    const rebuilt = collectionNode(
-      frame,
-      entries.concat(tail),
-      kept < 0 ? scanner.lastEnd - frame.start : node.length + this.growth,
-    );
-    return node.properties ? { ...rebuilt, properties: node.properties } : rebuilt;
+    if (kept < 0) return collectionNode(frame, entries, scanner.lastEnd - frame.start);
+    const tail = node.entries.slice(kept).map((later): SyntaxEntry => ({ ...later, start: later.start + growth }));
+    return collectionNode(frame, entries.concat(relinkEntries(scanner, tail, frame.start)), node.length + growth);
   }
 
   private unchangedEntryHere(node: SyntaxNode, frame: Frame): number {
     const { scanner } = this;
     // Later entries on the same line keep their columns only if the whole line is unchanged.
-    if ((isBlock(node) ? scanner.lineStart - 1 : scanner.pos) + this.base < this.change.newEnd) return -1;
+    if ((isBlock(node) ? scanner.lineStart - 1 : scanner.pos) + scanner.base < this.change.newEnd) return -1;
     const oldStart = scanner.pos - frame.start - this.growth;
-    const index = lastIndexWhere(node.entries.length, (at) => node.entries[at]!.start <= oldStart);
+    const index = lastIndexIn(node.entries, (entry) => entry.start <= oldStart);
     return node.entries[index]?.start === oldStart ? index : -1;
   }
 }
@@ -113,59 +150,26 @@ function windowOf(text: DocumentText, start: number, end: number): string {
   return end >= text.length ? withFinalBreak(window) : window.slice(0, window.lastIndexOf('\n') + 1);
 }
 
-function rereadWindow(
-  tree: Tree,
-  change: Change,
-  levels: readonly Level[],
-  rereading: Rereading,
-  base: number,
-): Tree | undefined {
-  const { scanner } = rereading;
-  const root = rereading.read(levels, 0);
-  if (rereading.resumedAt === undefined) {
-    // What follows a closing bracket may be another document.
-    if (!isBlock(root)) return undefined;
-    finishDocument(scanner, tree.rootStart - base);
-  }
-  const growth = change.newEnd - change.oldEnd;
-  const keptFrom = base + (rereading.resumedAt ?? Infinity) - growth;
-  const silencers = [
-    ...tree.silencers.filter(({ offset }) => offset < base),
-    ...scanner.silencers.map(({ offset, codes }) => ({ offset: offset + base, codes })),
-    ...tree.silencers
-      .filter(({ offset }) => offset >= keptFrom)
-      .map(({ offset, codes }) => ({ offset: offset + growth, codes })),
-  ];
-  return { ...tree, root, silencers, nodesRead: scanner.nodeCount };
-}
-
-/** Undefined where only a whole reading will do. Throws a `Refusal`, with an offset from the start of the document. */
-export function reread(
-  tree: Tree,
-  change: Change,
-  text: DocumentText,
-  nodeAllowance?: number,
-  earlierBlocks?: EarlierBlocks,
-): Tree | undefined {
-  const levels = tree.isEntangled ? [] : levelsAbove(tree, change);
-  const deepest = levels.at(-1);
-  if (!deepest) return undefined;
-  const base = deepest.start + deepest.node.entries[deepest.index]!.start;
+/** Undefined where only a whole reading will do. A refusal's offset is from the start of the document. */
+export function reread(tree: Tree, change: Change, text: DocumentText, options?: ScannerOptions): Tree | Refusal | undefined {
+  const top = tree.isEntangled ? undefined : levelAt(tree.root, tree.rootStart, change);
+  if (!top) return undefined;
+  const { node, start, entry } = deepest(top);
+  const base = start + entry.start;
   for (let lookahead = FIRST_LOOKAHEAD; ; lookahead *= WINDOW_GROWTH) {
     const end = change.newEnd + lookahead;
-    const scanner = new Scanner(windowOf(text, base, end), nodeAllowance, earlierBlocks);
-    scanner.lineStart = isBlock(deepest.node) ? -deepest.node.indent : -Infinity;
-    const isConclusive = (): boolean => end >= text.length || scanner.pos < scanner.text.length;
-    try {
-      if (base + scanner.text.length <= change.newEnd && end < text.length) continue;
-      if (!tree.isJson) scanner.refuseForbiddenCharacters();
-      const result = rereadWindow(tree, change, levels, new Rereading(scanner, base, change, tree.isJson), base);
-      if (scanner.isEntangled) return undefined;
-      if (isConclusive()) return result;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (scanner.isEntangled) return undefined;
-      if (isConclusive()) throw new Refusal(error.offset + base, error.message);
-    }
+    const scanner = new Scanner(windowOf(text, base, end), options, base);
+    if (base + scanner.text.length <= change.newEnd && end < text.length) continue;
+    scanner.lineStart = isBlock(node) ? -node.indent : -Infinity;
+    const rereading = new Rereading(scanner, tree, change);
+    const result = attempt(() => {
+      if (tree.isJson) noteCharactersThatDiffer(scanner);
+      else scanner.refuseForbiddenCharacters();
+      return rereading.readTree(top);
+    });
+    if (result instanceof FileRefusal) return result;
+    if (scanner.isEntangled) return undefined;
+    if (end >= text.length || rereading.isConclusive)
+      return result instanceof Refusal ? new Refusal(result.offset + base, result.message) : result;
   }
 }

@@ -7,7 +7,7 @@ import { propertyEnd, readAlias, readProperty, startsProperty, withProperties, t
 import { resolvePlain, resolveTagged, toKey, toValue, type Resolved } from './resolve';
 import { plainLineEnd, quotedLineEnd, readPlain, readQuoted, startsPlain } from './scalar-text';
 import type { Scanner } from './scanner';
-import { NO_ENTRIES, isBlockScalar, type ScalarStyle, type SyntaxNode } from './syntax';
+import { NO_ENTRIES, SKIMMED, isBlockScalar, type ScalarStyle, type SyntaxNode } from './syntax';
 
 const MAX_KEY_LENGTH = 1024;
 /** Nearly every key is one of these, which need none of the general steps. */
@@ -89,6 +89,7 @@ export function readScalarOrAlias(scanner: Scanner, indent: number, pending: Pen
   const style = styleAt(scanner);
   const text = readText(scanner, style, indent);
   scanner.countNode();
+  if (scanner.isSkimming) return withProperties(scanner, SKIMMED, pending);
   return scalarNode(scanner, meaningOf(scanner, text, style, pending?.tag, start), style, start, indent, pending);
 }
 
@@ -127,12 +128,13 @@ function keyOf(scanner: Scanner, meaning: Resolved, start: number, merges: boole
     };
   // A merge key is not decoded, so kubectl does not count it.
   if (merges) scanner.anchors.visits--;
-  return { name: keyValue(name).value, merges };
+  return { name: scanner.isSkimming ? name : keyValue(name).value, merges };
 }
 
 /** The key that a node stands for, after `?` or alone in braces. To be called when it has just been read. */
 export function nodeAsKey(scanner: Scanner, node: SyntaxNode, start: number): Key {
   const { value, style, properties, alias } = node;
+  if (alias || properties?.anchor !== undefined) scanner.isEntangled = true;
   if (isCollection(value))
     scanner.refuse(
       'A key must be text, a number or a boolean, not a list or a mapping. Quote it if it is text.',
@@ -140,7 +142,7 @@ export function nodeAsKey(scanner: Scanner, node: SyntaxNode, start: number): Ke
     );
   if (value.kind === 'string')
     return keyOf(scanner, value.value, start, style === 'plain' && !properties?.tag && value.value === '<<');
-  return keyOf(scanner, alias ? anchoredMeanings.get(alias.target)! : scanner.lastMeaning, start, false);
+  return keyOf(scanner, alias ? (anchoredMeanings.get(alias.target) ?? null) : scanner.lastMeaning, start, false);
 }
 
 export function skipScalar(scanner: Scanner): void {
@@ -169,6 +171,7 @@ export function readKey(scanner: Scanner, colon: number, indent: number): Key {
   const meaning = meaningOf(scanner, text, style, pending?.tag, start);
   scanner.countNode();
   if (pending?.anchor !== undefined) {
+    scanner.isEntangled = true;
     const value = toValue(meaning) ?? scanner.refuseLater(NOT_A_JSON_NUMBER, start);
     anchoredMeanings.set(
       withProperties(

@@ -2,12 +2,11 @@ import { MAX_NESTING, MAX_NODES } from '../model/capacity';
 import { silencedCodes } from '../model/source';
 import type { Value } from '../model/value';
 import { detach } from '../text/detach';
-import { formatCount } from '../text/format';
 import { Anchors } from './anchors';
 import { CARRIAGE_RETURN, END, HASH, LINE_FEED, SPACE, TAB, endsToken, isBreak } from './characters';
 import type { EarlierBlocks } from './earlier-blocks';
 import type { Resolved } from './resolve';
-import { Refusal } from './syntax';
+import { FileRefusal, Refusal } from './syntax';
 import { unwritable } from './unwritable';
 
 export interface Silencer {
@@ -15,7 +14,14 @@ export interface Silencer {
   readonly codes: readonly string[];
 }
 
-export const TOO_MANY_NODES = `This file has more than ${formatCount(MAX_NODES)} keys and values, which is more than kubefit reads.`;
+export interface ScannerOptions {
+  /** What earlier documents of the file have left of `MAX_NODES`. */
+  readonly nodeAllowance?: number;
+  readonly earlierBlocks?: EarlierBlocks;
+  /** Only counts: no value is made and no entry kept. */
+  readonly isSkimming?: boolean;
+}
+
 // eslint-disable-next-line no-control-regex -- these are the characters that YAML forbids
 const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]/;
 const ORDINARY = /[\t\n -~\xa0-\u2027\u202a-\ufffd]*/y;
@@ -36,26 +42,34 @@ export class Scanner {
   nodeCount = 0;
   metAlias = false;
   metUnwritable = false;
+  /** Something was met that the tree does not show, so a part of it cannot be read again on its own. */
+  isEntangled = false;
+  /** Something was met, as JSON, that YAML reads otherwise. */
+  differsFromYaml = false;
+  /** The entries of the last collection that was skimmed. */
+  lastWidth = 0;
+  readonly earlierBlocks: EarlierBlocks | undefined;
+  readonly isSkimming: boolean;
+  private readonly nodeAllowance: number;
   readonly anchors = new Anchors();
   readonly silencers: Silencer[] = [];
   /** Most text has only line feeds and nothing forbidden, which one search shows. */
-  private readonly isOrdinary: boolean;
+  readonly isOrdinary: boolean;
 
   constructor(
     readonly text: string,
-    /** What earlier documents of the file have left of `MAX_NODES`. */
-    private readonly nodeAllowance: number = MAX_NODES,
-    readonly earlierBlocks?: EarlierBlocks,
+    { nodeAllowance = MAX_NODES, earlierBlocks, isSkimming = false }: ScannerOptions = {},
+    /** Where `text` starts in its document. */
+    readonly base = 0,
   ) {
+    this.nodeAllowance = nodeAllowance;
+    this.earlierBlocks = earlierBlocks;
+    this.isSkimming = isSkimming;
     this.isOrdinary = this.endOf(ORDINARY, 0) === text.length;
   }
 
   get column(): number {
     return this.pos - this.lineStart;
-  }
-
-  get isEntangled(): boolean {
-    return this.metAlias || this.metUnwritable;
   }
 
   at(offset: number): number {
@@ -83,7 +97,7 @@ export class Scanner {
 
   /** A stand-in for a value that is refused unless a later key replaces it. */
   refuseLater(message: string, offset: number): Value {
-    this.metUnwritable = true;
+    this.metUnwritable = this.isEntangled = true;
     return unwritable(new Refusal(offset, message));
   }
 
@@ -166,13 +180,12 @@ export class Scanner {
   }
 
   countNode(): void {
-    this.countNodes(1, 1);
+    this.spendAllowance(1);
+    if (!this.anchors.count(1, 0)) this.refuseAliasing();
   }
 
-  /** `visits` is kubectl's count of the same nodes, which leaves out merge keys. */
-  countNodes(nodes: number, visits: number): void {
-    if ((this.nodeCount += nodes) > this.nodeAllowance) this.refuse(TOO_MANY_NODES);
-    if (!this.anchors.count(visits, 0)) this.refuseAliasing();
+  spendAllowance(nodes: number): void {
+    if ((this.nodeCount += nodes) > this.nodeAllowance) throw new FileRefusal(MAX_NODES, 'keys and values');
   }
 
   refuseAliasing(): never {

@@ -1,32 +1,20 @@
 /** kubectl cuts a file at every line that starts with `---` before any YAML is read. */
 import { MAX_DOCUMENTS } from '../model/capacity';
-import { formatCount } from '../text/format';
 import type { Span } from '../text/location';
-import { readJsonNode, skipJsonSpace } from './json';
-import { Scanner, TOO_MANY_NODES } from './scanner';
-import { Refusal } from './syntax';
+import { noteCharactersThatDiffer, readJsonNode, skipJsonSpace } from './json';
+import { Scanner, type ScannerOptions } from './scanner';
+import { FileRefusal, Refusal, attempt } from './syntax';
 import type { Tree } from './tree';
 
 export interface Piece extends Span {
   /** Present where splitting had to read the piece. A refusal's offset is from the start of the piece. */
   readonly result?: Tree | Refusal;
+  /** Where reading it as JSON failed. */
+  readonly jsonFault?: number;
 }
 
 const TEXT_AFTER_DASHES = 'kubectl takes only a comment after "---". Start the document on the next line.';
 const CR_AFTER_DASHES = 'kubectl needs a line feed after "---", and this line ends in a bare CR. Save the file with LF or CRLF.';
-
-function tooMany(text: string): Piece[] {
-  return [
-    {
-      start: 0,
-      end: text.length,
-      result: new Refusal(
-        0,
-        `This file has more than ${formatCount(MAX_DOCUMENTS)} documents, which is more than kubefit reads.`,
-      ),
-    },
-  ];
-}
 
 function nextSeparator(text: string, lineStart: number): number {
   if (text.startsWith('---', lineStart)) return lineStart;
@@ -38,7 +26,7 @@ function splitYaml(text: string, from: number): Piece[] {
   let start = from;
   let holdsSeparator = false;
   for (let at = nextSeparator(text, from); at < text.length; ) {
-    if (pieces.length >= MAX_DOCUMENTS) return tooMany(text);
+    if (pieces.length >= MAX_DOCUMENTS) throw new FileRefusal(MAX_DOCUMENTS, 'documents');
     const next = text.indexOf('\n', at) + 1 || text.length;
     const rest = text.slice(at + 3, next);
     // kubectl leaves a separator in the document where nothing came before it. That matters for `---#`, and where
@@ -54,34 +42,32 @@ function splitYaml(text: string, from: number): Piece[] {
   return start < text.length ? [...pieces, { start, end: text.length }] : pieces;
 }
 
-function splitJson(text: string): Piece[] {
+function readJsonTree(scanner: Scanner): Tree {
+  const nodesBefore = scanner.nodeCount;
+  const root = readJsonNode(scanner);
+  const { differsFromYaml, nodeCount } = scanner;
+  return { root, rootStart: 0, isJson: true, differsFromYaml, hasAliases: false, silencers: [], nodesRead: nodeCount - nodesBefore };
+}
+
+function splitJson(text: string, options?: ScannerOptions): Piece[] {
   const pieces: Piece[] = [];
-  const scanner = new Scanner(text);
+  const scanner = new Scanner(text, options);
+  noteCharactersThatDiffer(scanner);
   for (let end = 0; ; end = scanner.pos) {
     skipJsonSpace(scanner);
-    const { pos: start, nodeCount: nodesBefore } = scanner;
+    const start = scanner.pos;
     if (start === text.length) return pieces;
-    if (pieces.length >= MAX_DOCUMENTS) return tooMany(text);
-    try {
-      const root = readJsonNode(scanner);
-      pieces.push({
-        start,
-        end: scanner.pos,
-        result: {
-          root,
-          rootStart: 0,
-          isJson: true,
-          hasAliases: false,
-          silencers: [],
-          nodesRead: scanner.nodeCount - nodesBefore,
-        },
-      });
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      // Once two values have been read as JSON, kubectl no longer falls back on YAML.
-      if (pieces.length > 1 || error.message === TOO_MANY_NODES)
-        return [...pieces, { start, end: text.length, result: new Refusal(error.offset - start, error.message) }];
-      return [...pieces, ...splitYaml(text, end + (/^[^\S\n]*\n?/.exec(text.slice(end))?.[0].length ?? 0))];
+    if (pieces.length >= MAX_DOCUMENTS) throw new FileRefusal(MAX_DOCUMENTS, 'documents');
+    const result = attempt(() => readJsonTree(scanner));
+    if (result instanceof FileRefusal) throw result;
+    if (!(result instanceof Refusal)) pieces.push({ start, end: scanner.pos, result });
+    // Once two values have been read as JSON, kubectl no longer falls back on YAML.
+    else if (pieces.length > 1) return [...pieces, { start, end: text.length, result: new Refusal(result.offset - start, result.message) }];
+    else {
+      const from = end + (/^[^\S\n]*\n?/.exec(text.slice(end))?.[0].length ?? 0);
+      return [...pieces, ...splitYaml(text, from)].map((piece, index) =>
+        index === 0 && !piece.result ? { ...piece, jsonFault: result.offset - piece.start } : piece,
+      );
     }
   }
 }
@@ -93,6 +79,7 @@ export function mayBeJson(head: string): boolean {
   return head.slice(0, SNIFF_LENGTH).trimStart().startsWith('{');
 }
 
-export function splitDocuments(text: string): Piece[] {
-  return mayBeJson(text) ? splitJson(text) : splitYaml(text, 0);
+/** Throws a `FileRefusal`. */
+export function splitDocuments(text: string, options?: ScannerOptions): Piece[] {
+  return mayBeJson(text) ? splitJson(text, options) : splitYaml(text, 0);
 }

@@ -1,7 +1,6 @@
 import type { EarlierBlocks } from './earlier-blocks';
 import { reread } from './reread';
-import { TOO_MANY_NODES } from './scanner';
-import { Refusal, attempt, type SyntaxNode } from './syntax';
+import { FileRefusal, Refusal, attempt, type SyntaxNode } from './syntax';
 import { readYamlTree, type Tree } from './tree';
 
 const SHORTEST_STEP = 256 * 1024;
@@ -10,14 +9,15 @@ const FEW_NODES = 10;
 const WIDE_COLLECTION = 5000;
 
 function endsInWideCollection({ entries }: SyntaxNode): boolean {
-  return entries.length > WIDE_COLLECTION || (entries.length > 0 && endsInWideCollection(entries.at(-1)!.node));
+  const last = entries.at(-1);
+  return last !== undefined && (entries.length > WIDE_COLLECTION || endsInWideCollection(last.node));
 }
 
 /** Reads a long document as if it were typed in large pieces, and yields after each. */
 export function* readInSteps(
   text: string,
   nodeAllowance: number,
-  earlier: EarlierBlocks,
+  earlierBlocks: EarlierBlocks,
 ): Generator<void, Tree | Refusal> {
   let step = Math.max(SHORTEST_STEP, Math.ceil(text.length / MOST_STEPS));
   let tree: Tree | undefined;
@@ -25,14 +25,12 @@ export function* readInSteps(
   for (let done = 0, end = 0; ; yield) {
     end = text.indexOf('\n', end + step) + 1 || text.length;
     const soFar = { length: end, slice: (from: number, to: number): string => text.slice(from, to) };
-    const read = (): Tree | undefined =>
-      tree
-        ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, nodeAllowance - nodesRead, earlier)
-        : readYamlTree(text.slice(0, end), nodeAllowance, earlier);
-    const result = attempt(read);
-    if (!result) return attempt(() => readYamlTree(text, nodeAllowance, earlier));
+    const result: Tree | Refusal | undefined = tree
+      ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, { nodeAllowance: nodeAllowance - nodesRead, earlierBlocks })
+      : attempt(() => readYamlTree(text.slice(0, end), { nodeAllowance, earlierBlocks }));
+    if (!result) return attempt(() => readYamlTree(text, { nodeAllowance, earlierBlocks }));
     if (result instanceof Refusal) {
-      if (end === text.length || result.message === TOO_MANY_NODES) return result;
+      if (end === text.length || result instanceof FileRefusal) return result;
       // The piece may end inside quotes or brackets. Doubling keeps the retries linear.
       step *= 2;
       continue;

@@ -1,4 +1,6 @@
+import { stringValue } from '../model/build';
 import type { Value } from '../model/value';
+import { formatCount } from '../text/format';
 
 /**
  * Where and how values were written. Every offset is relative to the enclosing node or entry, so an edit
@@ -13,8 +15,16 @@ export interface SyntaxNode {
   readonly entries: readonly SyntaxEntry[];
   /** The column of a block collection's keys or dashes; else that of the enclosing block, -1 at the top. */
   readonly indent: number;
+  /** Of a collection with no anchor, alias or merge inside: kubectl's count of its nodes, keys included. */
+  readonly plainVisits?: number;
   readonly properties?: Properties;
   readonly alias?: Alias;
+}
+
+/** kubectl's count of the nodes in a value that means the same wherever it stands. Undefined for any other. */
+export function plainVisitsOf(node: SyntaxNode): number | undefined {
+  if (node.alias || node.properties?.anchor !== undefined) return undefined;
+  return node.entries.length === 0 ? 1 : node.plainVisits;
 }
 
 export type ScalarStyle = 'plain' | 'single-quoted' | 'double-quoted' | 'literal' | 'folded';
@@ -58,6 +68,9 @@ export interface Alias {
 
 export const NO_ENTRIES: readonly SyntaxEntry[] = [];
 
+/** Stands for any node that was only counted. As text, it may also be a key. */
+export const SKIMMED: SyntaxNode = { style: 'plain', value: stringValue(''), length: 0, entries: NO_ENTRIES, indent: -1 };
+
 /** Text that kubectl does not take. The message never quotes that text, which may be a secret. */
 export class Refusal extends Error {
   constructor(
@@ -65,6 +78,13 @@ export class Refusal extends Error {
     message: string,
   ) {
     super(message);
+  }
+}
+
+/** The file as a whole is past one of kubefit's limits, so none of it is read. */
+export class FileRefusal extends Refusal {
+  constructor(limit: number, things: string) {
+    super(0, `This file has more than ${formatCount(limit)} ${things}, which is more than kubefit reads.`);
   }
 }
 

@@ -2,8 +2,7 @@
 import { MAX_EXPANDED_BYTES } from '../model/capacity';
 import { formatSize } from '../text/format';
 import { readBlockNode } from './block';
-import type { EarlierBlocks } from './earlier-blocks';
-import { Scanner, type Silencer } from './scanner';
+import { Scanner, type ScannerOptions, type Silencer } from './scanner';
 import type { SyntaxNode } from './syntax';
 import { finishDocument } from './trailing';
 import { refusalIn } from './unwritable';
@@ -16,7 +15,11 @@ export interface Tree {
   readonly rootStart: number;
   readonly isJson: boolean;
   readonly hasAliases: boolean;
-  /** One part of it can change what another means, so each edit needs a whole reading. */
+  /** Of JSON: read as YAML, its text might give another tree. */
+  readonly differsFromYaml?: boolean;
+  /** Of YAML that kubectl tries as JSON first: a place that keeps it from being that. */
+  readonly jsonFault?: number;
+  /** It has what the tree does not show, such as an anchor on a key, so each edit needs a whole reading. */
   readonly isEntangled?: boolean;
   readonly silencers: readonly Silencer[];
   /** The keys and values that the last reading went through. */
@@ -40,9 +43,17 @@ function skipDocumentStart(scanner: Scanner): void {
   scanner.keyAllowed = false;
 }
 
+export function refuseOverExpanded(scanner: Scanner, root: SyntaxNode, rootStart: number): void {
+  if (root.value.bytes > MAX_EXPANDED_BYTES)
+    scanner.refuse(
+      `This document expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`,
+      rootStart,
+    );
+}
+
 /** Throws a `Refusal`. */
-export function readYamlTree(text: string, nodeAllowance?: number, earlierBlocks?: EarlierBlocks): Tree {
-  const scanner = new Scanner(withFinalBreak(text), nodeAllowance, earlierBlocks);
+export function readYamlTree(text: string, options?: ScannerOptions): Tree {
+  const scanner = new Scanner(withFinalBreak(text), options);
   scanner.refuseForbiddenCharacters();
   // Files that were joined into one may each have brought a byte order mark.
   if (text.startsWith('\ufeff')) scanner.pos = scanner.lineStart = 1;
@@ -53,11 +64,7 @@ export function readYamlTree(text: string, nodeAllowance?: number, earlierBlocks
   finishDocument(scanner, rootStart);
   const refusal = scanner.metUnwritable ? refusalIn(root.value) : undefined;
   if (refusal) throw refusal;
-  if (root.value.bytes > MAX_EXPANDED_BYTES)
-    scanner.refuse(
-      `This document expands to more than ${formatSize(MAX_EXPANDED_BYTES)}, which is more than kubefit reads.`,
-      rootStart,
-    );
+  refuseOverExpanded(scanner, root, rootStart);
   return {
     root,
     rootStart,

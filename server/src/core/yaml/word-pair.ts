@@ -3,7 +3,7 @@ import { keyValue, stringValue } from '../model/build';
 import type { Frame } from './collections';
 import { resolvePlain } from './resolve';
 import type { Scanner } from './scanner';
-import { NO_ENTRIES, type SyntaxEntry } from './syntax';
+import { NO_ENTRIES, SKIMMED, type SyntaxEntry } from './syntax';
 
 /** A word, a colon, plain ASCII text that ends its line, and the indentation of the next token. */
 const WORD_PAIR = /([A-Za-z][\w./-]{0,255}): ([A-Za-z][ !"$-9;-~]*)(?<! )\n( *)(?=[!"$-~])/y;
@@ -23,6 +23,7 @@ export function readWordPair(scanner: Scanner, frame: Frame): SyntaxEntry | unde
   scanner.lineStart = scanner.lastEnd + 1;
   scanner.pos = scanner.lineStart + nextColumn;
   scanner.keyAllowed = true;
+  if (scanner.isSkimming) return { start: 0, keyLength: 0, headLength: 0, key, merges: false, valueOffset: 0, node: SKIMMED };
   const node = {
     style: 'plain',
     value: stringValue(text),
