@@ -5,21 +5,26 @@ import { lastIndexIn } from './search';
 
 const CHUNK_LENGTH = 16_384;
 
-/** Whole lines of text. */
-interface Chunk {
-  readonly text: string;
-  /** The offset after each line break. */
-  readonly lineEnds: Uint32Array;
-}
-
-function chunkOf(text: string): Chunk {
+function lineEndsIn(text: string): Uint32Array {
   const ends: number[] = [];
   if (text.includes('\r')) {
     for (const match of text.matchAll(/\r\n?|\n/g)) ends.push(match.index + match[0].length);
   } else {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) ends.push(at + 1);
   }
-  return { text, lineEnds: new Uint32Array(ends) };
+  return new Uint32Array(ends);
+}
+
+/** Whole lines of text. */
+class Chunk {
+  private ends: Uint32Array | undefined;
+
+  constructor(readonly text: string) {}
+
+  /** The offset after each line break. */
+  get lineEnds(): Uint32Array {
+    return (this.ends ??= lineEndsIn(this.text));
+  }
 }
 
 function chunksOf(text: string, own: (slice: string) => string): Chunk[] {
@@ -27,7 +32,7 @@ function chunksOf(text: string, own: (slice: string) => string): Chunk[] {
   for (let start = 0; start < text.length; ) {
     const isLast = text.length - start < 2 * CHUNK_LENGTH;
     const end = (isLast ? 0 : text.indexOf('\n', start + CHUNK_LENGTH) + 1) || text.length;
-    chunks.push(chunkOf(own(text.slice(start, end))));
+    chunks.push(new Chunk(own(text.slice(start, end))));
     start = end;
   }
   return chunks;
@@ -38,31 +43,32 @@ interface Placed {
   readonly chunk: Chunk;
   readonly index: number;
   readonly offset: number;
-  readonly firstLine: number;
 }
 
-const NOTHING: Placed = { chunk: chunkOf(''), index: 0, offset: 0, firstLine: 0 };
+const NOTHING: Placed = { chunk: new Chunk(''), index: 0, offset: 0 };
 
 /** Immutable text in chunks, so that an edit copies a few kilobytes and not the file. */
 export class TextBuffer {
   readonly length: number;
-  readonly lineCount: number;
   private readonly placed: readonly Placed[];
+  /** Of each chunk, as far as anyone has asked: a file that is refused at its start needs none. */
+  private readonly firstLines = [0];
 
   private constructor(
     private readonly chunks: readonly Chunk[],
     private readonly whole?: string,
   ) {
     let offset = 0;
-    let firstLine = 0;
     this.placed = chunks.map((chunk, index) => {
-      const placed = { chunk, index, offset, firstLine };
+      const placed = { chunk, index, offset };
       offset += chunk.text.length;
-      firstLine += chunk.lineEnds.length;
       return placed;
     });
     this.length = offset;
-    this.lineCount = firstLine + 1;
+  }
+
+  get lineCount(): number {
+    return this.firstLineOf(this.chunks.length) + 1;
   }
 
   static of(text: string): TextBuffer {
@@ -98,10 +104,10 @@ export class TextBuffer {
 
   positionAt(offset: number): Position {
     const clamped = Math.max(0, Math.min(offset, this.length));
-    const { chunk, firstLine, offset: chunkStart } = this.chunkAt(clamped);
+    const { chunk, index, offset: chunkStart } = this.chunkAt(clamped);
     const within = clamped - chunkStart;
     const previous = lastIndexIn(chunk.lineEnds, (lineEnd) => lineEnd <= within);
-    return { line: firstLine + previous + 1, character: within - (chunk.lineEnds[previous] ?? 0) };
+    return { line: this.firstLineOf(index) + previous + 1, character: within - (chunk.lineEnds[previous] ?? 0) };
   }
 
   /** A character past the end of its line means the end of that line. */
@@ -114,8 +120,10 @@ export class TextBuffer {
 
   lineStart(line: number): number {
     if (line <= 0) return 0;
-    const { chunk, offset, firstLine } = this.lastChunkWhere((placed) => placed.firstLine < line);
-    return offset + (chunk.lineEnds[line - firstLine - 1] ?? chunk.text.length);
+    const { firstLines } = this;
+    while (firstLines.length <= this.chunks.length && this.firstLineOf(firstLines.length - 1) < line) this.firstLineOf(firstLines.length);
+    const placed = this.placed[lastIndexIn(firstLines, (first) => first < line)];
+    return placed ? placed.offset + (placed.chunk.lineEnds[line - this.firstLineOf(placed.index) - 1] ?? 0) : this.length;
   }
 
   rangeOf(span: Span): Range {
@@ -123,10 +131,14 @@ export class TextBuffer {
   }
 
   private chunkAt(offset: number): Placed {
-    return this.lastChunkWhere((placed) => placed.offset <= offset);
+    return this.placed[lastIndexIn(this.placed, (placed) => placed.offset <= offset)] ?? NOTHING;
   }
 
-  private lastChunkWhere(holds: (placed: Placed) => boolean): Placed {
-    return this.placed[lastIndexIn(this.placed, holds)] ?? NOTHING;
+  /** Past the last chunk, the number of line breaks. */
+  private firstLineOf(index: number): number {
+    const { firstLines, chunks } = this;
+    for (let known = firstLines.length - 1; known < index; known++)
+      firstLines.push((firstLines[known] ?? 0) + (chunks[known]?.lineEnds.length ?? 0));
+    return firstLines[index] ?? 0;
   }
 }
