@@ -1,8 +1,7 @@
 /** How the Argo CD commands grow with a fleet, and what Applications cost a check and a keystroke. */
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   application,
   clusterSecret,
@@ -12,33 +11,26 @@ import {
   typicalResources,
 } from '../test/deployers/argocd/fleets';
 import { LspClient, uriOf } from '../test/support/lsp-client';
+import { KUBEFIT, median, scratchFolder, write } from './measuring';
 
-const KUBEFIT = resolve('dist/kubefit.js');
 const CLUSTERS = 200;
 const MOST_RATIO = 12;
-const scratch = mkdtempSync(join(tmpdir(), 'kubefit-bench-'));
-const median = (figures: number[]) => figures.toSorted((a, b) => a - b)[figures.length >> 1];
-
-function write(path: string, text: string) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-}
+const scratch = scratchFolder();
 
 /** Every Application has a file and a folder of its own. The first clusters get the most. */
 function fleetOf(count: number) {
   const folder = join(scratch, String(count));
-  write(join(folder, '.git/HEAD'), '');
-  write(join(folder, 'clusters.yaml'), documents(...times(CLUSTERS, (index) => clusterSecret(index, `uid-${index}`))));
+  write(folder, '.git/HEAD', '');
+  write(folder, 'clusters.yaml', documents(...times(CLUSTERS, (index) => clusterSecret(index, `uid-${index}`))));
   for (let index = 0; index < count; index++) {
     const destination = {
       server: serverOf(Math.floor(CLUSTERS * (index / count) ** 2)),
       namespace: `team-${index % 40}`,
     };
-    write(
-      join(folder, `apps/${index}.yaml`),
+    write(folder, `apps/${index}.yaml`,
       documents(application(`app-${index}`, { path: `services/${index}` }, { destination })),
     );
-    write(join(folder, `services/${index}/all.json`), typicalResources(4 + (index % 13), index * 20));
+    write(folder, `services/${index}/all.json`, typicalResources(4 + (index % 13), index * 20));
   }
   return folder;
 }
@@ -66,7 +58,8 @@ function compareFleets(few: string, many: string) {
     );
     const [small, large] = [0, 1].map((size) => median(rounds.map((round) => round[size])));
     console.log(
-      `${command}: ${small.toFixed(2)} s for 500 Applications, ${large.toFixed(2)} s for 5,000; ratio ${(large / small).toFixed(1)} (at most ${MOST_RATIO})`,
+      `${command}: ${small.toFixed(2)} s for 500 Applications, ${large.toFixed(2)} s for 5,000; ` +
+`ratio ${(large / small).toFixed(1)} (at most ${MOST_RATIO})`,
     );
     if (large / small > MOST_RATIO) process.exitCode = 1;
   }
@@ -98,7 +91,7 @@ async function keystrokes(folder: string) {
 }
 
 function watchMemory() {
-  write(join(scratch, 'peak.cjs'), "process.on('exit', () => console.error(process.resourceUsage().maxRSS));");
+  write(scratch, 'peak.cjs', "process.on('exit', () => console.error(process.resourceUsage().maxRSS));");
   for (const count of [50_000, 500_000]) {
     const file = join(scratch, `watch-${count}.json`);
     const version = (index: number) =>
@@ -110,16 +103,13 @@ function watchMemory() {
       appendFileSync(file, times(10_000, (index) => `${version(first + index)}\n`).join(''));
     const { seconds, stderr } = run(scratch, ['argocd', 'churn', file], ['--require', join(scratch, 'peak.cjs')]);
     console.log(
-      `argocd churn, ${count.toLocaleString('en')} versions of 100 objects: ${seconds.toFixed(1)} s, peak memory ${Math.round(Number(stderr) / 1000)} MB`,
+      `argocd churn, ${count.toLocaleString('en')} versions of 100 objects: ${seconds.toFixed(1)} s, ` +
+`peak memory ${Math.round(Number(stderr) / 1000)} MB`,
     );
   }
 }
 
-try {
-  const [few, many] = [fleetOf(500), fleetOf(5000)];
-  compareFleets(few, many);
-  await keystrokes(many);
-  watchMemory();
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
-}
+const [few, many] = [fleetOf(500), fleetOf(5000)];
+compareFleets(few, many);
+await keystrokes(many);
+watchMemory();

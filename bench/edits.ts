@@ -8,7 +8,8 @@ const insert = (line: number, character: number, text: string) => ({
 });
 const indentOf = (line: string) => line.search(/\S|$/);
 
-function withUndo(edit) {
+export function insertionAndUndo(line: number, character: number, text: string) {
+  const edit = insert(line, character, text);
   const { start } = edit.range;
   const added = edit.text.split('\n');
   const end =
@@ -41,17 +42,17 @@ export function editsOf(text: string, random: Random) {
   return {
     // Each is new text, so that no result is left over from an earlier edit.
     inText: on(descriptions, (line, indent) =>
-      withUndo(insert(line, indent + 'description: A'.length, String.fromCharCode(97 + random.below(26)))),
+      insertionAndUndo(line, indent + 'description: A'.length, String.fromCharCode(97 + random.below(26))),
     ),
-    inKey: on(keys, (line, indent) => withUndo(insert(line, indent + 1, 'x'))),
-    newLine: on(keys, (line, indent) => withUndo(insert(line, 0, `${' '.repeat(indent)}title: new\n`))),
-    pastedBlock: on(heads, (line) => withUndo(insert(line, 0, blockAt(line).text.replace(/\w+/, 'pasted')))),
+    inKey: on(keys, (line, indent) => insertionAndUndo(line, indent + 1, 'x')),
+    newLine: on(keys, (line, indent) => insertionAndUndo(line, 0, `${' '.repeat(indent)}title: new\n`)),
+    pastedBlock: on(heads, (line) => insertionAndUndo(line, 0, blockAt(line).text.replace(/\w+/, 'pasted'))),
     deletedBlock: on(heads, (line) => [
       { range: { start: at(line, 0), end: at(blockAt(line).end, 0) }, text: '' },
       insert(line, 0, blockAt(line).text),
     ]),
     brokenLine: on(keys, (line, indent) =>
-      withUndo(insert(line, 0, `${' '.repeat(indent)}${random.pick(['half', 'half: "open', 'half: ['])}\n`)),
+      insertionAndUndo(line, 0, `${' '.repeat(indent)}${random.pick(['half', 'half: "open', 'half: ['])}\n`),
     ),
   };
 }

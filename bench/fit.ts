@@ -1,4 +1,7 @@
-/** What a fit keeps of the corpus's oversize CRDs, beside simpler rules at the same size; how stable it is; and what it costs beside `check`. */
+/**
+ * What a fit keeps of the corpus's oversize CRDs, beside simpler rules at the same size; how stable it is; and what it
+ * costs beside `check`.
+ */
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { table } from '../server/src/cli/terminal';
@@ -14,7 +17,8 @@ const RUNS = 7;
 const NEW_FIELD = fromPlain({
   type: 'string',
   description:
-    'A field that was added later. It has a description of the usual length, which says what the field is for, what its values mean and what the default is.',
+    'A field that was added later. It has a description of the usual length, ' +
+'which says what the field is for, what its values mean and what the default is.',
 });
 
 const percent = (part: number, whole: number) => `${whole === 0 ? 100 : Math.floor((100 * part) / whole)}%`;
@@ -89,7 +93,8 @@ function speed(mode: string) {
   const runs = Array.from({ length: RUNS }, () => [time('check'), time('fix', '--fit')]);
   const [check, fix] = [0, 1].map((column) => runs.map((run) => run[column]).sort((a, b) => a - b)[RUNS >> 1]);
   console.log(
-    `prowjob-too-large.yaml, ${mode}: fix --fit ${Math.round(fix)} ms, check ${Math.round(check)} ms: ${(fix / check).toFixed(2)} times (goal: at most 3; medians of ${RUNS})`,
+    `prowjob-too-large.yaml, ${mode}: fix --fit ${Math.round(fix)} ms, check ${Math.round(check)} ms: ` +
+`${(fix / check).toFixed(2)} times (goal: at most 3; medians of ${RUNS})`,
   );
 }
 

@@ -69,7 +69,8 @@ try {
     'Keystroke to diagnostics (95th percentile)': quantile(keystrokes, 0.95),
   };
   console.log(
-    `${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n\n| | ms | Times faster than controller-gen |\n|---|---|---|`,
+    `${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n\n` +
+`| | ms | Times faster than controller-gen |\n|---|---|---|`,
   );
   for (const [name, time] of Object.entries(rows))
     console.log(`| ${name} | ${time.toFixed(1)} | ${(generator / time).toFixed(1)} |`);

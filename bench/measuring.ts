@@ -1,7 +1,8 @@
 /** What the benchmarks share. */
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 
 export const KUBEFIT = resolve('dist/kubefit.js');
 
@@ -29,15 +30,56 @@ export function memoryOf(processId: number, field: 'VmHWM' | 'VmRSS') {
 }
 
 /** The milliseconds of one whole run. A status that was not expected is a broken benchmark, not a fast one. */
-export function timeProcess(program: string, args: string[], statuses: number[], env = {}) {
+export function timeProcess(program: string, args: string[], statuses: number[], { env = {}, cwd = '.' } = {}) {
   const start = performance.now();
   const { status, stderr } = spawnSync(program, args, {
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
+    maxBuffer: Infinity,
+    cwd,
     env: { ...process.env, ...env },
   });
   if (!statuses.includes(status)) throw new Error(`${program} ${args.join(' ')} ended with ${status}: ${stderr}`);
   return { milliseconds: performance.now() - start, stderr };
+}
+
+const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+export const timeKubefit = (args: string[], statuses: number[], options = {}) =>
+  timeProcess(process.execPath, [KUBEFIT, ...args], statuses, options).milliseconds;
+
+/** In MB. */
+export function peakOfKubefit(args: string[], statuses: number[]) {
+  const { stderr } = timeProcess(process.execPath, ['--import', REPORT_MEMORY, KUBEFIT, ...args], statuses);
+  return Number(/peak (\d+)/.exec(stderr)[1]) / 1000;
+}
+
+/** The median of each. In turns, so that a machine whose speed drifts treats all alike. */
+export async function inTurns(rounds: number, measures: (() => number | Promise<number>)[]) {
+  const figures = measures.map(() => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [index, measure] of measures.entries()) figures[index].push(await measure());
+  return figures.map(median);
+}
+
+/** It goes when the benchmark ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'kubefit-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function write(folder: string, name: string, text: string) {
+  const path = join(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+  return path;
+}
+
+export function commitAll(cwd: string, remote: string) {
+  const author = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
+  for (const args of [['init'], ['remote', 'add', 'origin', remote], ['add', '.'], ['commit', '--no-gpg-sign', '-m', 'Base']])
+    timeProcess('git', [...author, ...args], [0], { cwd });
 }
 
 export function printTable(rows: string[][]) {
@@ -54,3 +96,15 @@ export function printTable(rows: string[][]) {
 export const rounded = (figure: number) =>
   figure >= 100 ? figure.toFixed(0) : figure.toPrecision(figure >= 10 ? 3 : 2);
 export const verdict = (isMet: boolean) => (isMet ? 'met' : 'MISSED');
+export const ms = (figure: number) => `${rounded(figure)} ms`;
+export const megabytes = (figure: number) => `${rounded(figure)} MB`;
+
+export function faster(name: string, own: number, other: number, goal: number) {
+  return [name, ms(own), ms(other), `${rounded(other / own)}× faster`, `≥ ${goal}`, verdict(other / own >= goal)];
+}
+
+export function atMost(name: string, own: number, other: number, goal: number, unit = ms) {
+  return [name, unit(own), unit(other), `${rounded(own / other)}×`, `≤ ${goal}`, verdict(own <= goal * other)];
+}
+
+export const printRatios = (rows: string[][]) => printTable([['MEASURE', 'KUBEFIT', 'AGAINST', 'RATIO', 'GOAL', ''], ...rows]);

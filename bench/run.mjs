@@ -1,19 +1,22 @@
-// Runs benchmarks by name: `npm run bench -- speed fit`. Each is a TypeScript file in this folder that prints its own figures.
+// Runs benchmarks by name: `npm run bench -- typing refusal`. Each is a file in this folder that prints its own figures.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { installDependencies, root } from '../scripts/project.mjs';
 
-const ALL = ['speed', 'scale', 'fit', 'go', 'argocd'];
-const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
+const USUAL = ['typing', 'opening', 'aliases', 'beside', 'command', 'refusal', 'repository', 'growth'];
+const ALL = [...USUAL, 'scale', 'fit', 'go', 'argocd'];
+const asked = process.argv.slice(2);
+const names = asked.length === 0 ? USUAL : asked.flatMap((name) => (name === 'all' ? ALL : [name]));
 const entryOf = (name) => join(root, 'bench', `${name}.ts`);
-const unknown = names.find((name) => !existsSync(entryOf(name)));
+const unknown = names.find((name) => !ALL.includes(name));
 if (unknown) {
-  console.error(`There is no benchmark "${unknown}". There are: ${ALL.join(', ')}.`);
+  console.error(`There is no benchmark "${unknown}". There are: ${ALL.join(', ')}; or all.`);
   process.exit(2);
 }
 
 installDependencies();
+(await import('../scripts/tools.mjs')).installTools();
 await import('../esbuild.mjs');
 const { build } = await import('esbuild');
 // One level below the root, like this folder, so that paths relative to a bundle still hold.

@@ -1,0 +1,62 @@
+/** Work that could grow faster than its input, at two sizes. */
+import { delimiter, dirname } from 'node:path';
+import { findProgram } from '../scripts/tools.mjs';
+import { REPO, applicationSet, documents, times, typicalResource } from '../test/deployers/argocd/fleets';
+import { crdOf } from '../test/support/manifests';
+import { atMost, commitAll, printRatios, scratchFolder, timeKubefit, write } from './measuring';
+
+const GOAL = 12;
+
+
+const env = { PATH: dirname(findProgram('kustomize').path) + delimiter + process.env.PATH };
+
+function recordedFits(folder: string, count: number) {
+  const description = 'A ferry of this route. It sails in any weather, and carries bicycles. '.repeat(3);
+  const fields = Object.fromEntries(times(20, (index) => [`field${index}`, { type: 'string', description }]));
+  const objects = times(count, (index) => {
+    const crd = crdOf(`ferries${index}`, fields);
+    write(folder, `crds/${index}.yaml`, documents(crd));
+    return { match: `CustomResourceDefinition/${crd.metadata.name}`, budget: 4000, fix: { fit: true } };
+  });
+  write(folder, '.kubefit.yaml', documents({ version: 1, objects }));
+}
+
+const service = (folder: string, index: number) =>
+  write(folder, `services/${index}/all.yaml`, documents(...times(4, (inner) => typicalResource(4 * index + inner))));
+
+function generatedApplications(folder: string, count: number) {
+  times(count, (index) => service(folder, index));
+  const generator = { git: { repoURL: REPO, revision: 'HEAD', directories: [{ path: 'services/*' }] } };
+  write(folder, 'set.yaml', documents(applicationSet([generator], 'app-{{path.basename}}', '{{path}}')));
+}
+
+function fluxTree(folder: string, count: number) {
+  const metadata = (name: string) => ({ name, namespace: 'flux-system' });
+  const kustomization = (name: string, path: string) => ({
+    apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
+    kind: 'Kustomization',
+    metadata: metadata(name),
+    spec: { interval: '10m', prune: true, path, sourceRef: { kind: 'GitRepository', name: 'flux-system' } },
+  });
+  write(folder, 'cluster/root.yaml', documents(kustomization('root', './apps')));
+  times(count, (index) => {
+    service(folder, index);
+    write(folder, `apps/${index}.yaml`, documents(kustomization(`app-${index}`, `./services/${index}`)));
+  });
+}
+
+function timeAt(count: number, make: (folder: string, count: number) => void, args: string[]) {
+  const cwd = scratchFolder();
+  make(cwd, count);
+  commitAll(cwd, REPO);
+  return timeKubefit(args, [0], { cwd, env });
+}
+
+const row = (name: string, count: number, make, args: string[]) =>
+  atMost(`${name}, against a tenth`, timeAt(count, make, args), timeAt(count / 10, make, args), GOAL);
+
+printRatios([
+  row('fix --write with 1,000 recorded fits', 1000, recordedFits, ['fix', '--write']),
+  row('check of an ApplicationSet over 1,000 folders', 1000, generatedApplications, ['check']),
+  row('check of a Flux tree of 200 Kustomizations', 200, fluxTree, ['check']),
+]);
