@@ -29,12 +29,17 @@ const CASES: [name: string, text: string, place: RegExp, typed: (letter: string)
 const sessions = [];
 for (const [name, text, place, typed] of CASES) {
   const random = new Random(1);
-  const places = text.split('\n').flatMap((line, index) => (place.test(line) ? [[index, place.exec(line)[0].length]] : []));
+  const places = text
+    .split('\n')
+    .flatMap((line, index) => (place.test(line) ? [[index, place.exec(line)[0].length]] : []));
   const pair = () => insertionAndUndo(...random.pick(places), typed(String.fromCharCode(97 + random.below(26))));
   const { client, type } = await opened(OWN, write(folder, name, text), text, { settling: 0 });
   sessions.push({ client, measure: async () => median(await type(random.some(PAIRS, PAIRS, pair).flat())) });
 }
-const [plain, aliases, plainJson, brokenJson, braces] = await inTurns(ROUNDS, sessions.map(({ measure }) => measure));
+const [plain, aliases, plainJson, brokenJson, braces] = await inTurns(
+  ROUNDS,
+  sessions.map(({ measure }) => measure),
+);
 for (const { client } of sessions) client.stop();
 
 printRatios([

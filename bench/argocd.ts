@@ -27,7 +27,9 @@ function fleetOf(count: number) {
       server: serverOf(Math.floor(CLUSTERS * (index / count) ** 2)),
       namespace: `team-${index % 40}`,
     };
-    write(folder, `apps/${index}.yaml`,
+    write(
+      folder,
+      `apps/${index}.yaml`,
       documents(application(`app-${index}`, { path: `services/${index}` }, { destination })),
     );
     write(folder, `services/${index}/all.json`, typicalResources(4 + (index % 13), index * 20));
@@ -59,7 +61,7 @@ function compareFleets(few: string, many: string) {
     const [small, large] = [0, 1].map((size) => median(rounds.map((round) => round[size])));
     console.log(
       `${command}: ${small.toFixed(2)} s for 500 Applications, ${large.toFixed(2)} s for 5,000; ` +
-`ratio ${(large / small).toFixed(1)} (at most ${MOST_RATIO})`,
+        `ratio ${(large / small).toFixed(1)} (at most ${MOST_RATIO})`,
     );
     if (large / small > MOST_RATIO) process.exitCode = 1;
   }
@@ -104,7 +106,7 @@ function watchMemory() {
     const { seconds, stderr } = run(scratch, ['argocd', 'churn', file], ['--require', join(scratch, 'peak.cjs')]);
     console.log(
       `argocd churn, ${count.toLocaleString('en')} versions of 100 objects: ${seconds.toFixed(1)} s, ` +
-`peak memory ${Math.round(Number(stderr) / 1000)} MB`,
+        `peak memory ${Math.round(Number(stderr) / 1000)} MB`,
     );
   }
 }

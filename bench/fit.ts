@@ -18,7 +18,7 @@ const NEW_FIELD = fromPlain({
   type: 'string',
   description:
     'A field that was added later. It has a description of the usual length, ' +
-'which says what the field is for, what its values mean and what the default is.',
+    'which says what the field is for, what its values mean and what the default is.',
 });
 
 const percent = (part: number, whole: number) => `${whole === 0 ? 100 : Math.floor((100 * part) / whole)}%`;
@@ -94,7 +94,7 @@ function speed(mode: string) {
   const [check, fix] = [0, 1].map((column) => runs.map((run) => run[column]).sort((a, b) => a - b)[RUNS >> 1]);
   console.log(
     `prowjob-too-large.yaml, ${mode}: fix --fit ${Math.round(fix)} ms, check ${Math.round(check)} ms: ` +
-`${(fix / check).toFixed(2)} times (goal: at most 3; medians of ${RUNS})`,
+      `${(fix / check).toFixed(2)} times (goal: at most 3; medians of ${RUNS})`,
   );
 }
 

@@ -70,7 +70,7 @@ try {
   };
   console.log(
     `${cpus().length} × ${cpus()[0].model}, Node ${process.version}\n\n` +
-`| | ms | Times faster than controller-gen |\n|---|---|---|`,
+      `| | ms | Times faster than controller-gen |\n|---|---|---|`,
   );
   for (const [name, time] of Object.entries(rows))
     console.log(`| ${name} | ${time.toFixed(1)} | ${(generator / time).toFixed(1)} |`);

@@ -7,7 +7,6 @@ import { atMost, commitAll, printRatios, scratchFolder, timeKubefit, write } fro
 
 const GOAL = 12;
 
-
 const env = { PATH: dirname(findProgram('kustomize').path) + delimiter + process.env.PATH };
 
 function recordedFits(folder: string, count: number) {

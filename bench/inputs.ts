@@ -32,11 +32,21 @@ function manyFiles(folder: string, scale: number) {
 
 /** Each writes into the folder, and gives the path to check. */
 export const SHAPES: Record<string, (folder: string, scale: number) => string> = {
-  '40 MB of documents': (folder, scale) => write(folder, 'documents.yaml', joined(scale, (index) => distinct(largestCrd, index))),
+  '40 MB of documents': (folder, scale) =>
+    write(
+      folder,
+      'documents.yaml',
+      joined(scale, (index) => distinct(largestCrd, index)),
+    ),
   'One 40 MB object': (folder, scale) => write(folder, 'object.yaml', oneLargeObject(scale)),
   '2,000 files': manyFiles,
-  '50,000 keys': (folder, scale) => write(folder, 'keys.yaml', HEAD + joined(5000 * scale, (index) => `  k${index}: v${index}\n`)),
+  '50,000 keys': (folder, scale) =>
+    write(folder, 'keys.yaml', HEAD + joined(5000 * scale, (index) => `  k${index}: v${index}\n`)),
   'A 3 MB scalar': (folder, scale) => write(folder, 'scalar.yaml', `${HEAD}  a: "${'a\\n '.repeat(75_000 * scale)}"\n`),
   '20,000 documents': (folder, scale) =>
-    write(folder, 'many.yaml', joined(2000 * scale, (index) => `${configMap(`c${index}`, 10)}---\n`)),
+    write(
+      folder,
+      'many.yaml',
+      joined(2000 * scale, (index) => `${configMap(`c${index}`, 10)}---\n`),
+    ),
 };

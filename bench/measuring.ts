@@ -43,7 +43,8 @@ export function timeProcess(program: string, args: string[], statuses: number[],
   return { milliseconds: performance.now() - start, stderr };
 }
 
-const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+const REPORT_MEMORY =
+  'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
 export const timeKubefit = (args: string[], statuses: number[], options = {}) =>
   timeProcess(process.execPath, [KUBEFIT, ...args], statuses, options).milliseconds;
@@ -78,7 +79,12 @@ export function write(folder: string, name: string, text: string) {
 
 export function commitAll(cwd: string, remote: string) {
   const author = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
-  for (const args of [['init'], ['remote', 'add', 'origin', remote], ['add', '.'], ['commit', '--no-gpg-sign', '-m', 'Base']])
+  for (const args of [
+    ['init'],
+    ['remote', 'add', 'origin', remote],
+    ['add', '.'],
+    ['commit', '--no-gpg-sign', '-m', 'Base'],
+  ])
     timeProcess('git', [...author, ...args], [0], { cwd });
 }
 
@@ -107,4 +113,5 @@ export function atMost(name: string, own: number, other: number, goal: number, u
   return [name, unit(own), unit(other), `${rounded(own / other)}×`, `≤ ${goal}`, verdict(own <= goal * other)];
 }
 
-export const printRatios = (rows: string[][]) => printTable([['MEASURE', 'KUBEFIT', 'AGAINST', 'RATIO', 'GOAL', ''], ...rows]);
+export const printRatios = (rows: string[][]) =>
+  printTable([['MEASURE', 'KUBEFIT', 'AGAINST', 'RATIO', 'GOAL', ''], ...rows]);

@@ -3,10 +3,21 @@ import { delimiter, dirname, join } from 'node:path';
 import { findProgram } from '../scripts/tools.mjs';
 import { REPO, documents, times, typicalResource } from '../test/deployers/argocd/fleets';
 import { LspClient, uriOf } from '../test/support/lsp-client';
-import { KUBEFIT, atMost, commitAll, elapsed, inTurns, median, printRatios, scratchFolder, timeKubefit, timeProcess, write } from './measuring';
+import {
+  KUBEFIT,
+  atMost,
+  commitAll,
+  elapsed,
+  inTurns,
+  median,
+  printRatios,
+  scratchFolder,
+  timeKubefit,
+  timeProcess,
+  write,
+} from './measuring';
 
 const [KUSTOMIZATIONS, OBJECTS_IN_EACH, ROUNDS] = [100, 8, 3];
-
 
 const kustomize = findProgram('kustomize').path;
 const env = { PATH: dirname(kustomize) + delimiter + process.env.PATH };

@@ -7,7 +7,12 @@ import { LspClient, uriOf } from '../test/support/lsp-client';
 import { KUBEFIT, elapsed } from './measuring';
 
 const PEER_VERSION = '1.25.0';
-const PEER_SETTINGS = { validate: true, schemaStore: { enable: false }, kubernetesCRDStore: { enable: false }, schemas: {} };
+const PEER_SETTINGS = {
+  validate: true,
+  schemaStore: { enable: false },
+  kubernetesCRDStore: { enable: false },
+  schemas: {},
+};
 const DIAGNOSTICS = 'textDocument/publishDiagnostics';
 /** The peer asks for its settings after it has started. Both get this long. */
 const SETTLING_MS = 1000;
@@ -22,7 +27,12 @@ export function peerServer() {
   return { args: [entry, '--stdio'], awaited: [DIAGNOSTICS] };
 }
 
-export async function opened({ args, awaited }, file: string, text: string, { settling = SETTLING_MS, folders = [] } = {}) {
+export async function opened(
+  { args, awaited },
+  file: string,
+  text: string,
+  { settling = SETTLING_MS, folders = [] } = {},
+) {
   const capabilities = {
     workspace: { configuration: true },
     textDocument: { publishDiagnostics: { relatedInformation: true } },
@@ -44,7 +54,9 @@ export async function opened({ args, awaited }, file: string, text: string, { se
   const type = async (edits: object[]) => {
     const times: number[] = [];
     for (const edit of edits)
-      times.push(await send('textDocument/didChange', { textDocument: { uri, version: ++version }, contentChanges: [edit] }));
+      times.push(
+        await send('textDocument/didChange', { textDocument: { uri, version: ++version }, contentChanges: [edit] }),
+      );
     return times;
   };
   return { client, uri, opening, type };

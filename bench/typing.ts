@@ -22,7 +22,14 @@ async function typing(server) {
   const mixed = await session.type(some(MIXED_ROUNDS, () => Object.values(sorts).flatMap((sort) => sort())));
   const warm = await session.type(some(KEYSTROKE_PAIRS, sorts.inText));
   const peak = () => memoryOf(session.client.server.pid, 'VmHWM');
-  return { ...session, first: median(first), p95: quantile(mixed, 0.95), warm: median(warm), peak: peak(), peakNow: peak };
+  return {
+    ...session,
+    first: median(first),
+    p95: quantile(mixed, 0.95),
+    warm: median(warm),
+    peak: peak(),
+    peakNow: peak,
+  };
 }
 
 /** Each request follows a keystroke, as in an editor, so that nothing is answered from an earlier one. */

@@ -58,7 +58,27 @@ function expectSameReading(edited: YamlFile, fresh: YamlFile, story: () => strin
 }
 
 const LINKS = ['*a', '*b-1', '&a ', '&b-1 ', '<<: *a', '<<: [*c_2, *a]', '*range', '&range ', '*sensor', '<<: *engine'];
-const JSON_NOISE = ['"', ',', ',', 'tru', 'e', '"k": 1,', '\\/', '\\ud83e', '1.0', '-0', '1e400', '}', ']', '{}', '[', '\n', '#', '\t', '\x85'];
+const JSON_NOISE = [
+  '"',
+  ',',
+  ',',
+  'tru',
+  'e',
+  '"k": 1,',
+  '\\/',
+  '\\ud83e',
+  '1.0',
+  '-0',
+  '1e400',
+  '}',
+  ']',
+  '{}',
+  '[',
+  '\n',
+  '#',
+  '\t',
+  '\x85',
+];
 
 /** Where a value or an entry starts, which is where an alias or an anchor does not just break the text. */
 function tokenStart(text: string, from: number) {
@@ -164,7 +184,11 @@ describe('after any edit, the reading equals a fresh one', () => {
     const json = JSON.stringify({ a: [1, { b: 'text' }], c: { d: { e: 1, f: 2 }, g: [true] }, h: 'i' }, undefined, 2);
     const faults = [json.replace('"a"', 'a'), json.replace('"f": 2', '"f": 2,'), json.replace('"i"', '&a i # c')];
     for (let run = 0; run < 40 * FUZZ_SCALE; run++)
-      exercise(random, random.pick(['', '', '\n']) + random.pick(faults) + random.pick(['', '\n', '\n---\nk: [v]\n']), 30);
+      exercise(
+        random,
+        random.pick(['', '', '\n']) + random.pick(faults) + random.pick(['', '\n', '\n---\nk: [v]\n']),
+        30,
+      );
   });
 
   it('in JSON', () => {
@@ -174,7 +198,8 @@ describe('after any edit, the reading equals a fresh one', () => {
       undefined,
       1,
     );
-    for (let run = 0; run < 40 * FUZZ_SCALE; run++) exercise(random, random.some(1, random.pick([1, 1, 3]), () => object).join('\n') + random.pick(['', '\n']), 30);
+    for (let run = 0; run < 40 * FUZZ_SCALE; run++)
+      exercise(random, random.some(1, random.pick([1, 1, 3]), () => object).join('\n') + random.pick(['', '\n']), 30);
   });
 });
 
@@ -203,7 +228,9 @@ describe('a keystroke reads only a few nodes', () => {
 
   it('in JSON that is YAML for a moment, then broken, then mended', () => {
     const at = '"item-250"';
-    expect(keepsNodes(json, [at, ', "a": tru'], ['"a": tru', 'e'], [at, '"'], [at, '', 1], ['"last": ', '1', 4])).toBe(true);
+    expect(keepsNodes(json, [at, ', "a": tru'], ['"a": tru', 'e'], [at, '"'], [at, '', 1], ['"last": ', '1', 4])).toBe(
+      true,
+    );
   });
 
   it.each([

@@ -20,7 +20,11 @@ export const BROKEN_MANIFESTS: Record<string, [text: string, line: number, words
   'no name': [configMap('metadata: {labels: {a: b}}\ndata: {a: b}'), 3, 'no name'],
   'a nameless custom resource among objects': [`${named('')}---\n${FERRY}spec: {}\n`, 7, 'no metadata'],
   'apiversion in lower case': ['apiversion: v1\nkind: ConfigMap\nmetadata: {name: map}\n', 1, 'no apiVersion. Check'],
-  'both keys with capitals': ['ApiVersion: v1\nKind: ConfigMap\nmetadata: {name: map}\n', 1, 'no apiVersion and no kind'],
+  'both keys with capitals': [
+    'ApiVersion: v1\nKind: ConfigMap\nmetadata: {name: map}\n',
+    1,
+    'no apiVersion and no kind',
+  ],
   'an indented first line': [` ${named('')}`, 1, 'no kind'],
   'a number for a name': [configMap('metadata:\n  name: 123'), 4, 'name must be a string'],
   'a boolean for a namespace': [named('  namespace: no'), 5, 'namespace must be a string'],
@@ -76,11 +80,13 @@ export const TEMPLATES: Record<string, [text: string, words: string]> = {
 export const OTHER_FILES: Record<string, string> = {
   'values with a kind': 'kind: DaemonSet\nmetadata: {labels: {}}\nimage: a\n',
   'values that hold objects': `replicas: 1\nextraObjects:\n  - ${OBJECT}\n`,
-  'templated values that hold objects': 'host: {{ host }}\nextra:\n  - apiVersion: v1\n    kind: Secret\n    metadata: {}\n',
+  'templated values that hold objects':
+    'host: {{ host }}\nextra:\n  - apiVersion: v1\n    kind: Secret\n    metadata: {}\n',
   'a playbook': `- hosts: all\n  tasks:\n    - k8s:\n        definition: ${OBJECT}\n`,
   'Chart.yaml': 'apiVersion: v2\nname: ferries\nversion: 1.0.0\n',
   'an OpenAPI schema': '{"properties": {"apiVersion": {"type": "string"}, "kind": {}, "metadata": {}},}\n}',
-  'a resource template with comments': '{\n// why\n"resources": [{"apiVersion": "2020-01-01", "kind": "a", "metadata": {}}]}',
+  'a resource template with comments':
+    '{\n// why\n"resources": [{"apiVersion": "2020-01-01", "kind": "a", "metadata": {}}]}',
   'a pipeline': 'kind: pipeline\nname: default\nsteps: []\n',
   'a kubeconfig': 'apiVersion: v1\nkind: Config\nclusters: []\n',
   'a templated kubeconfig': 'apiVersion: v1\nkind: Config\ncurrent-context: {{ name }}\n',

@@ -153,7 +153,16 @@ describeWith(['cluster'], 'reading agrees with kubectl', () => {
   });
 
   it('on files whose lines end in a bare CR', () => {
-    const openings = ['', '---\n', '# c\n---\n', '--- # c\n', '---#\n', '%YAML 1.1\n---\n', '\n--- \n', '# c\n---\n---\n'];
+    const openings = [
+      '',
+      '---\n',
+      '# c\n---\n',
+      '--- # c\n',
+      '---#\n',
+      '%YAML 1.1\n---\n',
+      '\n--- \n',
+      '# c\n---\n---\n',
+    ];
     const endings = ['', `---\n${head('second')}`];
     compare(
       openings.flatMap((opening) =>

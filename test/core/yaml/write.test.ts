@@ -28,7 +28,10 @@ describe.each(['\r', '\r\n'])('a file whose lines end in %j', (lineBreak) => {
     const random = new Random(FUZZ_SEED);
     const json = JSON.stringify({ a: { b: [1, { c: 'd' }], e: { f: 1, g: 2 } }, h: 'i' }, undefined, 2);
     for (let run = 0; run < 8 * FUZZ_SCALE; run++) {
-      for (const [text, share] of [[EXAMPLE, 0.002], [json, 0.2]] as const) {
+      for (const [text, share] of [
+        [EXAMPLE, 0.002],
+        [json, 0.2],
+      ] as const) {
         const root = scattered(random, readValues(text)[0], share);
         expect(rewritten(saved(text), root)).toBe(saved(rewritten(text, root)));
       }
@@ -72,13 +75,18 @@ describe('copies that are still equal after a change', () => {
 
   it('are left as they are where the author wrote them out', () => {
     const text = `a: &a {count: 1}\nb: *a\nc: ${long}\nd: ${long}\n`;
-    expect(rewritten(text, setIn(readValues(text)[0], ['b', 'count'], fromPlain(2)))).toContain(`c: ${long}\nd: ${long}\n`);
+    expect(rewritten(text, setIn(readValues(text)[0], ['b', 'count'], fromPlain(2)))).toContain(
+      `c: ${long}\nd: ${long}\n`,
+    );
   });
 
   it('read back as meant, however the changes are scattered', () => {
     const random = new Random(FUZZ_SEED);
     const merging = EXAMPLE.replace(/^( *)(fuelFlow|generator): (\*\w+)/gm, '$1$2:\n$1  <<: $3');
-    const flow = EXAMPLE.replace('docking: *range', 'docking: [*range]').replace('moored: *range', 'moored: {<<: *range}');
+    const flow = EXAMPLE.replace('docking: *range', 'docking: [*range]').replace(
+      'moored: *range',
+      'moored: {<<: *range}',
+    );
     for (let run = 0; run < 45 * FUZZ_SCALE; run++) {
       const text = random.pick([EXAMPLE, merging, flow]);
       const root = scattered(random, readValues(text)[0], random.pick([0.001, 0.01, 0.05]));

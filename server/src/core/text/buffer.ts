@@ -121,9 +121,12 @@ export class TextBuffer {
   lineStart(line: number): number {
     if (line <= 0) return 0;
     const { firstLines } = this;
-    while (firstLines.length <= this.chunks.length && this.firstLineOf(firstLines.length - 1) < line) this.firstLineOf(firstLines.length);
+    while (firstLines.length <= this.chunks.length && this.firstLineOf(firstLines.length - 1) < line)
+      this.firstLineOf(firstLines.length);
     const placed = this.placed[lastIndexIn(firstLines, (first) => first < line)];
-    return placed ? placed.offset + (placed.chunk.lineEnds[line - this.firstLineOf(placed.index) - 1] ?? 0) : this.length;
+    return placed
+      ? placed.offset + (placed.chunk.lineEnds[line - this.firstLineOf(placed.index) - 1] ?? 0)
+      : this.length;
   }
 
   rangeOf(span: Span): Range {

@@ -73,8 +73,7 @@ function mappingOf(entries: readonly SyntaxEntry[]): Mapping {
   const pairs: [string, Value][] = [];
   for (const { key = '', merges, node } of entries) {
     if (!merges) pairs.push([key, node.value]);
-    else
-      for (const source of mergeSources(node.value)) for (const pair of getEntries(source)) pairs.push(pair);
+    else for (const source of mergeSources(node.value)) for (const pair of getEntries(source)) pairs.push(pair);
   }
   return mapping(pairs);
 }
@@ -101,7 +100,11 @@ export function plainVisitsOfEntry({ key, merges, node }: SyntaxEntry): number |
   return visits === undefined || key === undefined ? visits : visits + 1;
 }
 
-export function collectionNode(frame: Omit<Frame, 'start'>, entries: readonly SyntaxEntry[], length: number): SyntaxNode {
+export function collectionNode(
+  frame: Omit<Frame, 'start'>,
+  entries: readonly SyntaxEntry[],
+  length: number,
+): SyntaxNode {
   const isSequence = frame.style === 'block-sequence' || frame.style === 'flow-sequence';
   const value = isSequence ? sequence(entries.map((entry) => entry.node.value)) : mappingOf(entries);
   return { style: frame.style, value, length, entries, indent: frame.indent, plainVisits: plainVisitsIn(entries) };

@@ -30,8 +30,7 @@ export class EarlierBlocks {
   reuse(scanner: Scanner): SyntaxNode | undefined {
     const { pos, text } = scanner;
     const block = this.byOpening.get(text.slice(pos, pos + OPENING_LENGTH));
-    if (!block || block.node.indent !== scanner.column || block.depth < scanner.depth)
-      return undefined;
+    if (!block || block.node.indent !== scanner.column || block.depth < scanner.depth) return undefined;
     const end = pos + block.text.length;
     if (!isClosedAt(scanner, end, block.node.indent) || text.slice(pos, end) !== block.text) return undefined;
     if (!scanner.anchors.countRun(block.visits)) return undefined;

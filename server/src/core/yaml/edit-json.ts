@@ -8,8 +8,15 @@ import { reread, type DocumentText } from './reread';
 import { Refusal } from './syntax';
 
 /** `text` runs to the end of the file. Undefined where only a whole reading will do. */
-export function editWhatWasJson(old: YamlDocument, last: Outdated, edit: Change, text: DocumentText): YamlDocument | undefined {
-  const lastJson = last.tree.isJson ? last : old.lastJson && { ...old.lastJson, change: combine(old.lastJson.change, edit) };
+export function editWhatWasJson(
+  old: YamlDocument,
+  last: Outdated,
+  edit: Change,
+  text: DocumentText,
+): YamlDocument | undefined {
+  const lastJson = last.tree.isJson
+    ? last
+    : old.lastJson && { ...old.lastJson, change: combine(old.lastJson.change, edit) };
   const json = lastJson && reread(lastJson.tree, lastJson.change, text);
   if (!json) return undefined;
   if (!(json instanceof Refusal)) return documentOf({ start: 0, end: json.root.length }, json);

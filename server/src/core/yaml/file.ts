@@ -23,7 +23,11 @@ function readPiece(text: string, { start, end, result }: Piece, options: Scanner
 function documentOfPiece(piece: Piece, result: Tree | Refusal, lastGood?: Outdated): YamlDocument {
   if (result instanceof FileRefusal) throw result;
   const { jsonFault } = piece;
-  return documentOf(piece, jsonFault === undefined || result instanceof Refusal ? result : { ...result, jsonFault }, lastGood);
+  return documentOf(
+    piece,
+    jsonFault === undefined || result instanceof Refusal ? result : { ...result, jsonFault },
+    lastGood,
+  );
 }
 
 function refusedWhole(error: unknown, { length }: TextBuffer): YamlDocument[] {
@@ -109,17 +113,26 @@ export class YamlFile {
     const old = this.documents[index];
     if (!old?.tree || !this.staysWithin(old, edit, text)) return undefined;
     const { start } = old;
-    const change: Change = { start: edit.start - start, oldEnd: edit.end - start, newEnd: edit.start + edit.text.length - start };
+    const change: Change = {
+      start: edit.start - start,
+      oldEnd: edit.end - start,
+      newEnd: edit.start + edit.text.length - start,
+    };
     const last = { tree: old.tree, change: combine(old.change, change) };
     const span = { start, end: old.end + text.length - this.text.length };
     const part = partOf(text, start, span.end);
     if (!this.isTriedAsJson(index)) {
       const options = { earlierBlocks: new EarlierBlocks() };
       const result = old.tree.isJson ? undefined : reread(last.tree, last.change, part, options);
-      return documentOf(span, result ?? readPiece(text.slice(start, span.end), { start: 0, end: part.length }, options), last);
+      return documentOf(
+        span,
+        result ?? readPiece(text.slice(start, span.end), { start: 0, end: part.length }, options),
+        last,
+      );
     }
     if (!old.tree.isJson && !old.lastJson) return index === 0 ? editWhatWasYaml(last, start, part) : undefined;
-    if (start === 0 && this.documents.length === 1) return editWhatWasJson(old, last, change, partOf(text, 0, text.length));
+    if (start === 0 && this.documents.length === 1)
+      return editWhatWasJson(old, last, change, partOf(text, 0, text.length));
     const json = old.refusal ? undefined : reread(last.tree, last.change, part);
     return json && !(json instanceof Refusal) ? documentOf(span, json) : undefined;
   }

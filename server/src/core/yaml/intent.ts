@@ -118,5 +118,7 @@ export function looksLikeManifest(document: string): boolean {
 
 /** A quick look, which spares reading most other files. */
 export function mayHoldManifest(text: string): boolean {
-  return text.includes('apiVersion') || (text.includes('metadata') && /\bkind\b/i.test(text)) || text.includes('k\0i\0n\0d');
+  return (
+    text.includes('apiVersion') || (text.includes('metadata') && /\bkind\b/i.test(text)) || text.includes('k\0i\0n\0d')
+  );
 }

@@ -69,7 +69,8 @@ function readLiteral(scanner: Scanner): Value {
   scanner.lastEnd = scanner.pos += text.length;
   if (scanner.isSkimming) return NULL;
   const value = WORDS[text] ?? numberOf(text) ?? scanner.refuse('This number is too large for kubectl.', start);
-  scanner.differsFromYaml ||= value.kind === 'number' && !SHORT_INTEGER.test(text) && toValue(resolvePlain(text)) !== value;
+  scanner.differsFromYaml ||=
+    value.kind === 'number' && !SHORT_INTEGER.test(text) && toValue(resolvePlain(text)) !== value;
   return value;
 }
 
@@ -115,7 +116,8 @@ export const JSON_GRAMMAR: Grammar = {
     const key = { name: scanner.isSkimming ? name : keyValue(name).value, merges: false };
     const keyEnd = scanner.pos;
     if (skipJsonSpace(scanner) !== COLON) scanner.refuse('A colon is missing after this JSON key.', start);
-    scanner.differsFromYaml ||= scanner.pos - start > SHORT_KEY || scanner.pos > keyEnd + 1 || scanner.at(keyEnd) < SPACE;
+    scanner.differsFromYaml ||=
+      scanner.pos - start > SHORT_KEY || scanner.pos > keyEnd + 1 || scanner.at(keyEnd) < SPACE;
     scanner.consume();
     return entryOf(scanner, frame, { start, keyEnd, end: scanner.pos, key }, readJsonNode(scanner));
   },

@@ -68,14 +68,16 @@ class ManifestBuilder {
   add(document: YamlDocument): void {
     const { tree, refusal } = document;
     if (refusal) this.addRefusal(document, refusal);
-    const isCutShort = tree && !refusal && this.addIgnored(document.start + tree.rootStart + tree.root.length, document.end);
+    const isCutShort =
+      tree && !refusal && this.addIgnored(document.start + tree.rootStart + tree.root.length, document.end);
     if (!tree || isCutShort || tree.root.value.kind === 'string')
       this.isKubernetes ||= looksLikeManifest(this.file.text.slice(document.start, document.end));
     if (!tree || tree.root.value.kind === 'null') return;
     const { value } = tree.root;
     if (hasType(value) && !isForCluster(value) && !this.lacksName(value)) return;
     this.isKubernetes ||= hasType(value) || lacksItsType(value);
-    if (this.objects.length + getItems(value, 'items').length > MAX_DOCUMENTS) this.addProblem(document.start, new FileRefusal(MAX_DOCUMENTS, 'objects').message);
+    if (this.objects.length + getItems(value, 'items').length > MAX_DOCUMENTS)
+      this.addProblem(document.start, new FileRefusal(MAX_DOCUMENTS, 'objects').message);
     else if (hasType(value) && isList(value))
       getItems(value, 'items').forEach((item, index) =>
         this.addObject(document, tree, withTypeOfList(item, value), ['items', index]),

@@ -27,8 +27,12 @@ function relinkCollection(scanner: Scanner, node: SyntaxNode, start: number): Sy
   const entries = relinkEntries(scanner, node.entries, start);
   scanner.depth -= nesting;
   if (entries === node.entries) return node;
-  if (entries.every((entry, index) => entry.node.value === node.entries[index]?.node.value)) return { ...node, entries };
-  return { ...node, ...collectionNode({ style: node.style as CollectionStyle, indent: node.indent }, entries, node.length) };
+  if (entries.every((entry, index) => entry.node.value === node.entries[index]?.node.value))
+    return { ...node, entries };
+  return {
+    ...node,
+    ...collectionNode({ style: node.style as CollectionStyle, indent: node.indent }, entries, node.length),
+  };
 }
 
 function relinkNode(scanner: Scanner, node: SyntaxNode, start: number): SyntaxNode {
@@ -43,7 +47,11 @@ function relinkNode(scanner: Scanner, node: SyntaxNode, start: number): SyntaxNo
 }
 
 /** `start` is that of their collection, in the scanner's offsets. Gives the same array where nothing changes. */
-export function relinkEntries(scanner: Scanner, entries: readonly SyntaxEntry[], start: number): readonly SyntaxEntry[] {
+export function relinkEntries(
+  scanner: Scanner,
+  entries: readonly SyntaxEntry[],
+  start: number,
+): readonly SyntaxEntry[] {
   let changed: SyntaxEntry[] | undefined;
   entries.forEach((entry, index) => {
     const visits = plainVisitsOfEntry(entry);

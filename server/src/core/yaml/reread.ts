@@ -74,7 +74,8 @@ class Rereading {
     const root = this.read(top);
     if (this.resumedAt === undefined && !isBlock(root)) {
       // What follows a closing bracket may be another document, so that must be the one that closed it before.
-      if (root.length !== tree.root.length + growth || this.change.oldEnd >= top.start + tree.root.length) return undefined;
+      if (root.length !== tree.root.length + growth || this.change.oldEnd >= top.start + tree.root.length)
+        return undefined;
       this.resumedAt = scanner.pos;
     }
     if (this.resumedAt === undefined) finishDocument(scanner, tree.rootStart - scanner.base);
@@ -151,7 +152,12 @@ function windowOf(text: DocumentText, start: number, end: number): string {
 }
 
 /** Undefined where only a whole reading will do. A refusal's offset is from the start of the document. */
-export function reread(tree: Tree, change: Change, text: DocumentText, options?: ScannerOptions): Tree | Refusal | undefined {
+export function reread(
+  tree: Tree,
+  change: Change,
+  text: DocumentText,
+  options?: ScannerOptions,
+): Tree | Refusal | undefined {
   const top = tree.isEntangled ? undefined : levelAt(tree.root, tree.rootStart, change);
   if (!top) return undefined;
   const { node, start, entry } = deepest(top);

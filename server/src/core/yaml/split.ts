@@ -14,7 +14,8 @@ export interface Piece extends Span {
 }
 
 const TEXT_AFTER_DASHES = 'kubectl takes only a comment after "---". Start the document on the next line.';
-const CR_AFTER_DASHES = 'kubectl needs a line feed after "---", and this line ends in a bare CR. Save the file with LF or CRLF.';
+const CR_AFTER_DASHES =
+  'kubectl needs a line feed after "---", and this line ends in a bare CR. Save the file with LF or CRLF.';
 
 function nextSeparator(text: string, lineStart: number): number {
   if (text.startsWith('---', lineStart)) return lineStart;
@@ -34,7 +35,12 @@ function splitYaml(text: string, from: number): Piece[] {
     const staysInDocument: boolean = at === start && !holdsSeparator;
     if (at > start) pieces.push({ start, end: at });
     const isRefused = /^\s*[^\s#]/.test(rest);
-    if (isRefused) pieces.push({ start: at, end: next, result: new Refusal(0, /^\s*\r\s*\S/.test(rest) ? CR_AFTER_DASHES : TEXT_AFTER_DASHES) });
+    if (isRefused)
+      pieces.push({
+        start: at,
+        end: next,
+        result: new Refusal(0, /^\s*\r\s*\S/.test(rest) ? CR_AFTER_DASHES : TEXT_AFTER_DASHES),
+      });
     start = staysInDocument && !isRefused && /^#|[\r\x85\u2028\u2029]\s*\S/.test(rest) ? at : next;
     holdsSeparator = staysInDocument;
     at = nextSeparator(text, next);
@@ -46,7 +52,15 @@ function readJsonTree(scanner: Scanner): Tree {
   const nodesBefore = scanner.nodeCount;
   const root = readJsonNode(scanner);
   const { differsFromYaml, nodeCount } = scanner;
-  return { root, rootStart: 0, isJson: true, differsFromYaml, hasAliases: false, silencers: [], nodesRead: nodeCount - nodesBefore };
+  return {
+    root,
+    rootStart: 0,
+    isJson: true,
+    differsFromYaml,
+    hasAliases: false,
+    silencers: [],
+    nodesRead: nodeCount - nodesBefore,
+  };
 }
 
 function splitJson(text: string, options?: ScannerOptions): Piece[] {
@@ -62,7 +76,8 @@ function splitJson(text: string, options?: ScannerOptions): Piece[] {
     if (result instanceof FileRefusal) throw result;
     if (!(result instanceof Refusal)) pieces.push({ start, end: scanner.pos, result });
     // Once two values have been read as JSON, kubectl no longer falls back on YAML.
-    else if (pieces.length > 1) return [...pieces, { start, end: text.length, result: new Refusal(result.offset - start, result.message) }];
+    else if (pieces.length > 1)
+      return [...pieces, { start, end: text.length, result: new Refusal(result.offset - start, result.message) }];
     else {
       const from = end + (/^[^\S\n]*\n?/.exec(text.slice(end))?.[0].length ?? 0);
       return [...pieces, ...splitYaml(text, from)].map((piece, index) =>

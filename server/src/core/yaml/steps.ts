@@ -26,7 +26,10 @@ export function* readInSteps(
     end = text.indexOf('\n', end + step) + 1 || text.length;
     const soFar = { length: end, slice: (from: number, to: number): string => text.slice(from, to) };
     const result: Tree | Refusal | undefined = tree
-      ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, { nodeAllowance: nodeAllowance - nodesRead, earlierBlocks })
+      ? reread(tree, { start: done, oldEnd: done, newEnd: end }, soFar, {
+          nodeAllowance: nodeAllowance - nodesRead,
+          earlierBlocks,
+        })
       : attempt(() => readYamlTree(text.slice(0, end), { nodeAllowance, earlierBlocks }));
     if (!result) return attempt(() => readYamlTree(text, { nodeAllowance, earlierBlocks }));
     if (result instanceof Refusal) {

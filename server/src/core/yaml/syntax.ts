@@ -69,7 +69,13 @@ export interface Alias {
 export const NO_ENTRIES: readonly SyntaxEntry[] = [];
 
 /** Stands for any node that was only counted. As text, it may also be a key. */
-export const SKIMMED: SyntaxNode = { style: 'plain', value: stringValue(''), length: 0, entries: NO_ENTRIES, indent: -1 };
+export const SKIMMED: SyntaxNode = {
+  style: 'plain',
+  value: stringValue(''),
+  length: 0,
+  entries: NO_ENTRIES,
+  indent: -1,
+};
 
 /** Text that kubectl does not take. The message never quotes that text, which may be a secret. */
 export class Refusal extends Error {

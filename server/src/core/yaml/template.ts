@@ -68,11 +68,23 @@ function linesUpTo(text: TextBuffer, document: Span, offset: number, linesBefore
 }
 
 /** Whether the document reads past `end`, with each tag replaced by what it may give. */
-function readsWith(text: TextBuffer, document: Span, end: number, tags: Span[], output: (tag: Span) => string): boolean {
-  const edits = tags.map((tag) => ({ start: tag.start - document.start, end: tag.end - document.start, text: output(tag) }));
+function readsWith(
+  text: TextBuffer,
+  document: Span,
+  end: number,
+  tags: Span[],
+  output: (tag: Span) => string,
+): boolean {
+  const edits = tags.map((tag) => ({
+    start: tag.start - document.start,
+    end: tag.end - document.start,
+    text: output(tag),
+  }));
   const rendered = applyEdits(text.slice(document.start, document.end), edits);
   const unchangedFrom = rendered.length - (document.end - Math.max(end, ...tags.map((tag) => tag.end)));
-  return YamlFile.read(rendered).documents.every(({ start, refusal }) => !refusal || start + refusal.offset >= unchangedFrom);
+  return YamlFile.read(rendered).documents.every(
+    ({ start, refusal }) => !refusal || start + refusal.offset >= unchangedFrom,
+  );
 }
 
 /**
@@ -98,9 +110,12 @@ export function tagThatBreaks(text: TextBuffer, document: Span, failure: number)
 /** The tag that stands for the value at `offset`, in text that parses. ytt's are comments, and may stand anywhere. */
 export function tagThatSupplies(text: TextBuffer, document: Span, offset: number): TemplateTag | undefined {
   const annotation = text.slice(document.start, document.end).search(YTT_ANNOTATION);
-  if (annotation >= 0) return { start: document.start + annotation, end: document.start + annotation + 2, language: 'ytt' };
+  if (annotation >= 0)
+    return { start: document.start + annotation, end: document.start + annotation + 2, language: 'ytt' };
   const line = linesUpTo(text, document, offset, 0);
-  return tagsIn(text, line, document).find(({ start }) => start >= offset && /^(?:[^:]*:)?\s*$/.test(text.slice(offset, start)));
+  return tagsIn(text, line, document).find(
+    ({ start }) => start >= offset && /^(?:[^:]*:)?\s*$/.test(text.slice(offset, start)),
+  );
 }
 
 const PIPE = 'To measure what it renders, pipe that to `kubefit check -`.';

@@ -23,7 +23,8 @@ export function readWordPair(scanner: Scanner, frame: Frame): SyntaxEntry | unde
   scanner.lineStart = scanner.lastEnd + 1;
   scanner.pos = scanner.lineStart + nextColumn;
   scanner.keyAllowed = true;
-  if (scanner.isSkimming) return { start: 0, keyLength: 0, headLength: 0, key, merges: false, valueOffset: 0, node: SKIMMED };
+  if (scanner.isSkimming)
+    return { start: 0, keyLength: 0, headLength: 0, key, merges: false, valueOffset: 0, node: SKIMMED };
   const node = {
     style: 'plain',
     value: stringValue(text),

@@ -64,7 +64,8 @@ async function attempt(
   if (!isNamed && !(text.includes('apiVersion') && (request.settings ?? mayHaveRecordedFixes(project, file, text))))
     return [];
   const source = sourceOf(project, file, YamlFile.read(text));
-  const { problems, isKubernetes, isTemplate } = source.manifest;
+  const { problems, isKubernetes } = source.manifest;
+  const isTemplate = problems.some(({ reason }) => reason === 'template');
   if (!isNamed && (!isKubernetes || isTemplate || (source.masked && problems.length > 0))) return [];
   if (problems.length > 0) return problems.map(unreadable);
   try {

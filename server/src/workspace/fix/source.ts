@@ -22,7 +22,13 @@ export function sourceOf(project: Project, file: string, yaml: YamlFile): Source
   const manifest = manifestOf(file, yaml);
   const masked = manifest.isTemplate || isChartTemplate(file) ? maskedFileOf(project, file) : undefined;
   return masked
-    ? { file, yaml: masked.yaml, manifest: manifestOf(file, masked.yaml, { isMasked: true }), masked, written: yaml.text }
+    ? {
+        file,
+        yaml: masked.yaml,
+        manifest: manifestOf(file, masked.yaml, { isMasked: true }),
+        masked,
+        written: yaml.text,
+      }
     : { file, yaml, manifest, written: yaml.text };
 }
 

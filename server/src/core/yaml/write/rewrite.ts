@@ -22,7 +22,9 @@ export { RewriteError };
  */
 export function rewrite(file: YamlFile, document: YamlDocument, root: Value, layout: Partial<Layout> = {}): TextEdit[] {
   return editDocument(file, document, root, (text, tree) =>
-    tree.root.value === root ? [] : withCopiesShared(text, patchTree(text, tree, root, { ...layoutOf(text, tree), ...layout })),
+    tree.root.value === root
+      ? []
+      : withCopiesShared(text, patchTree(text, tree, root, { ...layoutOf(text, tree), ...layout })),
   );
 }
 
