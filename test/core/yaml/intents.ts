@@ -15,6 +15,7 @@ export const BROKEN_MANIFESTS: Record<string, [text: string, line: number, words
   'a misspelt name': [`${FERRY}metadata:\n  nmae: a\n`, 4, 'spelling'],
   'a name that is not indented': [`${FERRY}metadata:\nname: a\n`, 4, 'not inside its metadata'],
   'a name indented with no-break spaces': [configMap('metadata:\n\u00a0\u00a0name: map'), 4, 'ordinary spaces'],
+  'a no-break space after a colon': [named('').replace(': v1', ':\u00a0v1'), 2, 'no-break'],
   'an empty name': [configMap('metadata:\n  name: ""'), 4, 'name is empty'],
   'no metadata': [configMap('data: {a: b}'), 1, 'no metadata'],
   'no name': [configMap('metadata: {labels: {a: b}}\ndata: {a: b}'), 3, 'no name'],

@@ -42,6 +42,9 @@ export interface ManifestOptions {
 
 /** A line that is not blank, a comment or an end marker. */
 const CONTENT = /^[ \t]*(?!\.\.\.[ \t]*(?:#|$))[^\s#]/m;
+/** What pasting from a web page leaves where YAML needs a space. */
+const FALSE_SPACE = /(?:^ *-?|:)[\xa0\u2000-\u200b\u202f\u3000]/m;
+const FALSE_SPACE_HINT = ' This line or the one above has a no-break or other special space, which is text to YAML.';
 
 function withTypeOfList(item: Value, list: Value): Value {
   if (item.kind !== 'mapping' || getString(item, 'kind') || getString(item, 'apiVersion')) return item;
@@ -136,9 +139,17 @@ class ManifestBuilder {
   }
 
   private addRefusal(document: YamlDocument, refusal: { offset: number; message: string }): void {
-    const tag = tagThatBreaks(this.file.text, document, document.start + refusal.offset);
+    const offset = document.start + refusal.offset;
+    const tag = tagThatBreaks(this.file.text, document, offset);
     if (tag) this.addTemplate(tag);
-    else this.addProblem(document.start + refusal.offset, refusal.message);
+    else this.addProblem(offset, refusal.message + (this.hasFalseSpaceNear(offset) ? FALSE_SPACE_HINT : ''));
+  }
+
+  private hasFalseSpaceNear(offset: number): boolean {
+    const { text } = this.file;
+    const { line } = text.positionAt(offset);
+    const start = Math.max(text.lineStart(line - 1), offset - MAX_HEADLINE_LENGTH);
+    return FALSE_SPACE.test(text.slice(start, Math.min(text.lineStart(line + 1), offset + MAX_HEADLINE_LENGTH)));
   }
 
   /** Once for the whole file. */

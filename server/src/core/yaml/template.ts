@@ -118,18 +118,16 @@ export function tagThatSupplies(text: TextBuffer, document: Span, offset: number
   );
 }
 
-const PIPE = 'To measure what it renders, pipe that to `kubefit check -`.';
-const NAMES: Readonly<Record<Exclude<TemplateLanguage, 'go'>, string>> = {
+const NAMES: Readonly<Record<TemplateLanguage, string>> = {
+  go: 'a Go or Helm template',
   jinja: 'a Jinja or similar template',
   erb: 'an ERB or similar template',
   ytt: 'a ytt template',
   variables: 'a template with variables, as for envsubst',
 };
 
-export function templateMessage(language: TemplateLanguage): string {
-  if (language !== 'go') return `This is ${NAMES[language]}, not a manifest. ${PIPE}`;
-  return (
-    'This is a Helm template, not a manifest. ' +
-    'To measure what it renders, check its chart, or pipe `helm template` to `kubefit check -`.'
-  );
+export function templateMessage(language: TemplateLanguage, consequence = ''): string {
+  const chart = language === 'go' ? 'check its chart if it has one, or ' : '';
+  const advice = `To measure what it renders, ${chart}pipe that to \`kubefit check -\`.`;
+  return `This is ${NAMES[language]}, not a manifest${consequence}. ${advice}`;
 }

@@ -1,6 +1,7 @@
 /** A Helm template outside any chart. Nothing can render it, so it is never a pass, but its CRDs get an estimate. */
 import { isCrd } from '../../core/model/identity';
 import { manifestOf } from '../../core/yaml/objects';
+import { templateMessage } from '../../core/yaml/template';
 import { NOTHING, mergeAnalyses, type Analysis } from '../../rules/analysis';
 import { unreadable } from '../../rules/unreadable';
 import { judgeTogether } from '../../workspace/judging';
@@ -9,8 +10,6 @@ import type { Task } from '../../host/task';
 import { maskedObjects, readMasked } from './masked';
 import { saysTemplate } from './recognise';
 
-const ADVICE = 'To measure what it renders, check its chart, or pipe `helm template` to `kubefit check -`.';
-
 export async function analyseLooseTemplate(project: Project, file: string, task: Task): Promise<Analysis> {
   const masked = await readMasked(project, file, task);
   const { tags, yaml } = masked;
@@ -18,7 +17,7 @@ export async function analyseLooseTemplate(project: Project, file: string, task:
     !tags.some((tag) => tag.start < end && tag.end > start);
   // Nothing says that Helm installs it, so it is judged as any other file.
   const objects = maskedObjects(file, masked).filter(({ value, document }) => isCrd(value) || hasNoTag(document));
-  const message = `This is a Helm template, not a manifest${objects.length > 0 ? ', so its sizes are only estimates' : ''}. ${ADVICE}`;
+  const message = templateMessage('go', objects.length > 0 ? ', so its sizes are only estimates' : '');
   const location = { file, range: yaml.text.rangeOf(tags[0] ?? { start: 0, end: 0 }) };
   return {
     ...NOTHING,
