@@ -34,7 +34,8 @@ const opening = await keystrokesBeside((client) => {
 });
 
 for (const name of ['2,000 files', '20,000 documents']) SHAPES[name](folder, 10);
-const scan = await keystrokesBeside((client) => client.request('kubefit/workspace'));
+// In pieces, as the extension asks for it.
+const scan = await keystrokesBeside((client) => client.request('kubefit/workspace', { partialResultToken: 'scan' }));
 
 printRatios([
   atMost('Longest wait beside the opening of 40 MB, against that opening', opening.longest, opening.total, 0.1),

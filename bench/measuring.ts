@@ -24,9 +24,11 @@ export async function elapsed(work: () => unknown) {
   return performance.now() - start;
 }
 
-/** In MB, from Linux's own count: `VmHWM` is the peak, `VmRSS` the present. */
-export function memoryOf(processId: number, field: 'VmHWM' | 'VmRSS') {
-  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${processId}/status`, 'utf8'))[1]) / 1000;
+/** In MB, by Linux's own count, with that of the processes that it has running. */
+export function peakMemoryOf(id: number | string): number {
+  const own = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1]) / 1000;
+  const children = readFileSync(`/proc/${id}/task/${id}/children`, 'utf8').match(/\d+/g) ?? [];
+  return children.reduce((sum, child) => sum + peakMemoryOf(child), own);
 }
 
 /** The milliseconds of one whole run. A status that was not expected is a broken benchmark, not a fast one. */

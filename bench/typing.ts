@@ -2,7 +2,7 @@
 import { Random } from '../test/support/random';
 import { editsOf } from './edits';
 import { LARGEST_CRD, largestCrd } from './inputs';
-import { atMost, elapsed, faster, median, megabytes, memoryOf, printRatios, quantile } from './measuring';
+import { atMost, elapsed, faster, median, megabytes, peakMemoryOf, printRatios, quantile } from './measuring';
 import { OWN, opened, peerServer } from './servers';
 
 /** An edit and its undoing make a pair. */
@@ -21,7 +21,7 @@ async function typing(server) {
   const first = await session.type(some(KEYSTROKE_PAIRS, sorts.inText));
   const mixed = await session.type(some(MIXED_ROUNDS, () => Object.values(sorts).flatMap((sort) => sort())));
   const warm = await session.type(some(KEYSTROKE_PAIRS, sorts.inText));
-  const peak = () => memoryOf(session.client.server.pid, 'VmHWM');
+  const peak = () => peakMemoryOf(session.client.server.pid);
   return {
     ...session,
     first: median(first),

@@ -17,6 +17,7 @@ import { Documents } from './documents';
 import { answerRequests } from './requests';
 import { Scans } from './scans';
 import { Views } from './views';
+import { warmUp } from './warm-up';
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -111,6 +112,7 @@ function serve(connection: Connection, params: InitializeParams): void {
   answerRequests(connection, workspace, documents);
   actions.listen();
   scans.listen();
+  void warmUp(workspace);
   new Views(connection, workspace, documents).listen();
 }
 

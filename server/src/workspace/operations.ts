@@ -29,6 +29,7 @@ export const DOCUMENT_OPERATIONS = {
   resolveFix: async () => (await import('./editor/actions')).resolveAction,
   outline: async () => (await import('./editor/objects')).outline,
   treemap: async () => (await import('./editor/objects')).treemap,
+  rehearse: async () => (await import('./editor/rehearsal')).rehearse,
   locate: async () => (await import('./editor/objects')).locate,
 } satisfies Operations;
 

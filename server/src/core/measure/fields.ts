@@ -60,11 +60,11 @@ export function fieldsIn(field: Field, minBytes = 0): Field[] {
     const heavy = getEntries(element.schema, 'properties').filter(([, inner]) => inner.bytes >= minBytes);
     return heaviestFirst(
       heavy.map(([name, inner]) => ({
-        ...field,
-        path: [...path, ...element.path, 'properties', name],
+        path: path.concat(element.path, 'properties', name),
         value: inner,
-        names: [...field.names, name],
+        names: field.names.concat(name),
         schema: getMapping(inner),
+        version: field.version,
       })),
     );
   }

@@ -1,0 +1,25 @@
+import { performance } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Workspace } from '../index';
+
+const ROUNDS = 30;
+const GLANCE_MS = 2;
+const BACK_OFF_MS = 250;
+const BUSY_SHARE = 0.5;
+
+async function untilIdle(): Promise<void> {
+  for (;;) {
+    const before = performance.eventLoopUtilization();
+    await sleep(GLANCE_MS, undefined, { ref: false });
+    if (performance.eventLoopUtilization(before).utilization < BUSY_SHARE) return;
+    await sleep(BACK_OFF_MS, undefined, { ref: false });
+  }
+}
+
+/** Lets V8 optimise the code of an opening and a keystroke, in moments when the server has nothing else to do. */
+export async function warmUp(workspace: Workspace): Promise<void> {
+  for (let round = 0; round < ROUNDS; round++) {
+    await untilIdle();
+    await workspace.rehearse({ round });
+  }
+}
