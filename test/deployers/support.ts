@@ -25,9 +25,9 @@ export function useRenderers() {
 }
 
 /** A check of a repository with these files, in this process. Each object is as it would be applied. */
-export async function deployed(files: Tree, path = '.') {
+export async function deployed(files: Tree, path = '.', options = {}) {
   const folder = folderWith({ ...remote(), ...files });
-  const project = new Project({ folders: [folder], trusted: true }, FEATURES);
+  const project = new Project({ folders: [folder], trusted: true, ...options }, FEATURES);
   const analysis = await analysePaths(project, [join(folder, path)], new Task());
   const objects = analysis.reports.map(({ object, policy, sizes }) => ({
     ...(toPlain(object.value) as { kind: string; metadata; data; spec }),

@@ -6,6 +6,8 @@ export class Gap extends Error {
     message: string,
     /** Absent where the declaration or its input is broken. */
     readonly reason?: UnmeasuredReason,
+    /** What would supply it. */
+    readonly command?: string,
   ) {
     super(message);
   }

@@ -45,6 +45,12 @@ export interface ChartParameters {
   readonly hasRelease?: boolean;
 }
 
+export interface RemoteChart {
+  readonly repository: string;
+  readonly name: string;
+  readonly version?: string;
+}
+
 export interface KustomizeParameters {
   readonly edits?: KustomizeEdits;
   /** For a folder without a kustomization, which is then the path of the inputs: the files and folders to build. */
@@ -62,6 +68,8 @@ export interface GoParameters {
 export interface Parameters {
   readonly go?: GoParameters;
   readonly chart?: ChartParameters;
+  /** The path of the inputs is then the file that asks for it. */
+  readonly remote?: RemoteChart;
   readonly kustomize?: KustomizeParameters;
   /** The user named the file outright, so it is read whatever it holds. */
   readonly isNamed?: boolean;

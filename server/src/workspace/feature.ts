@@ -14,7 +14,7 @@ import type { Flag, Setting } from '../settings/declare';
 import type { Context, Delivery, Deployment, Inputs, Orders, Reach } from './delivery';
 import type { EditorHooks } from './editor/hooks';
 import type { ProjectFix } from './fix/project-fix';
-import type { JudgeOptions, Project } from './project';
+import type { JudgeOptions, Project, ProjectOptions } from './project';
 import type { Selection } from './select';
 
 export interface Feature {
@@ -81,7 +81,7 @@ export interface Source {
 /** The objects by which a tool is told what to deploy, such as Applications. */
 export interface Declarations {
   /** Whether a file's text is worth parsing in search of them. */
-  mayBeIn(text: string): boolean;
+  mayBeIn(text: string, options: ProjectOptions): boolean;
   includes(object: Value): boolean;
   /** Throws a `ConfigError`. */
   follow(project: Project, declaration: Mapping, context: Context): Promise<Orders>;

@@ -3,7 +3,7 @@ import { crdText } from '../../support/repository';
 import { describeWith } from '../../support/tools';
 import { application, documents, small } from '../argocd/fleets';
 import { deployed, useRenderers } from '../support';
-import { SCENARIOS, SUBSTITUTIONS, VARIABLES, gitRepository, kustomization } from './scenarios';
+import { OWN, SCENARIOS, SUBSTITUTIONS, VARIABLES, gitRepository, kustomization } from './scenarios';
 
 const LARGE_CRD = crdText(300_000);
 const run = (name: keyof typeof SCENARIOS) =>
@@ -98,6 +98,28 @@ describe('a Flux Kustomization', () => {
       );
     expect(await taken({})).toEqual(['a', 'd']);
     expect(await taken({ ignore: '/web/a.yaml' })).toEqual(['f', 'd']);
+  });
+
+  it('follows an artifact that is a copy of folders', async () => {
+    const copy = [
+      { from: '@all/apps/base/**', to: '@artifact/base/' },
+      { from: '@all/apps/live/**', to: '@artifact/live/' },
+    ];
+    const generator = {
+      apiVersion: 'source.extensions.fluxcd.io/v1beta1',
+      kind: 'ArtifactGenerator',
+      metadata: { name: 'cut' },
+      spec: { sources: [{ alias: 'all', ...OWN }], artifacts: [{ name: 'apps', copy }] },
+    };
+    const declarations = ['live', 'other'].map((name) =>
+      kustomization(name, { sourceRef: { kind: 'ExternalArtifact', name: 'apps' } }),
+    );
+    const { ofKind, findings } = await deployed({
+      'apps/live/a.yaml': documents(small('a')),
+      'flux.yaml': documents(generator, ...declarations),
+    });
+    expect(ofKind('ConfigMap')).toMatchObject([{ by: 'Flux Kustomization live' }]);
+    expect(findings).toMatchObject([{ code: 'not-followed', message: expect.stringContaining('Kustomization other') }]);
   });
 
   it('deploys itself and others without end of the search', async () => {

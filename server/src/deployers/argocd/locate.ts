@@ -8,6 +8,7 @@ import { isFolder, type Files } from '../../host/files';
 import { isChart } from '../../sources/helm/locate';
 import { kustomizationIn } from '../../sources/kustomize/locate';
 import { Gap } from '../gap';
+import { mustBeFetched } from '../registry';
 import type { Repositories } from '../repositories';
 import { parsed } from './generate/generators';
 import { explicitTypeOf, type SourceType } from './source';
@@ -30,10 +31,9 @@ export function typeOfFolder(folder: string): SourceType {
 export function locate(repositories: Repositories, file: string, source: Mapping): Located {
   const [repoUrl = '', path = '', chart] = ['repoURL', 'path', 'chart'].map((key) => getString(source, key));
   if (chart || repoUrl.startsWith('oci://'))
-    throw new Gap(
-      `its ${chart ? `chart ${chart}` : 'source'} comes from a registry, and is not in the workspace`,
-      'needs-fetch',
-    );
+    throw chart
+      ? mustBeFetched(`its chart ${chart} comes from a registry, and is not in the workspace`)
+      : new Gap('its source comes from a registry, and is not in the workspace', 'needs-fetch');
   const root = repositories.rootWith(file, repoUrl, path);
   const folder = resolve(root, path);
   if (!isFolder(folder)) throw new Gap(`its path "${path}" is not a folder`);

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { memoize } from '../../core/model/memoize';
 import { toJson } from '../../core/model/plain';
-import { get } from '../../core/model/access';
+import { get, getString } from '../../core/model/access';
 import type { Mapping } from '../../core/model/value';
 import type { Settings } from '../../settings/settings';
 import { kustomizationIn } from '../../sources/kustomize/locate';
@@ -10,6 +10,7 @@ import { textIfReadable } from '../../workspace/deliveries/written';
 import type { Inputs } from '../../workspace/delivery';
 import type { Project, ProjectCache } from '../../workspace/project';
 import { attempt, Gap } from '../gap';
+import { remoteInputs } from '../registry';
 import { Repositories } from '../repositories';
 import { filesMatching, foldersMatching } from './checkout';
 import { generateApplications, type Generated } from './generate/applications';
@@ -49,6 +50,7 @@ export class View {
 
   private readonly recipesOf = memoize((application: Mapping) =>
     memoize(async (source: Mapping): Promise<Recipe | Gap> => {
+      if (getString(source, 'chart') && this.project.options.allowFetch) return this.remoteRecipe(application, source);
       const located = this.locate(source);
       const overridden =
         located instanceof Gap ? located : attempt(() => withOverrides(this.project.files, application, located));
@@ -75,9 +77,7 @@ export class View {
       return { ...located, doubt: new Gap('a plugin makes its manifests, and kubefit runs no plugins', 'plugin') };
     if (type === 'Directory') return { ...located, inputs: { source: 'manifest', path: folder } };
     if (type === 'Helm') {
-      const { chart, doubt } = chartParametersOf(application, located, (url) =>
-        this.repositories.rootWith(this.file, url, ''),
-      );
+      const { chart, doubt } = chartParametersOf(application, located, this.rootOf);
       return { ...located, inputs: { source: 'helm', path: folder, parameters: { chart } }, doubt };
     }
     const path = kustomizationIn(folder);
@@ -87,6 +87,19 @@ export class View {
     const kustomize = { edits: kustomizeEditsOf(application, located), loadOutsideRoot };
     return { ...located, inputs: { source: 'kustomize', path, parameters: { kustomize } } };
   }
+
+  /** Values files inside the chart are not found, since the Application's file stands in for its folder. */
+  private remoteRecipe(application: Mapping, source: Mapping): Recipe {
+    const [url = '', name = '', version] = ['repoURL', 'chart', 'targetRevision'].map(
+      (key) => getString(source, key) || undefined,
+    );
+    const located = { source, type: 'Helm', root: this.file, folder: this.file } as const;
+    const { chart, doubt } = chartParametersOf(application, located, this.rootOf);
+    const repository = url.includes('://') ? url : `oci://${url}`;
+    return { ...located, inputs: remoteInputs(this.file, { repository, name, version }, chart), doubt };
+  }
+
+  private readonly rootOf = (url: string): string => this.repositories.rootWith(this.file, url, '');
 
   private async surroundingsOf(set: Mapping): Promise<Surroundings> {
     const { project, repositories, file } = this;

@@ -1,6 +1,6 @@
 import type { Feature } from '../../workspace/feature';
 import * as codes from './codes';
-import { isFluxDeclaration, mayDeliverFiles } from './kinds';
+import { isFluxDeclaration, mayDeliver } from './kinds';
 import { FLUX_SETTING } from './settings';
 
 export const flux: Feature = {
@@ -9,7 +9,7 @@ export const flux: Feature = {
   settings: [FLUX_SETTING],
   deployer: {
     declarations: {
-      mayBeIn: mayDeliverFiles,
+      mayBeIn: mayDeliver,
       includes: isFluxDeclaration,
       follow: async (project, declaration, context) =>
         (await import('./orders')).ordersOf(project, declaration, context),

@@ -17,9 +17,12 @@ export function isFluxDeclaration(object: Value): boolean {
   return isFluxKind(object, 'Kustomization', 'kustomize') || isHelmRelease(object);
 }
 
-/** A HelmRelease of a chart from a registry delivers none of the repository's files, so it is not worth a build. */
-export function mayDeliverFiles(text: string): boolean {
+/** A HelmRelease of a chart from a registry is not worth a build, unless that chart may be fetched. */
+export function mayDeliver(text: string, { allowFetch }: { readonly allowFetch?: boolean }): boolean {
   if (!text.includes('.toolkit.fluxcd.io/')) return false;
   if (/apiVersion["']?\s*:\s*["']?kustomize\.toolkit/.test(text)) return true;
-  return text.includes('helm.toolkit') && /GitRepository|HelmChart|Bucket/.test(text);
+  return (
+    text.includes('helm.toolkit') &&
+    (allowFetch === true || /GitRepository|HelmChart|Bucket|ExternalArtifact/.test(text))
+  );
 }

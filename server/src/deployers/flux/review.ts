@@ -37,13 +37,14 @@ async function ordersFor(project: Project, { value, origin }: SourceObject): Pro
   return [await ordersOf(project, value, (survey?.catalogue ?? new Catalogue(project, written)).contextOf(file))];
 }
 
-function gapFinding({ value, origin }: SourceObject, { message, reason }: Gap, isRendered: boolean): Finding {
+function gapFinding({ value, origin }: SourceObject, { message, reason, command }: Gap, isRendered: boolean): Finding {
   const { kind, name } = identityOf(value);
   const state = isRendered ? 'is only an estimate' : 'is not measured';
   return finding(isHelmRelease(value) ? NOT_RENDERED : NOT_FOLLOWED, {
     message: `What the ${kind} ${name} deploys ${state}: ${message}.`,
     location: origin.headline,
     reason,
+    command,
   });
 }
 

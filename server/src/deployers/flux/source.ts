@@ -6,6 +6,7 @@ import type { Context } from '../../workspace/delivery';
 import type { Project, ProjectCache } from '../../workspace/project';
 import { Gap } from '../gap';
 import { Repositories } from '../repositories';
+import { copiedFrom } from './artifacts';
 import { FLUX_NAMESPACE, namespaceOf } from './metadata';
 import { FLUX_SETTING } from './settings';
 
@@ -33,6 +34,28 @@ async function isBootstrapped(project: Project, source: Mapping): Promise<boolea
   );
 }
 
+export function referenceIn(
+  owner: Mapping,
+  reference: Value | undefined,
+): { kind: string; name: string; namespace: string } {
+  const [kind = '', name = '', namespace = namespaceOf(owner)] = ['kind', 'name', 'namespace'].map(
+    (key) => getString(reference, key) || undefined,
+  );
+  return { kind, name, namespace };
+}
+
+async function placeInArtifact(project: Project, name: string, path: string, context: Context): Promise<Placed> {
+  const generators = await project.deliveries.written.ofKind('ArtifactGenerator');
+  const copied = copiedFrom(
+    generators.map(({ value }) => value),
+    name,
+    path,
+  );
+  if (!copied || getString(copied.source, 'kind') === 'ExternalArtifact')
+    throw new Gap(`its path in the ExternalArtifact ${name} is not the copy of one folder`, 'needs-cluster');
+  return placeIn(project, copied.generator, copied.source, copied.path, context);
+}
+
 /** `owner` holds the reference, and `path` starts at the source's root. Throws a `Gap`. */
 export async function placeIn(
   project: Project,
@@ -41,12 +64,11 @@ export async function placeIn(
   path: string,
   context: Context,
 ): Promise<Placed> {
-  const [kind = '', name = '', namespace = namespaceOf(owner)] = ['kind', 'name', 'namespace'].map(
-    (key) => getString(reference, key) || undefined,
-  );
+  const { kind, name, namespace } = referenceIn(owner, reference);
+  if (kind === 'ExternalArtifact') return placeInArtifact(project, name, path, context);
   const isBootstrap = name === FLUX_NAMESPACE && /^(GitRepository|OCIRepository|Bucket)$/.test(kind);
   if (!isBootstrap && kind !== 'GitRepository')
-    throw new Gap(`its source, the ${kind} ${name}, is not in the workspace`, 'needs-fetch');
+    throw new Gap(`its source, the ${kind} ${name}, is not in the workspace`, 'other-repository');
   const source = await context.named(kind, name, namespace);
   if (!source && !isBootstrap) throw new Gap(`the GitRepository ${name} is not in the workspace`, 'other-repository');
   const isOwn = isBootstrap || (source && (await isBootstrapped(project, source)));

@@ -1,5 +1,5 @@
 /** Dependencies that `Chart.yaml` declares and `charts/` lacks. They are only ever added to our own copy of the chart. */
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { CHART_FILE, Chart, type ChartFile, type Dependency } from './model/chart';
 import { formatList } from '../../core/text/format';
 import { listFolder, readBytes } from '../../host/disk';
@@ -66,26 +66,31 @@ function pullArguments({ name, version, repository }: Dependency): string[] {
   return [...(version === undefined ? [] : [`--version=${version}`]), ...reference];
 }
 
+/** Returns the path of its archive, in the empty `folder`. Throws a `RenderError`. */
+export async function download(
+  helm: Helm,
+  chart: Dependency,
+  folder: string,
+  role: 'chart' | 'dependency',
+  task: Task,
+): Promise<string> {
+  try {
+    await runProgram(helm.path, ['pull', `--destination=${folder}`, ...pullArguments(chart)], { ...helm, task });
+  } catch (error) {
+    if (!(error instanceof ProgramError)) throw error;
+    const fault = error.complaint === undefined ? { says: error.message } : faultIn(error.complaint, DOWNLOAD_FAULTS);
+    const command = role === 'chart' ? 'helm pull' : 'helm dependency build';
+    throw new RenderError(explained(`Helm could not fetch the ${role} ${chart.name}`, fault, command), {
+      isPassing: true,
+    });
+  }
+  return listFolder(folder)[0]?.path ?? folder;
+}
+
 function pull(helm: Helm, dependency: Dependency, task: Task): Promise<ChartFile[]> {
   return withScratch(async (scratch) => {
-    try {
-      await runProgram(helm.path, ['pull', `--destination=${scratch.path}`, ...pullArguments(dependency)], {
-        ...helm,
-        task,
-      });
-    } catch (error) {
-      if (!(error instanceof ProgramError)) throw error;
-      const fault = error.complaint === undefined ? { says: error.message } : faultIn(error.complaint, DOWNLOAD_FAULTS);
-      const message = explained(
-        `Helm could not fetch the dependency ${dependency.name}`,
-        fault,
-        'helm dependency build',
-      );
-      throw new RenderError(message, { isPassing: true });
-    }
-    return listFolder(scratch.path).flatMap(({ name, path }) =>
-      expand({ name: `charts/${name}`, data: readBytes(path) }),
-    );
+    const archive = await download(helm, dependency, scratch.path, 'dependency', task);
+    return expand({ name: `charts/${basename(archive)}`, data: readBytes(archive) });
   });
 }
 

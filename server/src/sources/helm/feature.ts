@@ -37,10 +37,14 @@ export const helm: Feature = {
       return charts.size === 0 ? undefined : (await import('./find')).findCharts(project, roots, charts);
     },
 
-    render: async (project, inputs, task) => (await import('./analyse')).renderDelivery(project, inputs, task),
+    async render(project, inputs, task) {
+      const { remote, chart } = inputs.parameters ?? {};
+      if (remote) return (await import('./remote')).renderRemote(project, inputs.path, remote, chart, task);
+      return (await import('./analyse')).renderDelivery(project, inputs, task);
+    },
 
-    reachOf: async (_, { path }) => ({
-      paths: [path],
+    reachOf: async (_, { path, parameters }) => ({
+      paths: parameters?.remote ? [] : [path],
       covers: (file, kind) => kind === 'helm' || isInstalledFrom(path, file),
     }),
 

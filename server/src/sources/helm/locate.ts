@@ -1,15 +1,15 @@
 /** Which files belong to which chart. This runs for every file, so it only looks at names. */
 import { basename, dirname, join } from 'node:path';
 import { isCrdsName, isTemplateName, nameInOwnChart } from './model/chart';
-import { foldersInRepository, isFolder, relativePosix, statOf } from '../../host/files';
+import { foldersInRepository, isFolder, isManifestPath, relativePosix, statOf } from '../../host/files';
 
 export function isPackaged(chart: string): boolean {
   return chart.endsWith('.tgz') && !isFolder(chart);
 }
 
-/** The file that stands for a chart: its `Chart.yaml`, or its archive. */
+/** The file that stands for a chart: its `Chart.yaml`, its archive, or the manifest that takes it from a registry. */
 export function chartFileOf(chart: string): string {
-  return isPackaged(chart) ? chart : join(chart, 'Chart.yaml');
+  return isPackaged(chart) || (isManifestPath(chart) && !isFolder(chart)) ? chart : join(chart, 'Chart.yaml');
 }
 
 export function isChart(folder: string): boolean {

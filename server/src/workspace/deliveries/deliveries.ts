@@ -40,7 +40,7 @@ export class Deliveries {
     this.written = new Written(project, []);
     this.mayDeclare = new FileCache(project.files, (file) => {
       const text = textIfReadable(project, file);
-      return kinds.some((kind) => kind.mayBeIn(text));
+      return kinds.some((kind) => kind.mayBeIn(text, project.options));
     });
   }
 

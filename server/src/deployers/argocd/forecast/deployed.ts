@@ -13,9 +13,9 @@ import type { Deployed } from './outlook';
 
 function refuse([problem]: readonly SourceProblem[], root: string): void {
   if (!problem) return;
-  const { location, message, reason } = problem;
+  const { location, message, reason, command } = problem;
   const place = `${relativePosix(root, location.file)}:${location.range.start.line + 1}`;
-  throw new Gap(`${place} cannot be measured. ${message.replace(/\.$/, '')}`, reason);
+  throw new Gap(`${place} cannot be measured. ${message.replace(/\.$/, '')}`, reason, command);
 }
 
 /** Throws a `Gap`. */

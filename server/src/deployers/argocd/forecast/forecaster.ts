@@ -108,14 +108,15 @@ export class Forecaster {
     }
     const find = (): Promise<Result[]> => this.resultsFor(view, application, place);
     const results = await (this.options.substitute?.(application, find) ?? find());
-    const { message: reason, reason: cause } = results.find((result) => result instanceof Gap) ?? {};
+    const gap = results.find((result) => result instanceof Gap);
+    const reason = gap?.message;
     const deployed = results.filter((result): result is Deployed => !(result instanceof Gap));
     const grown = growthOf(
       application,
       reason === undefined ? deployed : [],
       this.options.installationFor?.(view.settings) ?? view.installation,
     );
-    return { application, deployed, reason, cause, grown, terms, figures: figuresOf(grown, terms) };
+    return { application, deployed, reason, gap, grown, terms, figures: figuresOf(grown, terms) };
   }
 
   private async resultsFor(view: View, application: Mapping, place: string): Promise<Result[]> {

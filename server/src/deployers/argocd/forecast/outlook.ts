@@ -1,7 +1,7 @@
 /** All that is known of one Application's size, and how it is put in words. */
 import { groupBy } from '../../../core/model/group-by';
 import { identityOf } from '../../../core/model/identity';
-import type { SourceObject, UnmeasuredReason } from '../../../core/model/source';
+import type { SourceObject } from '../../../core/model/source';
 import type { Mapping } from '../../../core/model/value';
 import { finding, type Finding } from '../../../rules/finding';
 import { counted, formatCount, formatPercent, formatSize } from '../../../core/text/format';
@@ -26,7 +26,7 @@ export interface Outlook {
   readonly deployed: readonly Deployed[];
   /** Why it is not forecast. The figures then count no resources, and are a lower bound. */
   readonly reason?: string;
-  readonly cause?: UnmeasuredReason;
+  readonly gap?: Gap;
   readonly grown: Grown;
   readonly terms: Terms;
   readonly figures: Figures;
@@ -108,14 +108,19 @@ function sizeFinding(owner: SourceObject, outlook: Outlook): Finding[] {
 function notForecastFindings({ owner, outlooks, gaps }: Outlooks): Finding[] {
   const { kind, name } = identityOf(owner.value);
   const all = [
-    ...gaps.map(({ message, reason }) => ({ subject: `${kind} ${name}`, why: message, reason })),
-    ...outlooks.flatMap(({ application, reason: why, cause }) =>
-      why === undefined ? [] : [{ subject: `Application ${identityOf(application).name}`, why, reason: cause }],
+    ...gaps.map((gap) => ({ subject: `${kind} ${name}`, gap })),
+    ...outlooks.flatMap(({ application, gap }) =>
+      gap ? [{ subject: `Application ${identityOf(application).name}`, gap }] : [],
     ),
   ];
-  return [...groupBy(all, ({ why }) => why)].map(([why, [first, ...others]]) => {
+  return [...groupBy(all, ({ gap }) => gap.message)].map(([why, [first, ...others]]) => {
     const message = `${first?.subject}${others.length > 0 ? ` and ${formatCount(others.length)} more are` : ' is'} not forecast: ${why}.`;
-    return finding(NOT_FORECAST, { message, location: owner.origin.headline, reason: first?.reason });
+    return finding(NOT_FORECAST, {
+      message,
+      location: owner.origin.headline,
+      reason: first?.gap.reason,
+      command: first?.gap.command,
+    });
   });
 }
 
