@@ -9,7 +9,8 @@ import { configMap } from '../support/manifests';
 import { crdText } from '../support/repository';
 
 const SMALL = configMap('small', 10);
-const TEMPLATE = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n{{- range .Values.keys }}\n  {{ . }}: x\n{{- end }}\n';
+const TEMPLATE =
+  'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n{{- range .Values.keys }}\n  {{ . }}: x\n{{- end }}\n';
 const filesOf = (count: number, make: (index: number) => string, prefix = 'f'): Tree =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`${prefix}${index}.yaml`, make(index)]));
 
@@ -31,7 +32,8 @@ async function run(cwd: string, ...args: string[]) {
 function repository(committed: Tree, changed: Tree) {
   const cwd = folderWith(committed);
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  for (const args of ['init -q', 'add .', 'commit -qm Start']) execFileSync('git', [...identity, ...args.split(' ')], { cwd });
+  for (const args of ['init -q', 'add .', 'commit -qm Start'])
+    execFileSync('git', [...identity, ...args.split(' ')], { cwd });
   writeTree(cwd, changed);
   return cwd;
 }
@@ -40,7 +42,12 @@ describe('the text', () => {
   it('opens with the verdict, the coverage and what to do', async () => {
     const cwd = folderWith({ "it's.yaml": crdText(300_000), 'b.yaml': TEMPLATE });
     const { lines } = await run(cwd, '--namespace', 'n');
-    expect(lines.slice(0, 4)).toEqual(['Failed. 1 object: 1 error, 1 input not measured.', 'Measured 1 of 2 inputs (50%).', '', 'What to do']);
+    expect(lines.slice(0, 4)).toEqual([
+      'Failed. 1 object: 1 error, 1 input not measured.',
+      'Measured 1 of 2 inputs (50%).',
+      '',
+      'What to do',
+    ]);
     expect(lines.filter((line) => line.startsWith('    kubefit '))).toEqual([
       '    kubefit check --namespace n --apply server-side',
       `    kubefit fix 'it'\\''s.yaml' --namespace n --fit --write`,
@@ -70,16 +77,24 @@ describe('the text', () => {
       '.kubefit.yaml': 'limits: {data: 1000}',
     });
     const { text, lines } = await run(cwd);
-    expect(text.match(/(?<=: )(error|warning)(?= [a-z-]+$)/gm).join()).toBe(`${'error,'.repeat(5)}warning,warning,warning`);
+    expect(text.match(/(?<=: )(error|warning)(?= [a-z-]+$)/gm).join()).toBe(
+      `${'error,'.repeat(5)}warning,warning,warning`,
+    );
     expect(text).toMatch(/2 more of this code, in:\n +near3.yaml:4:9 +ConfigMap\/near3\n/);
     expect(lines.at(-1)).toBe(lines[0]);
   });
 
   it('has no rows at 0%', async () => {
-    const rowsOf = async (files: Tree, ...args: string[]) => (await run(folderWith(files), ...args)).text.match(/(?<=^ *)<?\d+%/gm);
+    const rowsOf = async (files: Tree, ...args: string[]) =>
+      (await run(folderWith(files), ...args)).text.match(/(?<=^ *)<?\d+%/gm);
     expect(await rowsOf({ ...filesOf(3, () => SMALL), 'large.yaml': configMap('large', 30_000) })).toEqual(['11%']);
     expect(await rowsOf(filesOf(3, () => SMALL))).toEqual(['<1%']);
-    expect(await rowsOf(filesOf(3, () => SMALL), '--all')).toHaveLength(3);
+    expect(
+      await rowsOf(
+        filesOf(3, () => SMALL),
+        '--all',
+      ),
+    ).toHaveLength(3);
   });
 });
 
@@ -89,7 +104,9 @@ describe('CI', () => {
   it('gets paths from the top of the repository, in any folder', async () => {
     const top = folderWith({ '.git/HEAD': '', 'deploy/crds/a.yaml': crdText(300_000) });
     const cwd = join(top, 'deploy');
-    expect((await run(cwd, '--format', 'github')).lines[0]).toMatch(/^::error file=deploy\/crds\/a.yaml,.*%0Adeploy\/crds\/a.yaml:/);
+    expect((await run(cwd, '--format', 'github')).lines[0]).toMatch(
+      /^::error file=deploy\/crds\/a.yaml,.*%0Adeploy\/crds\/a.yaml:/,
+    );
     const { results, tool, originalUriBaseIds } = await sarifOf(cwd);
     expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe('deploy/crds/a.yaml');
     expect(originalUriBaseIds.SRCROOT.uri).toBe(`file://${top}/`);
@@ -112,13 +129,21 @@ describe('CI', () => {
     });
     const cwd = repository(all('', 100), all('  labels: {a: b}\n', 2100));
     const notices = async (...args: string[]) =>
-      (await run(cwd, '--base', 'HEAD', '--format', 'github', ...args)).lines.filter((line) => line.startsWith('::notice'));
-    expect(await notices()).toEqual([expect.stringContaining('the largest of 3 copies'), expect.stringContaining('the same in 29 other objects')]);
+      (await run(cwd, '--base', 'HEAD', '--format', 'github', ...args)).lines.filter((line) =>
+        line.startsWith('::notice'),
+      );
+    expect(await notices()).toEqual([
+      expect.stringContaining('the largest of 3 copies'),
+      expect.stringContaining('the same in 29 other objects'),
+    ]);
     expect(await notices('--all')).toHaveLength(33);
   });
 
   it('gets ten notices at most', async () => {
-    const cwd = repository({ 'a.yaml': SMALL }, filesOf(14, (index) => configMap(`m${index}`, index)));
+    const cwd = repository(
+      { 'a.yaml': SMALL },
+      filesOf(14, (index) => configMap(`m${index}`, index)),
+    );
     const { lines } = await run(cwd, '--base', 'HEAD', '--format', 'github');
     expect([lines.length, lines[9]]).toEqual([11, expect.stringContaining('4 more grew by less')]);
   });

@@ -12,12 +12,30 @@ const KEYWORDS = {
   full: { ...described(3), title: '<é>', format: 'byte', pattern: '^a', minLength: 0, maxLength: 9, default: 'aaaa' },
   blank: { ...text, description: '', title: '', format: '', pattern: '', nullable: false, enum: [], default: null },
   chosen: { ...text, enum: ['a', 'b'], example: 'a', nullable: true, externalDocs: { url: 'u', description: '' } },
-  bounded: { type: 'number', minimum: 0, maximum: 1e21, multipleOf: 0.5, exclusiveMinimum: true, exclusiveMaximum: false },
+  bounded: {
+    type: 'number',
+    minimum: 0,
+    maximum: 1e21,
+    multipleOf: 0.5,
+    exclusiveMinimum: true,
+    exclusiveMaximum: false,
+  },
   list: { type: 'array', items: { ...text, title: '' }, minItems: 0, maxItems: 5, uniqueItems: false },
-  map: { type: 'object', additionalProperties: { ...text, title: '' }, minProperties: 0, maxProperties: 3, required: [] },
+  map: {
+    type: 'object',
+    additionalProperties: { ...text, title: '' },
+    minProperties: 0,
+    maxProperties: 3,
+    required: [],
+  },
   open: { type: 'object', additionalProperties: true, properties: {}, 'x-kubernetes-map-type': 'atomic' },
   either: { 'x-kubernetes-int-or-string': true, anyOf: [{ type: 'integer', title: '' }, text], allOf: [] },
-  logic: { ...text, oneOf: [{ minLength: 1, format: '' }], allOf: [{ maxLength: 5, format: '' }], not: { pattern: 'b', format: '' } },
+  logic: {
+    ...text,
+    oneOf: [{ minLength: 1, format: '' }],
+    allOf: [{ maxLength: 5, format: '' }],
+    not: { pattern: 'b', format: '' },
+  },
   embedded: { type: 'object', 'x-kubernetes-embedded-resource': true, 'x-kubernetes-preserve-unknown-fields': true },
   ruled: {
     type: 'integer',
@@ -37,9 +55,15 @@ const COLUMNS = [
 const PER_VERSION = {
   additionalPrinterColumns: COLUMNS,
   selectableFields: [{ jsonPath: '.spec.a' }],
-  subresources: { status: {}, scale: { specReplicasPath: '.spec.n', statusReplicasPath: '.status.n', labelSelectorPath: '.status.s' } },
+  subresources: {
+    status: {},
+    scale: { specReplicasPath: '.spec.n', statusReplicasPath: '.status.n', labelSelectorPath: '.status.s' },
+  },
 };
-const webhook = (clientConfig: object) => ({ strategy: 'Webhook', webhook: { conversionReviewVersions: ['v1'], clientConfig } });
+const webhook = (clientConfig: object) => ({
+  strategy: 'Webhook',
+  webhook: { conversionReviewVersions: ['v1'], clientConfig },
+});
 
 function inGroup(crd, group: string, approval: string) {
   crd.spec.group = group;
@@ -57,9 +81,20 @@ const RESHAPES = {
   metadata(crd) {
     const ownerReferences = [{ apiVersion: 'v1', kind: 'Namespace', name: 'default', uid: '1'.repeat(36) }];
     const annotations = { e: '<é>"\n', f: null };
-    Object.assign(crd.metadata, { labels: { a: '' }, annotations, finalizers: ['example.com/a'], ownerReferences, namespace: 'n' });
+    Object.assign(crd.metadata, {
+      labels: { a: '' },
+      annotations,
+      finalizers: ['example.com/a'],
+      ownerReferences,
+      namespace: 'n',
+    });
     const { plural } = crd.spec.names;
-    Object.assign(crd.spec.names, { singular: `one${plural}`, listKind: `All${plural}`, shortNames: [`s${plural}`], categories: ['c'] });
+    Object.assign(crd.spec.names, {
+      singular: `one${plural}`,
+      listKind: `All${plural}`,
+      shortNames: [`s${plural}`],
+      categories: ['c'],
+    });
   },
   empty(crd) {
     Object.assign(crd.metadata, { labels: {}, annotations: {}, finalizers: [], creationTimestamp: null });
@@ -101,9 +136,14 @@ export function shapesOf(tag: string) {
     other('resource', `example.com/line${tag}s`, 'example.com/v1', definition.spec.names.kind, {
       spec: { keyed: stops, plain: stops, set: times(20, String), atomic: pairs('a'), byName: { a: stops } },
     }),
-    other('config map', 'configmaps', 'v1', 'ConfigMap', { data: pairs('a "value"'), binaryData: { bin: 'AAAA'.repeat(500) } }),
+    other('config map', 'configmaps', 'v1', 'ConfigMap', {
+      data: pairs('a "value"'),
+      binaryData: { bin: 'AAAA'.repeat(500) },
+    }),
     other('secret', 'secrets', 'v1', 'Secret', { data: pairs('AAAA'.repeat(10)) }),
-    other('deployment', 'deployments', 'apps/v1', 'Deployment', { spec: { selector: { matchLabels: { a: 'b' } }, template } }),
+    other('deployment', 'deployments', 'apps/v1', 'Deployment', {
+      spec: { selector: { matchLabels: { a: 'b' } }, template },
+    }),
   ];
   return { definition, shapes: [...crds, ...others] };
 }

@@ -21,7 +21,8 @@ describeWith(['cluster'], 'the real API server', () => {
   const cluster = useCluster();
 
   async function storedOnceSettled(key: string) {
-    const isSettled = (stored: Buffer) => !key.startsWith('apiext') || /"InitialNamesAccepted"|"InvalidCABundle"/.test(`${stored}`);
+    const isSettled = (stored: Buffer) =>
+      !key.startsWith('apiext') || /"InitialNamesAccepted"|"InvalidCABundle"/.test(`${stored}`);
     for (; ; await setTimeout(200)) {
       const stored = cluster.etcdValue(`/registry/${key}`);
       if (isSettled(stored)) return stored.length;
@@ -63,7 +64,8 @@ describe.each(MODES)('sizes under %s', (mode, tag) => {
 });
 
 describe('a limit', () => {
-  const sizesOf = (object, mode, limits = {}) => measure(fromPlain(object), { limits: { ...DEFAULT_LIMITS, ...limits } }).modes[mode];
+  const sizesOf = (object, mode, limits = {}) =>
+    measure(fromPlain(object), { limits: { ...DEFAULT_LIMITS, ...limits } }).modes[mode];
   const useOf = (object, mode, limit) => sizesOf(object, mode).uses.find(({ name }) => name === limit)?.used;
   const objectOf = (apiVersion, kind, rest) => ({ apiVersion, kind, metadata: { name: 'a', namespace: 'b' }, ...rest });
   const map = objectOf('v1', 'ConfigMap', { data: { a: 'é<' }, binaryData: { b: 'AAEC\nAw==' } });
@@ -81,7 +83,9 @@ describe('a limit', () => {
     ['annotations', objectOf('v1', 'PodTemplate', { template }), 6],
     ['annotations', objectOf('v1', 'Service', { spec: { template } }), 0],
     ['annotations', objectOf('example.com/v1', 'Deployment', { spec: { template } }), 0],
-  ])('on %s counts the right bytes (%#)', (limit, object, expected) => expect(useOf(object, 'create', limit)).toBe(expected));
+  ])('on %s counts the right bytes (%#)', (limit, object, expected) =>
+    expect(useOf(object, 'create', limit)).toBe(expected),
+  );
 
   it.each([
     ['request', map, 'request-too-large'],
@@ -118,9 +122,14 @@ describe('a limit', () => {
 it('measures one object anew for another namespace or scope', () => {
   const oven = fromPlain({ apiVersion: 'example.com/v1', kind: 'Oven', metadata: { name: 'a' } });
   const clusterWide = fromPlain({ spec: { scope: 'Cluster' } });
-  const [usual, longer, none] = [{}, { namespace: 'default-2' }, { namespace: 'default-2', definition: clusterWide }].map(
-    (options) => measure(oven, options),
-  );
-  expect([longer, none].map(({ annotationBytes }) => annotationBytes - usual.annotationBytes)).toEqual([2, -',"namespace":"default"'.length]);
+  const [usual, longer, none] = [
+    {},
+    { namespace: 'default-2' },
+    { namespace: 'default-2', definition: clusterWide },
+  ].map((options) => measure(oven, options));
+  expect([longer, none].map(({ annotationBytes }) => annotationBytes - usual.annotationBytes)).toEqual([
+    2,
+    -',"namespace":"default"'.length,
+  ]);
   expect([usual.isScopeAssumed, none.isScopeAssumed]).toEqual([true, false]);
 });

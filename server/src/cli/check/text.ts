@@ -33,7 +33,9 @@ const andMore = (count: number, indent = ''): string[] =>
 
 function headlineOf(summary: CheckSummary): string {
   if (summary.verdict === 'fits')
-    return summary.objectCount > 0 ? `${paint('green', 'Passed.')} ${verdict(summary)}` : verdict(summary);
+    return summary.objectCount + summary.findings.length > 0
+      ? `${paint('green', 'Passed.')} ${verdict(summary)}`
+      : verdict(summary);
   const isRefused = summary.findings.some(
     ({ severity, unmeasured, isOld }) => severity === 'error' && !unmeasured && !isOld,
   );

@@ -12,6 +12,8 @@ export interface Topology {
   readonly itemKeys?: readonly string[];
   /** There even in an empty object, so that a create does not own it, only what is in it. */
   readonly alwaysPresent?: boolean;
+  /** A map's entry, unlike a declared field, is owned itself by an apply. */
+  readonly isMap?: boolean;
   /** Of a field, or (without a key) of a list's items. */
   inner(key?: string): Topology;
 }
@@ -61,6 +63,7 @@ export const topologyOfSchema = memoize((schema: Mapping): Topology => {
   const mapKeys = getItems(schema, 'x-kubernetes-list-map-keys').map((key) => getString(key) ?? '');
   return {
     atomic: getString(schema, 'x-kubernetes-map-type') === 'atomic',
+    isMap: getMapping(schema, 'additionalProperties') !== undefined,
     itemKeys: listType === 'map' || listType === 'set' ? mapKeys : undefined,
     inner(key) {
       const inner =
@@ -85,12 +88,15 @@ export function fieldBytes(key: string, inner: number): number {
   return keyValue(key).bytes + PREFIX_AND_COLON + inner;
 }
 
+/** An item or entry is owned itself under either operation; an update has counted that already. */
+function withSelf(inner: number, operation: Operation): number {
+  return operation === 'Apply' && inner > LEAF ? inner + SELF + 1 : inner;
+}
+
 function itemBytes(item: Value, keys: readonly string[], topology: Topology, operation: Operation): number {
   const identity = keys.length === 0 ? item : mapping(keys.map((key) => [key, child(item, key)]));
   const inner = keys.length === 0 ? LEAF : fieldSetBytes(item, topology.inner(), operation);
-  // An item is owned itself under either operation; an update has counted that already.
-  const self = operation === 'Apply' && inner > LEAF ? SELF + 1 : 0;
-  return identity.bytes + identity.escapes + '""'.length + PREFIX_AND_COLON + inner + self;
+  return identity.bytes + identity.escapes + '""'.length + PREFIX_AND_COLON + withSelf(inner, operation);
 }
 
 function measurer(operation: Operation): (topology: Topology) => (value: Value) => number {
@@ -99,9 +105,10 @@ function measurer(operation: Operation): (topology: Topology) => (value: Value) 
       const { itemKeys } = topology;
       let members: number[] = [];
       if (value.kind === 'mapping')
-        members = value.keys.map((key, index) =>
-          fieldBytes(key, fieldSetBytes(value.values[index]!, topology.inner(key), operation)),
-        );
+        members = value.keys.map((key, index) => {
+          const inner = fieldSetBytes(value.values[index]!, topology.inner(key), operation);
+          return fieldBytes(key, topology.isMap ? withSelf(inner, operation) : inner);
+        });
       else if (value.kind === 'sequence' && itemKeys)
         members = value.values.map((item) => itemBytes(item, itemKeys, topology, operation));
       return objectBytes(
