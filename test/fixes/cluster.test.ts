@@ -6,6 +6,7 @@ import { extract } from '../../server/src/fixes/extract';
 import { rewriteObjects } from '../../server/src/fixes/file';
 import { needsAndCanFit } from '../../server/src/fixes/fit/fit';
 import { targetOf } from '../../server/src/fixes/fit/target';
+import { apiTypes } from '../../server/src/core/model/api-types';
 import { SHAPES } from '../../server/src/core/model/known-shapes';
 import { toPlain } from '../../server/src/core/model/plain';
 import { applyEdits } from '../../server/src/core/text/edit';
@@ -108,7 +109,7 @@ describeWith(['cluster', 'shared'], 'fixes, on a real cluster', () => {
         (schema, step) => resolved(schema.properties[step]),
         definitions[root],
       );
-      const listed = fields.match(/\w+/g);
+      const listed = [...fields.split(' '), ...(apiTypes().byName.get(name) ?? []).flatMap((type) => [...type.fields.keys()])];
       return (
         !Object.keys(properties).every((key) => listed.includes(key)) ||
         !new RegExp(words, 'i').test(properties[field].description.replaceAll('\n', ' '))

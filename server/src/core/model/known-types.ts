@@ -1,5 +1,6 @@
 /** Kubernetes types that CRDs embed, recognised by their fields, so that it works whatever generated the file. */
 import { child, getMapping, getString } from './access';
+import { apiTypes, type ApiType } from './api-types';
 import { SHAPES, type Shape } from './known-shapes';
 import { memoize } from './memoize';
 import { elementOf } from './schema';
@@ -25,7 +26,10 @@ function wrapper(name: string, explain: string): KnownType {
   return { name, explain, isMajor: true, fields: new Set() };
 }
 
-/** Types that are only `metadata` and a `spec` of another known type. Authors often write their own, so no field counts as Kubernetes' for being in one. */
+/**
+ * Types that are only `metadata` and a `spec` of another known type. Authors often write their own, so no
+ * field counts as Kubernetes' for being in one.
+ */
 const WRAPPERS: Readonly<Record<string, KnownType>> = {
   PodSpec: wrapper('PodTemplateSpec', 'podtemplate.template'),
   JobSpec: wrapper('JobTemplateSpec', 'cronjob.spec.jobTemplate'),
@@ -38,13 +42,20 @@ const TELLING_FIELD_COUNT = 4;
 const STRANGE_SHARE = 1 / 4;
 const STRANGE_SHARE_IF_REWORDED = 1 / 16;
 
+/**
+ * Without a cue, a type is told by so many fields of its own and so many at all depths; or, where it has no others, by
+ * so many outside the types with a cue, which an author may well have put together in the same way.
+ */
+const TELLING_SHAPE = { own: 4, inAll: 8, uncued: 6 };
+const CUED = new Set(SHAPES.map(({ name }) => name));
+
 const candidatesOf = memoize((shapes: readonly Shape[]): Candidate[] =>
-  shapes.map(({ fields, cue, ...rest }) => ({
-    ...rest,
-    required: fields.split('|')[0]!.match(/\w+/g)!,
-    fields: new Set(fields.match(/\w+/g)),
-    cue: [cue[0], new RegExp(cue[1], 'i')],
-  })),
+  shapes.map(({ fields, cue, ...rest }) => {
+    const required = fields.split(' ');
+    const versions = (apiTypes().byName.get(rest.name) ?? []).filter((type) => required.every((name) => type.fields.has(name)));
+    const all = new Set([...required, ...versions.flatMap((type) => [...type.fields.keys()])]);
+    return { ...rest, required, fields: all, cue: [cue[0], new RegExp(cue[1], 'i')] };
+  }),
 );
 
 function matchOf(candidate: Candidate, properties: Mapping): KnownType | undefined {
@@ -60,18 +71,59 @@ function matchOf(candidate: Candidate, properties: Mapping): KnownType | undefin
     : undefined;
 }
 
+function propertiesOf(schema: Mapping | undefined): Mapping | undefined {
+  return schema && getMapping(elementOf(schema).schema, 'properties');
+}
+
+/** How many fields at all depths are those of the type; minus infinity where one is lacking, or has another shape. */
+function fieldsOfType(type: ApiType, properties: Mapping, entersCued: boolean): number {
+  if (!type.lasting.every((name) => child(properties, name))) return -Infinity;
+  const counts = properties.keys.filter((name) => type.fields.has(name)).map((name) => {
+    const inner = apiTypes().byKey.get(type.fields.get(name) ?? '');
+    // controller-gen writes little or nothing of an object's metadata.
+    if (!inner || inner.name === 'ObjectMeta' || (!entersCued && CUED.has(inner.name))) return 1;
+    const below = propertiesOf(getMapping(properties, name));
+    return below ? 1 + fieldsOfType(inner, below, entersCued) : -Infinity;
+  });
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
+/** Whether any type inside has shown by its words that it is Kubernetes' own. */
+function holdsCertainType(properties: Mapping): boolean {
+  return properties.keys.some((name) => {
+    const below = propertiesOf(getMapping(properties, name));
+    const type = below && typeWithProperties(below);
+    return type ? !type.isReworded : below !== undefined && holdsCertainType(below);
+  });
+}
+
+/** Any other type of the API, by the names of its fields at every depth. */
+function typeByShape(properties: Mapping): KnownType | undefined {
+  const isTelling = (type: ApiType): boolean => {
+    const own = properties.keys.filter((name) => type.fields.has(name)).length;
+    const inAll = CUED.has(type.name) ? 0 : fieldsOfType(type, properties, true);
+    if (own >= TELLING_SHAPE.own) return inAll >= TELLING_SHAPE.inAll;
+    return inAll > 0 && own === properties.keys.length && fieldsOfType(type, properties, false) >= TELLING_SHAPE.uncued;
+  };
+  const type = properties.keys.flatMap((name) => apiTypes().byField.get(name) ?? []).find(isTelling);
+  if (!type) return undefined;
+  const { name, explain, fields } = type;
+  return { name, explain, isMajor: false, fields: new Set(fields.keys()), isReworded: !holdsCertainType(properties) };
+}
+
 const typeWithProperties = memoize((properties: Mapping): KnownType | undefined => {
   const spec = getMapping(properties, 'spec');
-  if (spec && properties.keys.every((key) => WRAPPER_FIELDS.has(key))) return WRAPPERS[knownTypeOf(spec)?.name ?? ''];
+  if (spec && properties.keys.every((key) => WRAPPER_FIELDS.has(key)))
+    return WRAPPERS[knownTypeOf(spec)?.name ?? ''] ?? typeByShape(properties);
   for (const candidate of candidatesOf(SHAPES)) {
     const type = matchOf(candidate, properties);
     if (type) return type;
   }
-  return undefined;
+  return typeByShape(properties);
 });
 
 /** The type of this schema, or of the elements of this list or map. */
 export function knownTypeOf(schema: Mapping): KnownType | undefined {
-  const properties = getMapping(elementOf(schema).schema, 'properties');
+  const properties = propertiesOf(schema);
   return properties && typeWithProperties(properties);
 }

@@ -1,0 +1,819 @@
+/**
+ * Written by scripts/api-types.mjs, for Kubernetes 1.17 to 1.37. A row has a type's name, its path for `kubectl explain`,
+ * and its fields: with `?` where some release lacks one, and with `:` and its type where that has a row.
+ */
+export const API_FIELDS = `
+APIGroupDiscovery apigroupdiscovery kind apiVersion metadata:ObjectMeta versions:APIVersionDiscovery
+APIResourceDiscovery apigroupdiscovery.versions.resources resource responseKind scope singularResource verbs
+  shortNames categories subresources:APISubresourceDiscovery
+APISubresourceDiscovery apigroupdiscovery.versions.resources.subresources subresource responseKind acceptedTypes
+  verbs
+APIVersionDiscovery apigroupdiscovery.versions version resources:APIResourceDiscovery freshness
+AWSElasticBlockStoreVolumeSource persistentvolume.spec.awsElasticBlockStore volumeID fsType partition readOnly
+Affinity pod.spec.affinity nodeAffinity:NodeAffinity podAffinity:PodAffinity podAntiAffinity:PodAntiAffinity
+AggregationRule clusterrole.aggregationRule clusterRoleSelectors:LabelSelector
+AllocatedDeviceStatus resourceclaim.status.devices driver pool device shareID conditions:Condition data
+  networkData:NetworkDeviceData
+AllocationResult resourceclaim.status.allocation devices:DeviceAllocationResult nodeSelector:NodeSelector
+  allocationTimestamp
+AppArmorProfile pod.spec.securityContext.appArmorProfile type localhostProfile
+ApplyConfiguration mutatingadmissionpolicy.spec.mutations.applyConfiguration expression
+AttachedVolume node.status.volumesAttached name devicePath
+AuditAnnotation validatingadmissionpolicy.spec.auditAnnotations key valueExpression
+AzureDiskVolumeSource persistentvolume.spec.azureDisk diskName diskURI cachingMode fsType readOnly kind
+AzureFilePersistentVolumeSource persistentvolume.spec.azureFile secretName shareName readOnly secretNamespace
+AzureFileVolumeSource pod.spec.volumes.azureFile secretName shareName readOnly
+Binding binding kind apiVersion metadata:ObjectMeta target:ObjectReference
+BoundObjectReference tokenrequest.spec.boundObjectRef kind apiVersion name uid
+CELDeviceSelector deviceclass.spec.selectors.cel expression
+CSIDriver csidriver kind apiVersion metadata:ObjectMeta spec:CSIDriverSpec
+CSIDriverSpec csidriver.spec attachRequired podInfoOnMount volumeLifecycleModes storageCapacity? fsGroupPolicy?
+  tokenRequests?:TokenRequest#2 requiresRepublish? seLinuxMount? nodeAllocatableUpdatePeriodSeconds?
+  serviceAccountTokenInSecrets? preventPodSchedulingIfMissing?
+CSINode csinode kind apiVersion metadata:ObjectMeta spec:CSINodeSpec status?:CSINodeStatus
+CSINodeDriver csinode.spec.drivers name nodeID topologyKeys allocatable:VolumeNodeResources
+CSINodeSpec csinode.spec drivers:CSINodeDriver
+CSINodeStatus csinode.status storageHealth:StorageHealth
+CSIPersistentVolumeSource persistentvolume.spec.csi driver volumeHandle readOnly fsType volumeAttributes
+  controllerPublishSecretRef:SecretReference nodeStageSecretRef:SecretReference nodePublishSecretRef:SecretReference
+  controllerExpandSecretRef:SecretReference nodeExpandSecretRef?:SecretReference
+CSIStorageCapacity csistoragecapacity kind apiVersion metadata:ObjectMeta nodeTopology:LabelSelector
+  storageClassName capacity maximumVolumeSize
+CSIVolumeSource pod.spec.volumes.csi driver readOnly fsType volumeAttributes
+  nodePublishSecretRef:LocalObjectReference
+Capabilities pod.spec.initContainers.securityContext.capabilities add drop
+CapacityRequestPolicy resourceslice.spec.devices.capacity.requestPolicy default validValues
+  validRange:CapacityRequestPolicyRange
+CapacityRequestPolicyRange resourceslice.spec.devices.capacity.requestPolicy.validRange min max step
+CapacityRequirements resourceclaim.spec.devices.requests.exactly.capacity requests
+CephFSPersistentVolumeSource persistentvolume.spec.cephfs monitors path user secretFile secretRef:SecretReference
+  readOnly
+CephFSVolumeSource pod.spec.volumes.cephfs monitors path user secretFile secretRef:LocalObjectReference readOnly
+CertificateSigningRequest certificatesigningrequest kind apiVersion metadata:ObjectMeta
+  spec:CertificateSigningRequestSpec status:CertificateSigningRequestStatus
+CertificateSigningRequestCondition certificatesigningrequest.status.conditions type status reason message
+  lastUpdateTime lastTransitionTime
+CertificateSigningRequestSpec certificatesigningrequest.spec request signerName usages username uid groups extra
+  expirationSeconds?
+CertificateSigningRequestStatus certificatesigningrequest.status conditions:CertificateSigningRequestCondition
+  certificate
+CinderPersistentVolumeSource persistentvolume.spec.cinder volumeID fsType readOnly secretRef:SecretReference
+CinderVolumeSource pod.spec.volumes.cinder volumeID fsType readOnly secretRef:LocalObjectReference
+ClaimSource pod.spec.resourceClaims.source resourceClaimName resourceClaimTemplateName
+ClientIPConfig service.spec.sessionAffinityConfig.clientIP timeoutSeconds
+ClusterRole clusterrole kind apiVersion metadata:ObjectMeta rules:PolicyRule aggregationRule:AggregationRule
+ClusterRoleBinding clusterrolebinding kind apiVersion metadata:ObjectMeta subjects:Subject roleRef:RoleRef
+ClusterTrustBundle clustertrustbundle kind apiVersion metadata:ObjectMeta spec:ClusterTrustBundleSpec
+ClusterTrustBundleProjection pod.spec.volumes.projected.sources.clusterTrustBundle name signerName
+  labelSelector:LabelSelector optional path user?
+ClusterTrustBundleSpec clustertrustbundle.spec signerName trustBundle
+ComponentCondition componentstatus.conditions type status message error
+ComponentStatus componentstatus kind apiVersion metadata:ObjectMeta conditions:ComponentCondition
+Condition service.status.conditions type status observedGeneration lastTransitionTime reason message
+ConfigMap configmap kind apiVersion metadata:ObjectMeta data binaryData immutable?
+ConfigMapEnvSource pod.spec.initContainers.envFrom.configMapRef name optional
+ConfigMapKeySelector pod.spec.initContainers.env.valueFrom.configMapKeyRef name key optional
+ConfigMapNodeConfigSource node.spec.configSource.configMap namespace name uid resourceVersion kubeletConfigKey
+ConfigMapProjection pod.spec.volumes.projected.sources.configMap name items:KeyToPath optional
+ConfigMapVolumeSource pod.spec.volumes.configMap name items:KeyToPath defaultMode optional defaultUser?
+Container pod.spec.initContainers name image command args workingDir ports:ContainerPort envFrom:EnvFromSource
+  env:EnvVar resources:ResourceRequirements volumeMounts:VolumeMount volumeDevices:VolumeDevice livenessProbe:Probe
+  readinessProbe:Probe startupProbe:Probe lifecycle:Lifecycle terminationMessagePath terminationMessagePolicy
+  imagePullPolicy securityContext:SecurityContext stdin stdinOnce tty resizePolicy?:ContainerResizePolicy
+  restartPolicy? restartPolicyRules?:ContainerRestartRule
+ContainerExtendedResourceRequest pod.status.extendedResourceClaimStatus.requestMappings containerName resourceName
+  requestName
+ContainerImage node.status.images names sizeBytes
+ContainerPort pod.spec.initContainers.ports name hostPort containerPort protocol hostIP
+ContainerResizePolicy pod.spec.initContainers.resizePolicy resourceName restartPolicy
+ContainerResourceMetricSource horizontalpodautoscaler.spec.metrics.containerResource name target:MetricTarget
+  container
+ContainerResourceMetricSource#2 horizontalpodautoscaler.spec.metrics.containerResource name target:MetricTarget#2
+  container
+ContainerResourceMetricStatus horizontalpodautoscaler.status.currentMetrics.containerResource name
+  current:MetricValueStatus container
+ContainerResourceMetricStatus#2 horizontalpodautoscaler.status.currentMetrics.containerResource name
+  current:MetricValueStatus#2 container
+ContainerRestartRule pod.spec.initContainers.restartPolicyRules action exitCodes:ContainerRestartRuleOnExitCodes
+ContainerRestartRuleOnExitCodes pod.spec.initContainers.restartPolicyRules.exitCodes operator values
+ContainerState pod.status.initContainerStatuses.state waiting:ContainerStateWaiting running:ContainerStateRunning
+  terminated:ContainerStateTerminated
+ContainerStateRunning pod.status.initContainerStatuses.state.running startedAt
+ContainerStateTerminated pod.status.initContainerStatuses.state.terminated exitCode signal reason message startedAt
+  finishedAt containerID
+ContainerStateWaiting pod.status.initContainerStatuses.state.waiting reason message
+ContainerStatus pod.status.initContainerStatuses name state:ContainerState lastState:ContainerState ready
+  restartCount image imageID containerID started allocatedResources? resources?:ResourceRequirements
+  volumeMounts?:VolumeMountStatus user?:ContainerUser allocatedResourcesStatus?:ResourceStatus stopSignal?
+ContainerUser pod.status.initContainerStatuses.user linux:LinuxContainerUser
+ControllerRevision controllerrevision kind apiVersion metadata:ObjectMeta data revision
+Counter resourceslice.spec.sharedCounters.counters value
+CounterSet resourceslice.spec.sharedCounters name counters:Counter
+CronJob cronjob kind apiVersion metadata:ObjectMeta spec:CronJobSpec status:CronJobStatus
+CronJob#2 cronjob kind apiVersion metadata:ObjectMeta spec:CronJobSpec#2 status:CronJobStatus#2
+CronJobSpec cronjob.spec schedule startingDeadlineSeconds concurrencyPolicy suspend jobTemplate:JobTemplateSpec
+  successfulJobsHistoryLimit failedJobsHistoryLimit timeZone?
+CronJobSpec#2 cronjob.spec schedule startingDeadlineSeconds concurrencyPolicy suspend jobTemplate:JobTemplateSpec#2
+  successfulJobsHistoryLimit failedJobsHistoryLimit timeZone?
+CronJobStatus cronjob.status active:ObjectReference lastScheduleTime lastSuccessfulTime?
+CronJobStatus#2 cronjob.status active:ObjectReference lastScheduleTime lastSuccessfulTime
+CrossVersionObjectReference horizontalpodautoscaler.spec.scaleTargetRef kind name apiVersion
+CrossVersionObjectReference#2 horizontalpodautoscaler.spec.scaleTargetRef kind name apiVersion
+CrossVersionObjectReference#3 horizontalpodautoscaler.spec.scaleTargetRef kind name apiVersion
+DaemonEndpoint node.status.daemonEndpoints.kubeletEndpoint Port
+DaemonSet daemonset kind apiVersion metadata:ObjectMeta spec:DaemonSetSpec status:DaemonSetStatus
+DaemonSetCondition daemonset.status.conditions type status lastTransitionTime reason message
+DaemonSetSpec daemonset.spec selector:LabelSelector template:PodTemplateSpec updateStrategy:DaemonSetUpdateStrategy
+  minReadySeconds revisionHistoryLimit
+DaemonSetStatus daemonset.status currentNumberScheduled numberMisscheduled desiredNumberScheduled numberReady
+  observedGeneration updatedNumberScheduled numberAvailable numberUnavailable collisionCount
+  conditions:DaemonSetCondition
+DaemonSetUpdateStrategy daemonset.spec.updateStrategy type rollingUpdate:RollingUpdateDaemonSet
+DeleteOptions eviction.deleteOptions kind apiVersion gracePeriodSeconds preconditions:Preconditions orphanDependents
+  propagationPolicy dryRun ignoreStoreReadErrorWithClusterBreakingPotential?
+Deployment deployment kind apiVersion metadata:ObjectMeta spec:DeploymentSpec status:DeploymentStatus
+DeploymentCondition deployment.status.conditions type status lastUpdateTime lastTransitionTime reason message
+DeploymentSpec deployment.spec replicas selector:LabelSelector template:PodTemplateSpec strategy:DeploymentStrategy
+  minReadySeconds revisionHistoryLimit paused progressDeadlineSeconds
+DeploymentStatus deployment.status observedGeneration replicas updatedReplicas readyReplicas availableReplicas
+  unavailableReplicas conditions:DeploymentCondition collisionCount terminatingReplicas?
+DeploymentStrategy deployment.spec.strategy type rollingUpdate:RollingUpdateDeployment
+Device resourceslice.spec.devices name attributes:DeviceAttribute capacity:DeviceCapacity
+  consumesCounters:DeviceCounterConsumption nodeName nodeSelector:NodeSelector allNodes taints:DeviceTaint bindsToNode
+  bindingConditions bindingFailureConditions allowMultipleAllocations
+  nodeAllocatableResourceMappings?:NodeAllocatableResourceMapping nodeAllocatableResources?:NodeAllocatableResource
+DeviceAllocationConfiguration resourceclaim.status.allocation.devices.config source requests
+  opaque:OpaqueDeviceConfiguration
+DeviceAllocationResult resourceclaim.status.allocation.devices results:DeviceRequestAllocationResult
+  config:DeviceAllocationConfiguration
+DeviceAttribute resourceslice.spec.devices.attributes int bool string version ints? bools? strings? versions?
+DeviceCapacity resourceslice.spec.devices.capacity value requestPolicy:CapacityRequestPolicy
+DeviceClaim resourceclaim.spec.devices requests:DeviceRequest constraints:DeviceConstraint
+  config:DeviceClaimConfiguration
+DeviceClaimConfiguration resourceclaim.spec.devices.config requests opaque:OpaqueDeviceConfiguration
+DeviceClass deviceclass kind apiVersion metadata:ObjectMeta spec:DeviceClassSpec
+DeviceClassConfiguration deviceclass.spec.config opaque:OpaqueDeviceConfiguration
+DeviceClassSpec deviceclass.spec selectors:DeviceSelector config:DeviceClassConfiguration extendedResourceName
+DeviceConstraint resourceclaim.spec.devices.constraints requests matchAttribute distinctAttribute
+DeviceCounterConsumption resourceslice.spec.devices.consumesCounters counterSet counters:Counter
+  compatibilityGroups?
+DeviceDerivedAttribute resourceclaim.spec.devices.requests.exactly.derivedAttributes name expression
+DeviceRequest resourceclaim.spec.devices.requests name exactly:ExactDeviceRequest firstAvailable:DeviceSubRequest
+DeviceRequestAllocationResult resourceclaim.status.allocation.devices.results request driver pool device adminAccess
+  tolerations:DeviceToleration bindingConditions bindingFailureConditions shareID consumedCapacity skipNodeOperations?
+DeviceSelector deviceclass.spec.selectors cel:CELDeviceSelector
+DeviceSubRequest resourceclaim.spec.devices.requests.firstAvailable name deviceClassName selectors:DeviceSelector
+  allocationMode count tolerations:DeviceToleration capacity:CapacityRequirements
+  derivedAttributes?:DeviceDerivedAttribute
+DeviceTaint devicetaintrule.spec.taint key value effect timeAdded
+DeviceTaintRule devicetaintrule kind apiVersion metadata:ObjectMeta spec:DeviceTaintRuleSpec
+  status:DeviceTaintRuleStatus
+DeviceTaintRuleSpec devicetaintrule.spec deviceSelector:DeviceTaintSelector taint:DeviceTaint
+DeviceTaintRuleStatus devicetaintrule.status conditions:Condition
+DeviceTaintSelector devicetaintrule.spec.deviceSelector driver pool device
+DeviceToleration resourceclaim.spec.devices.requests.exactly.tolerations key operator value effect tolerationSeconds
+DownwardAPIProjection pod.spec.volumes.projected.sources.downwardAPI items:DownwardAPIVolumeFile
+DownwardAPIVolumeFile pod.spec.volumes.downwardAPI.items path fieldRef:ObjectFieldSelector
+  resourceFieldRef:ResourceFieldSelector mode user?
+DownwardAPIVolumeSource pod.spec.volumes.downwardAPI items:DownwardAPIVolumeFile defaultMode defaultUser?
+EmptyDirVolumeSource pod.spec.volumes.emptyDir medium sizeLimit mode?
+Endpoint endpointslice.endpoints addresses conditions:EndpointConditions hostname targetRef:ObjectReference
+  deprecatedTopology nodeName zone hints:EndpointHints
+EndpointAddress endpoints.subsets.addresses ip hostname nodeName targetRef:ObjectReference
+EndpointConditions endpointslice.endpoints.conditions ready serving terminating
+EndpointHints endpointslice.endpoints.hints forZones:ForZone forNodes?:ForNode
+EndpointPort endpointslice.ports name protocol port appProtocol
+EndpointPort#2 endpoints.subsets.ports name port protocol appProtocol?
+EndpointSlice endpointslice kind apiVersion metadata:ObjectMeta addressType endpoints:Endpoint ports:EndpointPort
+EndpointSubset endpoints.subsets addresses:EndpointAddress notReadyAddresses:EndpointAddress ports:EndpointPort#2
+Endpoints endpoints kind apiVersion metadata:ObjectMeta subsets:EndpointSubset
+EnvFromSource pod.spec.initContainers.envFrom prefix configMapRef:ConfigMapEnvSource secretRef:SecretEnvSource
+EnvVar pod.spec.initContainers.env name value valueFrom:EnvVarSource
+EnvVarSource pod.spec.initContainers.env.valueFrom fieldRef:ObjectFieldSelector
+  resourceFieldRef:ResourceFieldSelector configMapKeyRef:ConfigMapKeySelector secretKeyRef:SecretKeySelector
+  fileKeyRef?:FileKeySelector
+EphemeralContainer pod.spec.ephemeralContainers name image command args workingDir ports:ContainerPort
+  envFrom:EnvFromSource env:EnvVar resources:ResourceRequirements volumeMounts:VolumeMount volumeDevices:VolumeDevice
+  livenessProbe:Probe readinessProbe:Probe startupProbe:Probe lifecycle:Lifecycle terminationMessagePath
+  terminationMessagePolicy imagePullPolicy securityContext:SecurityContext stdin stdinOnce tty targetContainerName
+  resizePolicy?:ContainerResizePolicy restartPolicy? restartPolicyRules?:ContainerRestartRule
+EphemeralVolumeSource pod.spec.volumes.ephemeral volumeClaimTemplate:PersistentVolumeClaimTemplate readOnly?
+Event event kind apiVersion metadata:ObjectMeta involvedObject:ObjectReference reason message source:EventSource
+  firstTimestamp lastTimestamp count type eventTime series:EventSeries action related:ObjectReference
+  reportingComponent reportingInstance
+Event#2 event kind apiVersion metadata:ObjectMeta eventTime series:EventSeries#2 reportingController
+  reportingInstance action reason regarding:ObjectReference related:ObjectReference note type
+  deprecatedSource:EventSource deprecatedFirstTimestamp deprecatedLastTimestamp deprecatedCount
+EventSeries event.series count lastObservedTime state?
+EventSeries#2 event.series count lastObservedTime
+EventSource event.source component host
+Eviction eviction kind apiVersion metadata:ObjectMeta deleteOptions:DeleteOptions
+Eviction#2 eviction kind apiVersion metadata:ObjectMeta deleteOptions:DeleteOptions
+EvictionResponder pod.spec.evictionResponders name priority
+ExactDeviceRequest resourceclaim.spec.devices.requests.exactly deviceClassName selectors:DeviceSelector
+  allocationMode count adminAccess tolerations:DeviceToleration capacity:CapacityRequirements
+  derivedAttributes?:DeviceDerivedAttribute
+ExecAction pod.spec.initContainers.livenessProbe.exec command
+ExemptPriorityLevelConfiguration prioritylevelconfiguration.spec.exempt nominalConcurrencyShares lendablePercent
+ExpressionWarning validatingadmissionpolicy.status.typeChecking.expressionWarnings fieldRef warning
+ExternalMetricSource horizontalpodautoscaler.spec.metrics.external metric:MetricIdentifier target:MetricTarget
+ExternalMetricSource#2 horizontalpodautoscaler.spec.metrics.external metric:MetricIdentifier#2 target:MetricTarget#2
+ExternalMetricStatus horizontalpodautoscaler.status.currentMetrics.external metric:MetricIdentifier
+  current:MetricValueStatus
+ExternalMetricStatus#2 horizontalpodautoscaler.status.currentMetrics.external metric:MetricIdentifier#2
+  current:MetricValueStatus#2
+FCVolumeSource persistentvolume.spec.fc targetWWNs lun fsType readOnly wwids
+FieldSelectorAttributes subjectaccessreview.spec.resourceAttributes.fieldSelector rawSelector
+  requirements:FieldSelectorRequirement
+FieldSelectorRequirement subjectaccessreview.spec.resourceAttributes.fieldSelector.requirements key operator values
+FileKeySelector pod.spec.initContainers.env.valueFrom.fileKeyRef volumeName path key optional
+FlexPersistentVolumeSource persistentvolume.spec.flexVolume driver fsType secretRef:SecretReference readOnly options
+FlexVolumeSource pod.spec.volumes.flexVolume driver fsType secretRef:LocalObjectReference readOnly options
+FlockerVolumeSource persistentvolume.spec.flocker datasetName datasetUUID
+FlowDistinguisherMethod flowschema.spec.distinguisherMethod type
+FlowSchema flowschema kind apiVersion metadata:ObjectMeta spec:FlowSchemaSpec status:FlowSchemaStatus
+FlowSchemaCondition flowschema.status.conditions type status lastTransitionTime reason message
+FlowSchemaSpec flowschema.spec priorityLevelConfiguration:PriorityLevelConfigurationReference matchingPrecedence
+  distinguisherMethod:FlowDistinguisherMethod rules:PolicyRulesWithSubjects
+FlowSchemaStatus flowschema.status conditions:FlowSchemaCondition
+ForNode endpointslice.endpoints.hints.forNodes name
+ForZone endpointslice.endpoints.hints.forZones name
+GCEPersistentDiskVolumeSource persistentvolume.spec.gcePersistentDisk pdName fsType partition readOnly
+GRPCAction pod.spec.initContainers.livenessProbe.grpc port service mode?
+GitRepoVolumeSource pod.spec.volumes.gitRepo repository revision directory
+GlusterfsPersistentVolumeSource persistentvolume.spec.glusterfs endpoints path readOnly endpointsNamespace
+GlusterfsVolumeSource pod.spec.volumes.glusterfs endpoints path readOnly
+GroupSubject flowschema.spec.rules.subjects.group name
+HPAScalingPolicy horizontalpodautoscaler.spec.behavior.scaleUp.policies type value periodSeconds
+HPAScalingPolicy#2 horizontalpodautoscaler.spec.behavior.scaleUp.policies type value periodSeconds
+HPAScalingRules horizontalpodautoscaler.spec.behavior.scaleUp stabilizationWindowSeconds selectPolicy
+  policies:HPAScalingPolicy
+HPAScalingRules#2 horizontalpodautoscaler.spec.behavior.scaleUp stabilizationWindowSeconds selectPolicy
+  policies:HPAScalingPolicy#2 tolerance?
+HTTPGetAction pod.spec.initContainers.livenessProbe.httpGet path port host scheme httpHeaders:HTTPHeader protocol?
+HTTPHeader pod.spec.initContainers.livenessProbe.httpGet.httpHeaders name value
+HTTPIngressPath ingress.spec.rules.http.paths path backend:IngressBackend pathType?
+HTTPIngressPath#2 ingress.spec.rules.http.paths path pathType backend:IngressBackend#2
+HTTPIngressRuleValue ingress.spec.rules.http paths:HTTPIngressPath
+HTTPIngressRuleValue#2 ingress.spec.rules.http paths:HTTPIngressPath#2
+HorizontalPodAutoscaler horizontalpodautoscaler kind apiVersion metadata:ObjectMeta spec:HorizontalPodAutoscalerSpec
+  status:HorizontalPodAutoscalerStatus
+HorizontalPodAutoscaler#2 horizontalpodautoscaler kind apiVersion metadata:ObjectMeta
+  spec:HorizontalPodAutoscalerSpec#2 status:HorizontalPodAutoscalerStatus#2
+HorizontalPodAutoscaler#3 horizontalpodautoscaler kind apiVersion metadata:ObjectMeta
+  spec:HorizontalPodAutoscalerSpec#3 status:HorizontalPodAutoscalerStatus#3
+HorizontalPodAutoscalerBehavior horizontalpodautoscaler.spec.behavior scaleUp:HPAScalingRules
+  scaleDown:HPAScalingRules
+HorizontalPodAutoscalerBehavior#2 horizontalpodautoscaler.spec.behavior scaleUp:HPAScalingRules#2
+  scaleDown:HPAScalingRules#2
+HorizontalPodAutoscalerCondition horizontalpodautoscaler.status.conditions type status lastTransitionTime reason
+  message
+HorizontalPodAutoscalerCondition#2 horizontalpodautoscaler.status.conditions type status lastTransitionTime reason
+  message observedGeneration?
+HorizontalPodAutoscalerSpec horizontalpodautoscaler.spec scaleTargetRef:CrossVersionObjectReference minReplicas
+  maxReplicas targetCPUUtilizationPercentage
+HorizontalPodAutoscalerSpec#2 horizontalpodautoscaler.spec scaleTargetRef:CrossVersionObjectReference#2 minReplicas
+  maxReplicas metrics:MetricSpec behavior?:HorizontalPodAutoscalerBehavior
+HorizontalPodAutoscalerSpec#3 horizontalpodautoscaler.spec scaleTargetRef:CrossVersionObjectReference#3 minReplicas
+  maxReplicas metrics:MetricSpec#2 behavior:HorizontalPodAutoscalerBehavior#2
+HorizontalPodAutoscalerStatus horizontalpodautoscaler.status observedGeneration lastScaleTime currentReplicas
+  desiredReplicas currentCPUUtilizationPercentage
+HorizontalPodAutoscalerStatus#2 horizontalpodautoscaler.status observedGeneration lastScaleTime currentReplicas
+  desiredReplicas currentMetrics:MetricStatus conditions:HorizontalPodAutoscalerCondition
+HorizontalPodAutoscalerStatus#3 horizontalpodautoscaler.status observedGeneration lastScaleTime currentReplicas
+  desiredReplicas currentMetrics:MetricStatus#2 conditions:HorizontalPodAutoscalerCondition#2
+HostAlias pod.spec.hostAliases ip hostnames
+HostIP pod.status.hostIPs ip
+HostPathVolumeSource persistentvolume.spec.hostPath path type
+IPAddress ipaddress kind apiVersion metadata:ObjectMeta spec:IPAddressSpec
+IPAddress#2 ipaddress kind apiVersion metadata:ObjectMeta spec:IPAddressSpec#2
+IPAddressSpec ipaddress.spec parentRef:ParentReference
+IPAddressSpec#2 ipaddress.spec parentRef:ParentReference#2
+IPBlock networkpolicy.spec.ingress.from.ipBlock cidr except
+ISCSIPersistentVolumeSource persistentvolume.spec.iscsi targetPortal iqn lun iscsiInterface fsType readOnly portals
+  chapAuthDiscovery chapAuthSession secretRef:SecretReference initiatorName
+ISCSIVolumeSource pod.spec.volumes.iscsi targetPortal iqn lun iscsiInterface fsType readOnly portals
+  chapAuthDiscovery chapAuthSession secretRef:LocalObjectReference initiatorName
+ImageVolumeSource pod.spec.volumes.image reference pullPolicy
+ImageVolumeStatus pod.status.initContainerStatuses.volumeMounts.volumeStatus.image imageRef
+Ingress ingress kind apiVersion metadata:ObjectMeta spec:IngressSpec status:IngressStatus
+Ingress#2 ingress kind apiVersion metadata:ObjectMeta spec:IngressSpec#2 status:IngressStatus#2
+IngressBackend ingress.spec.backend serviceName servicePort resource?:TypedLocalObjectReference
+IngressBackend#2 ingress.spec.defaultBackend service:IngressServiceBackend resource:TypedLocalObjectReference
+IngressClass ingressclass kind apiVersion metadata:ObjectMeta spec:IngressClassSpec
+IngressClass#2 ingressclass kind apiVersion metadata:ObjectMeta spec:IngressClassSpec#2
+IngressClassParametersReference ingressclass.spec.parameters apiGroup kind name scope namespace
+IngressClassParametersReference#2 ingressclass.spec.parameters apiGroup kind name scope namespace
+IngressClassSpec ingressclass.spec controller parameters:IngressClassParametersReference
+IngressClassSpec#2 ingressclass.spec controller parameters:IngressClassParametersReference#2
+IngressLoadBalancerIngress ingress.status.loadBalancer.ingress ip hostname ports:IngressPortStatus
+IngressLoadBalancerIngress#2 ingress.status.loadBalancer.ingress ip hostname ports:IngressPortStatus#2
+IngressLoadBalancerStatus ingress.status.loadBalancer ingress:IngressLoadBalancerIngress
+IngressLoadBalancerStatus#2 ingress.status.loadBalancer ingress:IngressLoadBalancerIngress#2
+IngressPortStatus ingress.status.loadBalancer.ingress.ports port protocol error
+IngressPortStatus#2 ingress.status.loadBalancer.ingress.ports port protocol error
+IngressRule ingress.spec.rules host http:HTTPIngressRuleValue
+IngressRule#2 ingress.spec.rules host http:HTTPIngressRuleValue#2
+IngressServiceBackend ingress.spec.defaultBackend.service name port:ServiceBackendPort
+IngressSpec ingress.spec backend:IngressBackend tls:IngressTLS rules:IngressRule ingressClassName?
+IngressSpec#2 ingress.spec ingressClassName defaultBackend:IngressBackend#2 tls:IngressTLS#2 rules:IngressRule#2
+IngressStatus ingress.status loadBalancer:IngressLoadBalancerStatus
+IngressStatus#2 ingress.status loadBalancer:IngressLoadBalancerStatus#2
+IngressTLS ingress.spec.tls hosts secretName
+IngressTLS#2 ingress.spec.tls hosts secretName
+JSONPatch mutatingadmissionpolicy.spec.mutations.jsonPatch expression
+Job job kind apiVersion metadata:ObjectMeta spec:JobSpec status:JobStatus
+JobCondition job.status.conditions type status lastProbeTime lastTransitionTime reason message
+JobSchedulingConfiguration job.spec.scheduling schedulingPolicy schedulingConstraints disruptionMode resourceClaims
+JobSpec job.spec parallelism completions activeDeadlineSeconds backoffLimit selector:LabelSelector manualSelector
+  template:PodTemplateSpec ttlSecondsAfterFinished completionMode? suspend? podFailurePolicy?:PodFailurePolicy
+  backoffLimitPerIndex? maxFailedIndexes? podReplacementPolicy? successPolicy?:SuccessPolicy managedBy?
+  scheduling?:JobSchedulingConfiguration
+JobStatus job.status conditions:JobCondition startTime completionTime active succeeded failed completedIndexes?
+  uncountedTerminatedPods?:UncountedTerminatedPods ready? terminating? failedIndexes?
+JobTemplateSpec cronjob.spec.jobTemplate metadata:ObjectMeta spec:JobSpec
+JobTemplateSpec#2 cronjob.spec.jobTemplate metadata:ObjectMeta spec:JobSpec
+KeyToPath pod.spec.volumes.secret.items key path mode user?
+LabelSelector csistoragecapacity.nodeTopology matchLabels matchExpressions:LabelSelectorRequirement
+LabelSelectorAttributes subjectaccessreview.spec.resourceAttributes.labelSelector rawSelector
+  requirements:LabelSelectorRequirement
+LabelSelectorRequirement csistoragecapacity.nodeTopology.matchExpressions key operator values
+Lease lease kind apiVersion metadata:ObjectMeta spec:LeaseSpec
+LeaseSpec lease.spec holderIdentity leaseDurationSeconds acquireTime renewTime leaseTransitions strategy?
+  preferredHolder?
+Lifecycle pod.spec.initContainers.lifecycle postStart:LifecycleHandler preStop:LifecycleHandler stopSignal?
+LifecycleHandler pod.spec.initContainers.lifecycle.postStart exec:ExecAction httpGet:HTTPGetAction
+  tcpSocket:TCPSocketAction sleep?:SleepAction
+LimitRange limitrange kind apiVersion metadata:ObjectMeta spec:LimitRangeSpec
+LimitRangeItem limitrange.spec.limits type max min default defaultRequest maxLimitRequestRatio
+LimitRangeSpec limitrange.spec limits:LimitRangeItem
+LimitResponse prioritylevelconfiguration.spec.limited.limitResponse type queuing:QueuingConfiguration
+LimitedPriorityLevelConfiguration prioritylevelconfiguration.spec.limited nominalConcurrencyShares
+  limitResponse:LimitResponse lendablePercent borrowingLimitPercent
+LinuxContainerUser pod.status.initContainerStatuses.user.linux uid gid supplementalGroups
+LoadBalancerIngress service.status.loadBalancer.ingress ip hostname ports?:PortStatus ipMode?
+LoadBalancerStatus service.status.loadBalancer ingress:LoadBalancerIngress
+LocalObjectReference serviceaccount.imagePullSecrets name
+LocalSubjectAccessReview localsubjectaccessreview kind apiVersion metadata:ObjectMeta spec:SubjectAccessReviewSpec
+  status:SubjectAccessReviewStatus
+LocalVolumeSource persistentvolume.spec.local path fsType
+ManagedFieldsEntry persistentvolume.metadata.managedFields manager operation apiVersion time fieldsType fieldsV1
+  subresource?
+MatchCondition validatingwebhookconfiguration.webhooks.matchConditions name expression
+MatchResources validatingadmissionpolicy.spec.matchConstraints namespaceSelector:LabelSelector
+  objectSelector:LabelSelector resourceRules:NamedRuleWithOperations excludeResourceRules:NamedRuleWithOperations
+  matchPolicy
+MetricIdentifier horizontalpodautoscaler.spec.metrics.object.metric name selector:LabelSelector
+MetricIdentifier#2 horizontalpodautoscaler.spec.metrics.object.metric name selector:LabelSelector
+MetricSpec horizontalpodautoscaler.spec.metrics type object:ObjectMetricSource pods:PodsMetricSource
+  resource:ResourceMetricSource external:ExternalMetricSource containerResource?:ContainerResourceMetricSource
+MetricSpec#2 horizontalpodautoscaler.spec.metrics type object:ObjectMetricSource#2 pods:PodsMetricSource#2
+  resource:ResourceMetricSource#2 containerResource:ContainerResourceMetricSource#2 external:ExternalMetricSource#2
+MetricStatus horizontalpodautoscaler.status.currentMetrics type object:ObjectMetricStatus pods:PodsMetricStatus
+  resource:ResourceMetricStatus external:ExternalMetricStatus containerResource?:ContainerResourceMetricStatus
+MetricStatus#2 horizontalpodautoscaler.status.currentMetrics type object:ObjectMetricStatus#2
+  pods:PodsMetricStatus#2 resource:ResourceMetricStatus#2 containerResource:ContainerResourceMetricStatus#2
+  external:ExternalMetricStatus#2
+MetricTarget horizontalpodautoscaler.spec.metrics.object.target type value averageValue averageUtilization
+MetricTarget#2 horizontalpodautoscaler.spec.metrics.object.target type value averageValue averageUtilization
+MetricValueStatus horizontalpodautoscaler.status.currentMetrics.object.current value averageValue averageUtilization
+MetricValueStatus#2 horizontalpodautoscaler.status.currentMetrics.object.current value averageValue
+  averageUtilization
+ModifyVolumeStatus persistentvolumeclaim.status.modifyVolumeStatus targetVolumeAttributesClassName status
+MutatingAdmissionPolicy mutatingadmissionpolicy kind apiVersion metadata:ObjectMeta spec:MutatingAdmissionPolicySpec
+MutatingAdmissionPolicyBinding mutatingadmissionpolicybinding kind apiVersion metadata:ObjectMeta
+  spec:MutatingAdmissionPolicyBindingSpec
+MutatingAdmissionPolicyBindingSpec mutatingadmissionpolicybinding.spec policyName paramRef:ParamRef
+  matchResources:MatchResources
+MutatingAdmissionPolicySpec mutatingadmissionpolicy.spec paramKind:ParamKind matchConstraints:MatchResources
+  variables:Variable mutations:Mutation failurePolicy matchConditions:MatchCondition reinvocationPolicy
+MutatingWebhook mutatingwebhookconfiguration.webhooks name clientConfig:WebhookClientConfig rules:RuleWithOperations
+  failurePolicy matchPolicy namespaceSelector:LabelSelector objectSelector:LabelSelector sideEffects timeoutSeconds
+  admissionReviewVersions reinvocationPolicy matchConditions?:MatchCondition
+MutatingWebhookConfiguration mutatingwebhookconfiguration kind apiVersion metadata:ObjectMeta
+  webhooks:MutatingWebhook
+Mutation mutatingadmissionpolicy.spec.mutations patchType applyConfiguration:ApplyConfiguration jsonPatch:JSONPatch
+NFSVolumeSource persistentvolume.spec.nfs server path readOnly
+NamedRuleWithOperations validatingadmissionpolicy.spec.matchConstraints.resourceRules resourceNames operations
+  apiGroups apiVersions resources scope
+Namespace namespace kind apiVersion metadata:ObjectMeta spec:NamespaceSpec status:NamespaceStatus
+NamespaceCondition namespace.status.conditions type status lastTransitionTime reason message
+NamespaceSpec namespace.spec finalizers
+NamespaceStatus namespace.status phase conditions:NamespaceCondition
+NetworkDeviceData resourceclaim.status.devices.networkData interfaceName ips hardwareAddress
+NetworkPolicy networkpolicy kind apiVersion metadata:ObjectMeta spec:NetworkPolicySpec status?:NetworkPolicyStatus
+NetworkPolicyEgressRule networkpolicy.spec.egress ports:NetworkPolicyPort to:NetworkPolicyPeer
+NetworkPolicyIngressRule networkpolicy.spec.ingress ports:NetworkPolicyPort from:NetworkPolicyPeer
+NetworkPolicyPeer networkpolicy.spec.ingress.from podSelector:LabelSelector namespaceSelector:LabelSelector
+  ipBlock:IPBlock
+NetworkPolicyPort networkpolicy.spec.ingress.ports protocol port endPort?
+NetworkPolicySpec networkpolicy.spec podSelector:LabelSelector ingress:NetworkPolicyIngressRule
+  egress:NetworkPolicyEgressRule policyTypes
+NetworkPolicyStatus networkpolicy.status conditions:Condition
+Node node kind apiVersion metadata:ObjectMeta spec:NodeSpec status:NodeStatus
+NodeAddress node.status.addresses type address
+NodeAffinity pod.spec.affinity.nodeAffinity requiredDuringSchedulingIgnoredDuringExecution:NodeSelector
+  preferredDuringSchedulingIgnoredDuringExecution:PreferredSchedulingTerm
+NodeAllocatableMappedResources pod.status.nodeAllocatableResourceClaimStatuses.mapping name quantity
+NodeAllocatableMapping resourceslice.spec.devices.nodeAllocatableResources.mapping capacityKey capacityMultiplier
+  deviceMultiplier
+NodeAllocatableOverhead resourceslice.spec.devices.nodeAllocatableResources.overhead perPod perContainer
+NodeAllocatableOverheadResources pod.status.nodeAllocatableResourceClaimStatuses.overhead name perPod perContainer
+NodeAllocatableResource resourceslice.spec.devices.nodeAllocatableResources mapping:NodeAllocatableMapping
+  overhead:NodeAllocatableOverhead
+NodeAllocatableResourceClaimStatus pod.status.nodeAllocatableResourceClaimStatuses resourceClaimName containers
+  resources? mapping?:NodeAllocatableMappedResources overhead?:NodeAllocatableOverheadResources
+NodeAllocatableResourceMapping resourceslice.spec.devices.nodeAllocatableResourceMappings capacityKey
+  allocationMultiplier
+NodeCondition node.status.conditions type status lastHeartbeatTime lastTransitionTime reason message
+NodeConfigSource node.spec.configSource configMap:ConfigMapNodeConfigSource
+NodeConfigStatus node.status.config assigned:NodeConfigSource active:NodeConfigSource lastKnownGood:NodeConfigSource
+  error
+NodeDaemonEndpoints node.status.daemonEndpoints kubeletEndpoint:DaemonEndpoint
+NodeFeatures node.status.features supplementalGroupsPolicy
+NodePodPreemptionPolicy node.spec.podPreemptionPolicy disableResizePreemption
+NodeRuntimeHandler node.status.runtimeHandlers name features:NodeRuntimeHandlerFeatures
+NodeRuntimeHandlerFeatures node.status.runtimeHandlers.features recursiveReadOnlyMounts userNamespaces?
+NodeSelector resourceslice.spec.nodeSelector nodeSelectorTerms:NodeSelectorTerm
+NodeSelectorRequirement resourceslice.spec.nodeSelector.nodeSelectorTerms.matchExpressions key operator values
+NodeSelectorTerm resourceslice.spec.nodeSelector.nodeSelectorTerms matchExpressions:NodeSelectorRequirement
+  matchFields:NodeSelectorRequirement
+NodeSpec node.spec podCIDR podCIDRs providerID unschedulable taints:Taint configSource:NodeConfigSource externalID
+  podPreemptionPolicy?:NodePodPreemptionPolicy
+NodeStatus node.status capacity allocatable phase conditions:NodeCondition addresses:NodeAddress
+  daemonEndpoints:NodeDaemonEndpoints nodeInfo:NodeSystemInfo images:ContainerImage volumesInUse
+  volumesAttached:AttachedVolume config:NodeConfigStatus runtimeHandlers?:NodeRuntimeHandler features?:NodeFeatures
+  declaredFeatures?
+NodeSwapStatus node.status.nodeInfo.swap capacity
+NodeSystemInfo node.status.nodeInfo machineID systemUUID bootID kernelVersion osImage containerRuntimeVersion
+  kubeletVersion kubeProxyVersion operatingSystem architecture swap?:NodeSwapStatus runningInUserNamespace?
+NonResourceAttributes subjectaccessreview.spec.nonResourceAttributes path verb
+NonResourcePolicyRule flowschema.spec.rules.nonResourceRules verbs nonResourceURLs
+NonResourceRule selfsubjectrulesreview.status.nonResourceRules verbs nonResourceURLs
+ObjectFieldSelector pod.spec.volumes.downwardAPI.items.fieldRef apiVersion fieldPath
+ObjectMeta persistentvolume.metadata name generateName namespace selfLink uid resourceVersion generation
+  creationTimestamp deletionTimestamp deletionGracePeriodSeconds labels annotations ownerReferences:OwnerReference
+  finalizers clusterName? managedFields:ManagedFieldsEntry
+ObjectMetricSource horizontalpodautoscaler.spec.metrics.object describedObject:CrossVersionObjectReference#2
+  target:MetricTarget metric:MetricIdentifier
+ObjectMetricSource#2 horizontalpodautoscaler.spec.metrics.object describedObject:CrossVersionObjectReference#3
+  target:MetricTarget#2 metric:MetricIdentifier#2
+ObjectMetricStatus horizontalpodautoscaler.status.currentMetrics.object metric:MetricIdentifier
+  current:MetricValueStatus describedObject:CrossVersionObjectReference#2
+ObjectMetricStatus#2 horizontalpodautoscaler.status.currentMetrics.object metric:MetricIdentifier#2
+  current:MetricValueStatus#2 describedObject:CrossVersionObjectReference#3
+ObjectReference serviceaccount.secrets kind namespace name uid apiVersion resourceVersion fieldPath
+OpaqueDeviceConfiguration deviceclass.spec.config.opaque driver parameters
+Overhead runtimeclass.overhead podFixed
+OwnerReference persistentvolume.metadata.ownerReferences apiVersion kind name uid controller blockOwnerDeletion
+ParamKind validatingadmissionpolicy.spec.paramKind apiVersion kind
+ParamRef validatingadmissionpolicybinding.spec.paramRef name namespace selector:LabelSelector
+  parameterNotFoundAction
+ParentReference ipaddress.spec.parentRef group resource namespace name
+ParentReference#2 ipaddress.spec.parentRef group resource namespace name
+PartialObjectMetadata partialobjectmetadata kind apiVersion metadata:ObjectMeta
+PersistentVolume persistentvolume kind apiVersion metadata:ObjectMeta spec:PersistentVolumeSpec
+  status:PersistentVolumeStatus
+PersistentVolumeClaim persistentvolumeclaim kind apiVersion metadata:ObjectMeta spec:PersistentVolumeClaimSpec
+  status:PersistentVolumeClaimStatus
+PersistentVolumeClaimCondition persistentvolumeclaim.status.conditions type status lastProbeTime lastTransitionTime
+  reason message
+PersistentVolumeClaimSpec persistentvolumeclaim.spec accessModes selector:LabelSelector
+  resources:VolumeResourceRequirements volumeName storageClassName volumeMode dataSource:TypedLocalObjectReference
+  dataSourceRef?:TypedObjectReference volumeAttributesClassName?
+PersistentVolumeClaimStatus persistentvolumeclaim.status phase accessModes capacity
+  conditions:PersistentVolumeClaimCondition allocatedResources? resizeStatus? allocatedResourceStatuses?
+  currentVolumeAttributesClassName? modifyVolumeStatus?:ModifyVolumeStatus healthStatus?:VolumeHealthStatus
+PersistentVolumeClaimTemplate pod.spec.volumes.ephemeral.volumeClaimTemplate metadata:ObjectMeta
+  spec:PersistentVolumeClaimSpec
+PersistentVolumeClaimVolumeSource pod.spec.volumes.persistentVolumeClaim claimName readOnly
+PersistentVolumeSpec persistentvolume.spec capacity gcePersistentDisk:GCEPersistentDiskVolumeSource
+  awsElasticBlockStore:AWSElasticBlockStoreVolumeSource hostPath:HostPathVolumeSource
+  glusterfs:GlusterfsPersistentVolumeSource nfs:NFSVolumeSource rbd:RBDPersistentVolumeSource
+  iscsi:ISCSIPersistentVolumeSource cinder:CinderPersistentVolumeSource cephfs:CephFSPersistentVolumeSource
+  fc:FCVolumeSource flocker:FlockerVolumeSource flexVolume:FlexPersistentVolumeSource
+  azureFile:AzureFilePersistentVolumeSource vsphereVolume:VsphereVirtualDiskVolumeSource quobyte:QuobyteVolumeSource
+  azureDisk:AzureDiskVolumeSource photonPersistentDisk:PhotonPersistentDiskVolumeSource
+  portworxVolume:PortworxVolumeSource scaleIO:ScaleIOPersistentVolumeSource local:LocalVolumeSource
+  storageos:StorageOSPersistentVolumeSource csi:CSIPersistentVolumeSource accessModes claimRef:ObjectReference
+  persistentVolumeReclaimPolicy storageClassName mountOptions volumeMode nodeAffinity:VolumeNodeAffinity
+  volumeAttributesClassName?
+PersistentVolumeStatus persistentvolume.status phase message reason lastPhaseTransitionTime?
+PhotonPersistentDiskVolumeSource persistentvolume.spec.photonPersistentDisk pdID fsType
+Pod pod kind apiVersion metadata:ObjectMeta spec:PodSpec status:PodStatus
+PodAffinity pod.spec.affinity.podAffinity requiredDuringSchedulingIgnoredDuringExecution:PodAffinityTerm
+  preferredDuringSchedulingIgnoredDuringExecution:WeightedPodAffinityTerm
+PodAffinityTerm pod.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution
+  labelSelector:LabelSelector namespaces topologyKey namespaceSelector?:LabelSelector matchLabelKeys?
+  mismatchLabelKeys?
+PodAntiAffinity pod.spec.affinity.podAntiAffinity requiredDuringSchedulingIgnoredDuringExecution:PodAffinityTerm
+  preferredDuringSchedulingIgnoredDuringExecution:WeightedPodAffinityTerm
+PodCertificateProjection pod.spec.volumes.projected.sources.podCertificate signerName keyType maxExpirationSeconds
+  credentialBundlePath keyPath certificateChainPath userAnnotations? user?
+PodCertificateRequest podcertificaterequest kind apiVersion metadata:ObjectMeta spec:PodCertificateRequestSpec
+  status:PodCertificateRequestStatus
+PodCertificateRequestSpec podcertificaterequest.spec signerName podName podUID serviceAccountName serviceAccountUID
+  nodeName nodeUID maxExpirationSeconds stubPKCS10Request unverifiedUserAnnotations
+PodCertificateRequestStatus podcertificaterequest.status conditions:Condition certificateChain notBefore
+  beginRefreshAt notAfter
+PodCondition pod.status.conditions type status lastProbeTime lastTransitionTime reason message observedGeneration?
+PodDNSConfig pod.spec.dnsConfig nameservers searches options:PodDNSConfigOption
+PodDNSConfigOption pod.spec.dnsConfig.options name value
+PodDisruptionBudget poddisruptionbudget kind apiVersion metadata:ObjectMeta spec:PodDisruptionBudgetSpec
+  status:PodDisruptionBudgetStatus
+PodDisruptionBudget#2 poddisruptionbudget kind apiVersion metadata:ObjectMeta spec:PodDisruptionBudgetSpec#2
+  status:PodDisruptionBudgetStatus#2
+PodDisruptionBudgetSpec poddisruptionbudget.spec minAvailable selector:LabelSelector maxUnavailable
+  unhealthyPodEvictionPolicy?
+PodDisruptionBudgetSpec#2 poddisruptionbudget.spec minAvailable selector:LabelSelector maxUnavailable
+  unhealthyPodEvictionPolicy?
+PodDisruptionBudgetStatus poddisruptionbudget.status observedGeneration disruptedPods disruptionsAllowed
+  currentHealthy desiredHealthy expectedPods conditions?:Condition
+PodDisruptionBudgetStatus#2 poddisruptionbudget.status observedGeneration disruptedPods disruptionsAllowed
+  currentHealthy desiredHealthy expectedPods conditions:Condition
+PodExtendedResourceClaimStatus pod.status.extendedResourceClaimStatus
+  requestMappings:ContainerExtendedResourceRequest resourceClaimName
+PodFailurePolicy job.spec.podFailurePolicy rules:PodFailurePolicyRule
+PodFailurePolicyOnExitCodesRequirement job.spec.podFailurePolicy.rules.onExitCodes containerName operator values
+PodFailurePolicyOnPodConditionsPattern job.spec.podFailurePolicy.rules.onPodConditions type status
+PodFailurePolicyRule job.spec.podFailurePolicy.rules action onExitCodes:PodFailurePolicyOnExitCodesRequirement
+  onPodConditions:PodFailurePolicyOnPodConditionsPattern
+PodIP pod.status.podIPs ip
+PodOS pod.spec.os name
+PodReadinessGate pod.spec.readinessGates conditionType
+PodResourceClaim pod.spec.resourceClaims name source?:ClaimSource resourceClaimName? resourceClaimTemplateName?
+PodResourceClaimStatus pod.status.resourceClaimStatuses name resourceClaimName
+PodSchedulingGate pod.spec.schedulingGates name
+PodSchedulingGroup pod.spec.schedulingGroup podGroupName
+PodSecurityContext pod.spec.securityContext seLinuxOptions:SELinuxOptions
+  windowsOptions:WindowsSecurityContextOptions runAsUser runAsGroup runAsNonRoot supplementalGroups fsGroup
+  sysctls:Sysctl fsGroupChangePolicy? seccompProfile?:SeccompProfile appArmorProfile?:AppArmorProfile
+  supplementalGroupsPolicy? seLinuxChangePolicy?
+PodSpec pod.spec volumes:Volume initContainers:Container containers:Container ephemeralContainers:EphemeralContainer
+  restartPolicy terminationGracePeriodSeconds activeDeadlineSeconds dnsPolicy nodeSelector serviceAccountName
+  serviceAccount automountServiceAccountToken nodeName hostNetwork hostPID hostIPC shareProcessNamespace
+  securityContext:PodSecurityContext imagePullSecrets:LocalObjectReference hostname subdomain affinity:Affinity
+  schedulerName tolerations:Toleration hostAliases:HostAlias priorityClassName priority dnsConfig:PodDNSConfig
+  readinessGates:PodReadinessGate runtimeClassName enableServiceLinks preemptionPolicy overhead
+  topologySpreadConstraints:TopologySpreadConstraint setHostnameAsFQDN? os?:PodOS hostUsers?
+  schedulingGates?:PodSchedulingGate resourceClaims?:PodResourceClaim resources?:ResourceRequirements
+  hostnameOverride? workloadRef?:WorkloadReference schedulingGroup?:PodSchedulingGroup
+  evictionResponders?:EvictionResponder
+PodStatus pod.status phase conditions:PodCondition message reason nominatedNodeName hostIP podIP podIPs:PodIP
+  startTime initContainerStatuses:ContainerStatus containerStatuses:ContainerStatus qosClass
+  ephemeralContainerStatuses:ContainerStatus resize? hostIPs?:HostIP resourceClaimStatuses?:PodResourceClaimStatus
+  observedGeneration? extendedResourceClaimStatus?:PodExtendedResourceClaimStatus allocatedResources?
+  resources?:ResourceRequirements nodeAllocatableResourceClaimStatuses?:NodeAllocatableResourceClaimStatus
+  volumeHealth?:PodVolumeHealth
+PodTemplate podtemplate kind apiVersion metadata:ObjectMeta template:PodTemplateSpec
+PodTemplateSpec podtemplate.template metadata:ObjectMeta spec:PodSpec
+PodVolumeHealth pod.status.volumeHealth name healthConditions:VolumeHealthCondition lastTransitionTime
+PodsMetricSource horizontalpodautoscaler.spec.metrics.pods metric:MetricIdentifier target:MetricTarget
+PodsMetricSource#2 horizontalpodautoscaler.spec.metrics.pods metric:MetricIdentifier#2 target:MetricTarget#2
+PodsMetricStatus horizontalpodautoscaler.status.currentMetrics.pods metric:MetricIdentifier
+  current:MetricValueStatus
+PodsMetricStatus#2 horizontalpodautoscaler.status.currentMetrics.pods metric:MetricIdentifier#2
+  current:MetricValueStatus#2
+PolicyRule role.rules verbs apiGroups resources resourceNames nonResourceURLs
+PolicyRulesWithSubjects flowschema.spec.rules subjects:Subject#2 resourceRules:ResourcePolicyRule
+  nonResourceRules:NonResourcePolicyRule
+PortStatus service.status.loadBalancer.ingress.ports port protocol error
+PortworxVolumeSource persistentvolume.spec.portworxVolume volumeID fsType readOnly
+Preconditions eviction.deleteOptions.preconditions uid resourceVersion
+PreferredSchedulingTerm pod.spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution weight
+  preference:NodeSelectorTerm
+PriorityClass priorityclass kind apiVersion metadata:ObjectMeta value globalDefault description preemptionPolicy
+PriorityLevelConfiguration prioritylevelconfiguration kind apiVersion metadata:ObjectMeta
+  spec:PriorityLevelConfigurationSpec status:PriorityLevelConfigurationStatus
+PriorityLevelConfigurationCondition prioritylevelconfiguration.status.conditions type status lastTransitionTime
+  reason message
+PriorityLevelConfigurationReference flowschema.spec.priorityLevelConfiguration name
+PriorityLevelConfigurationSpec prioritylevelconfiguration.spec type limited:LimitedPriorityLevelConfiguration
+  exempt:ExemptPriorityLevelConfiguration
+PriorityLevelConfigurationStatus prioritylevelconfiguration.status conditions:PriorityLevelConfigurationCondition
+Probe pod.spec.initContainers.livenessProbe exec:ExecAction httpGet:HTTPGetAction tcpSocket:TCPSocketAction
+  initialDelaySeconds timeoutSeconds periodSeconds successThreshold failureThreshold terminationGracePeriodSeconds?
+  grpc?:GRPCAction
+ProjectedVolumeSource pod.spec.volumes.projected sources:VolumeProjection defaultMode defaultUser?
+QueuingConfiguration prioritylevelconfiguration.spec.limited.limitResponse.queuing queues handSize queueLengthLimit
+QuobyteVolumeSource persistentvolume.spec.quobyte registry volume readOnly user group tenant
+RBDPersistentVolumeSource persistentvolume.spec.rbd monitors image fsType pool user keyring
+  secretRef:SecretReference readOnly
+RBDVolumeSource pod.spec.volumes.rbd monitors image fsType pool user keyring secretRef:LocalObjectReference readOnly
+RangeAllocation rangeallocation kind apiVersion metadata:ObjectMeta range data
+ReplicaSet replicaset kind apiVersion metadata:ObjectMeta spec:ReplicaSetSpec status:ReplicaSetStatus
+ReplicaSetCondition replicaset.status.conditions type status lastTransitionTime reason message
+ReplicaSetSpec replicaset.spec replicas minReadySeconds selector:LabelSelector template:PodTemplateSpec
+ReplicaSetStatus replicaset.status replicas fullyLabeledReplicas readyReplicas availableReplicas observedGeneration
+  conditions:ReplicaSetCondition terminatingReplicas?
+ReplicationController replicationcontroller kind apiVersion metadata:ObjectMeta spec:ReplicationControllerSpec
+  status:ReplicationControllerStatus
+ReplicationControllerCondition replicationcontroller.status.conditions type status lastTransitionTime reason message
+ReplicationControllerSpec replicationcontroller.spec replicas minReadySeconds selector template:PodTemplateSpec
+ReplicationControllerStatus replicationcontroller.status replicas fullyLabeledReplicas readyReplicas
+  availableReplicas observedGeneration conditions:ReplicationControllerCondition
+ResourceAttributes subjectaccessreview.spec.resourceAttributes namespace verb group version resource subresource
+  name fieldSelector?:FieldSelectorAttributes labelSelector?:LabelSelectorAttributes
+ResourceClaim resourceclaim kind apiVersion metadata:ObjectMeta spec:ResourceClaimSpec status:ResourceClaimStatus
+ResourceClaim#2 pod.spec.resources.claims name request?
+ResourceClaimConsumerReference resourceclaim.status.reservedFor apiGroup resource name uid
+ResourceClaimSpec resourceclaim.spec devices:DeviceClaim
+ResourceClaimStatus resourceclaim.status allocation:AllocationResult reservedFor:ResourceClaimConsumerReference
+  devices:AllocatedDeviceStatus
+ResourceClaimTemplate resourceclaimtemplate kind apiVersion metadata:ObjectMeta spec:ResourceClaimTemplateSpec
+ResourceClaimTemplateSpec resourceclaimtemplate.spec metadata:ObjectMeta spec:ResourceClaimSpec
+ResourceFieldSelector pod.spec.volumes.downwardAPI.items.resourceFieldRef containerName resource divisor
+ResourceHealth pod.status.initContainerStatuses.allocatedResourcesStatus.resources resourceID health message?
+ResourceMetricSource horizontalpodautoscaler.spec.metrics.resource name target:MetricTarget
+ResourceMetricSource#2 horizontalpodautoscaler.spec.metrics.resource name target:MetricTarget#2
+ResourceMetricStatus horizontalpodautoscaler.status.currentMetrics.resource name current:MetricValueStatus
+ResourceMetricStatus#2 horizontalpodautoscaler.status.currentMetrics.resource name current:MetricValueStatus#2
+ResourcePolicyRule flowschema.spec.rules.resourceRules verbs apiGroups resources clusterScope namespaces
+ResourcePool resourceslice.spec.pool name generation resourceSliceCount
+ResourceQuota resourcequota kind apiVersion metadata:ObjectMeta spec:ResourceQuotaSpec status:ResourceQuotaStatus
+ResourceQuotaSpec resourcequota.spec hard scopes scopeSelector:ScopeSelector
+ResourceQuotaStatus resourcequota.status hard used
+ResourceRequirements pod.spec.resources limits requests claims?:ResourceClaim#2
+ResourceRule selfsubjectrulesreview.status.resourceRules verbs apiGroups resources resourceNames
+ResourceSlice resourceslice kind apiVersion metadata:ObjectMeta spec:ResourceSliceSpec
+ResourceSliceSpec resourceslice.spec driver pool:ResourcePool nodeName nodeSelector:NodeSelector allNodes
+  devices:Device perDeviceNodeSelection sharedCounters:CounterSet partitionTypeAttribute? skipNodeOperations?
+ResourceStatus pod.status.initContainerStatuses.allocatedResourcesStatus name resources:ResourceHealth
+Role role kind apiVersion metadata:ObjectMeta rules:PolicyRule
+RoleBinding rolebinding kind apiVersion metadata:ObjectMeta subjects:Subject roleRef:RoleRef
+RoleRef rolebinding.roleRef apiGroup kind name
+RollingUpdateDaemonSet daemonset.spec.updateStrategy.rollingUpdate maxUnavailable maxSurge?
+RollingUpdateDeployment deployment.spec.strategy.rollingUpdate maxUnavailable maxSurge
+RollingUpdateStatefulSetStrategy statefulset.spec.updateStrategy.rollingUpdate partition maxUnavailable?
+RuleWithOperations validatingwebhookconfiguration.webhooks.rules operations apiGroups apiVersions resources scope
+RuntimeClass runtimeclass kind apiVersion metadata:ObjectMeta handler overhead:Overhead scheduling:Scheduling
+SELinuxOptions pod.spec.securityContext.seLinuxOptions user role type level
+Scale scale kind apiVersion metadata:ObjectMeta spec:ScaleSpec status:ScaleStatus
+ScaleIOPersistentVolumeSource persistentvolume.spec.scaleIO gateway system secretRef:SecretReference sslEnabled
+  protectionDomain storagePool storageMode volumeName fsType readOnly
+ScaleIOVolumeSource pod.spec.volumes.scaleIO gateway system secretRef:LocalObjectReference sslEnabled
+  protectionDomain storagePool storageMode volumeName fsType readOnly
+ScaleSpec scale.spec replicas
+ScaleStatus scale.status replicas selector
+Scheduling runtimeclass.scheduling nodeSelector tolerations:Toleration
+ScopeSelector resourcequota.spec.scopeSelector matchExpressions:ScopedResourceSelectorRequirement
+ScopedResourceSelectorRequirement resourcequota.spec.scopeSelector.matchExpressions scopeName operator values
+SeccompProfile pod.spec.securityContext.seccompProfile type localhostProfile
+Secret secret kind apiVersion metadata:ObjectMeta data stringData type immutable?
+SecretEnvSource pod.spec.initContainers.envFrom.secretRef name optional
+SecretKeySelector pod.spec.initContainers.env.valueFrom.secretKeyRef name key optional
+SecretProjection pod.spec.volumes.projected.sources.secret name items:KeyToPath optional
+SecretReference persistentvolume.spec.rbd.secretRef name namespace
+SecretVolumeSource pod.spec.volumes.secret secretName items:KeyToPath defaultMode optional defaultUser?
+SecurityContext pod.spec.initContainers.securityContext capabilities:Capabilities privileged
+  seLinuxOptions:SELinuxOptions windowsOptions:WindowsSecurityContextOptions runAsUser runAsGroup runAsNonRoot
+  readOnlyRootFilesystem allowPrivilegeEscalation procMount seccompProfile?:SeccompProfile
+  appArmorProfile?:AppArmorProfile
+SelfSubjectAccessReview selfsubjectaccessreview kind apiVersion metadata:ObjectMeta spec:SelfSubjectAccessReviewSpec
+  status:SubjectAccessReviewStatus
+SelfSubjectAccessReviewSpec selfsubjectaccessreview.spec resourceAttributes:ResourceAttributes
+  nonResourceAttributes:NonResourceAttributes
+SelfSubjectReview selfsubjectreview kind apiVersion metadata:ObjectMeta status:SelfSubjectReviewStatus
+SelfSubjectReviewStatus selfsubjectreview.status userInfo:UserInfo
+SelfSubjectRulesReview selfsubjectrulesreview kind apiVersion metadata:ObjectMeta spec:SelfSubjectRulesReviewSpec
+  status:SubjectRulesReviewStatus
+SelfSubjectRulesReviewSpec selfsubjectrulesreview.spec namespace
+Service service kind apiVersion metadata:ObjectMeta spec:ServiceSpec status:ServiceStatus
+ServiceAccount serviceaccount kind apiVersion metadata:ObjectMeta secrets:ObjectReference
+  imagePullSecrets:LocalObjectReference automountServiceAccountToken
+ServiceAccountSubject flowschema.spec.rules.subjects.serviceAccount namespace name
+ServiceAccountTokenProjection pod.spec.volumes.projected.sources.serviceAccountToken audience expirationSeconds path
+  user?
+ServiceBackendPort ingress.spec.defaultBackend.service.port name number
+ServiceCIDR servicecidr kind apiVersion metadata:ObjectMeta spec:ServiceCIDRSpec status:ServiceCIDRStatus
+ServiceCIDR#2 servicecidr kind apiVersion metadata:ObjectMeta spec:ServiceCIDRSpec#2 status:ServiceCIDRStatus#2
+ServiceCIDRSpec servicecidr.spec cidrs
+ServiceCIDRSpec#2 servicecidr.spec cidrs
+ServiceCIDRStatus servicecidr.status conditions:Condition
+ServiceCIDRStatus#2 servicecidr.status conditions:Condition
+ServicePort service.spec.ports name protocol port targetPort nodePort appProtocol?
+ServiceReference validatingwebhookconfiguration.webhooks.clientConfig.service namespace name path port
+ServiceSpec service.spec ports:ServicePort selector clusterIP type externalIPs sessionAffinity loadBalancerIP
+  loadBalancerSourceRanges externalName externalTrafficPolicy healthCheckNodePort publishNotReadyAddresses
+  sessionAffinityConfig:SessionAffinityConfig ipFamily? topologyKeys? clusterIPs? ipFamilies? ipFamilyPolicy?
+  allocateLoadBalancerNodePorts? loadBalancerClass? internalTrafficPolicy? trafficDistribution?
+ServiceStatus service.status loadBalancer:LoadBalancerStatus conditions?:Condition
+SessionAffinityConfig service.spec.sessionAffinityConfig clientIP:ClientIPConfig
+SleepAction pod.spec.initContainers.lifecycle.postStart.sleep seconds
+StatefulSet statefulset kind apiVersion metadata:ObjectMeta spec:StatefulSetSpec status:StatefulSetStatus
+StatefulSetCondition statefulset.status.conditions type status lastTransitionTime reason message
+StatefulSetOrdinals statefulset.spec.ordinals start
+StatefulSetPersistentVolumeClaimRetentionPolicy statefulset.spec.persistentVolumeClaimRetentionPolicy whenDeleted
+  whenScaled
+StatefulSetSpec statefulset.spec replicas selector:LabelSelector template:PodTemplateSpec
+  volumeClaimTemplates:PersistentVolumeClaim serviceName podManagementPolicy updateStrategy:StatefulSetUpdateStrategy
+  revisionHistoryLimit minReadySeconds?
+  persistentVolumeClaimRetentionPolicy?:StatefulSetPersistentVolumeClaimRetentionPolicy ordinals?:StatefulSetOrdinals
+StatefulSetStatus statefulset.status observedGeneration replicas readyReplicas currentReplicas updatedReplicas
+  currentRevision updateRevision collisionCount conditions:StatefulSetCondition availableReplicas?
+StatefulSetUpdateStrategy statefulset.spec.updateStrategy type rollingUpdate:RollingUpdateStatefulSetStrategy
+StorageClass storageclass kind apiVersion metadata:ObjectMeta provisioner parameters reclaimPolicy mountOptions
+  allowVolumeExpansion volumeBindingMode allowedTopologies:TopologySelectorTerm
+StorageHealth csinode.status.storageHealth name healthConditions:StorageHealthCondition
+StorageHealthCondition csinode.status.storageHealth.healthConditions status reason message accessMode volumeMode
+  lastTransitionTime
+StorageOSPersistentVolumeSource persistentvolume.spec.storageos volumeName volumeNamespace fsType readOnly
+  secretRef:ObjectReference
+StorageOSVolumeSource pod.spec.volumes.storageos volumeName volumeNamespace fsType readOnly
+  secretRef:LocalObjectReference
+StorageVersionMigration storageversionmigration kind apiVersion metadata:ObjectMeta spec:StorageVersionMigrationSpec
+  status:StorageVersionMigrationStatus
+StorageVersionMigrationSpec storageversionmigration.spec resource
+StorageVersionMigrationStatus storageversionmigration.status conditions:Condition resourceVersion
+Subject rolebinding.subjects kind apiGroup name namespace
+Subject#2 flowschema.spec.rules.subjects kind user:UserSubject group:GroupSubject
+  serviceAccount:ServiceAccountSubject
+SubjectAccessReview subjectaccessreview kind apiVersion metadata:ObjectMeta spec:SubjectAccessReviewSpec
+  status:SubjectAccessReviewStatus
+SubjectAccessReviewSpec subjectaccessreview.spec resourceAttributes:ResourceAttributes
+  nonResourceAttributes:NonResourceAttributes user groups extra uid
+SubjectAccessReviewStatus subjectaccessreview.status allowed denied reason evaluationError
+SubjectRulesReviewStatus selfsubjectrulesreview.status resourceRules:ResourceRule nonResourceRules:NonResourceRule
+  incomplete evaluationError
+SuccessPolicy job.spec.successPolicy rules:SuccessPolicyRule
+SuccessPolicyRule job.spec.successPolicy.rules succeededIndexes succeededCount
+Sysctl pod.spec.securityContext.sysctls name value
+TCPSocketAction pod.spec.initContainers.livenessProbe.tcpSocket port host
+Taint node.spec.taints key value effect timeAdded
+TokenRequest tokenrequest kind apiVersion metadata:ObjectMeta spec:TokenRequestSpec status:TokenRequestStatus
+TokenRequest#2 csidriver.spec.tokenRequests audience expirationSeconds
+TokenRequestSpec tokenrequest.spec audiences expirationSeconds boundObjectRef:BoundObjectReference attestations?
+TokenRequestStatus tokenrequest.status token expirationTimestamp
+TokenReview tokenreview kind apiVersion metadata:ObjectMeta spec:TokenReviewSpec status:TokenReviewStatus
+TokenReviewSpec tokenreview.spec token audiences
+TokenReviewStatus tokenreview.status authenticated user:UserInfo audiences error
+Toleration pod.spec.tolerations key operator value effect tolerationSeconds
+TopologySelectorLabelRequirement storageclass.allowedTopologies.matchLabelExpressions key values
+TopologySelectorTerm storageclass.allowedTopologies matchLabelExpressions:TopologySelectorLabelRequirement
+TopologySpreadConstraint pod.spec.topologySpreadConstraints maxSkew topologyKey whenUnsatisfiable
+  labelSelector:LabelSelector minDomains? nodeAffinityPolicy? nodeTaintsPolicy? matchLabelKeys?
+TypeChecking validatingadmissionpolicy.status.typeChecking expressionWarnings:ExpressionWarning
+TypedLocalObjectReference persistentvolumeclaim.spec.dataSource apiGroup kind name
+TypedObjectReference persistentvolumeclaim.spec.dataSourceRef apiGroup kind name namespace
+UncountedTerminatedPods job.status.uncountedTerminatedPods succeeded failed
+UserInfo tokenreview.status.user username uid groups extra
+UserSubject flowschema.spec.rules.subjects.user name
+ValidatingAdmissionPolicy validatingadmissionpolicy kind apiVersion metadata:ObjectMeta
+  spec:ValidatingAdmissionPolicySpec status:ValidatingAdmissionPolicyStatus
+ValidatingAdmissionPolicyBinding validatingadmissionpolicybinding kind apiVersion metadata:ObjectMeta
+  spec:ValidatingAdmissionPolicyBindingSpec
+ValidatingAdmissionPolicyBindingSpec validatingadmissionpolicybinding.spec policyName paramRef:ParamRef
+  matchResources:MatchResources validationActions
+ValidatingAdmissionPolicySpec validatingadmissionpolicy.spec paramKind:ParamKind matchConstraints:MatchResources
+  validations:Validation failurePolicy auditAnnotations:AuditAnnotation matchConditions:MatchCondition
+  variables:Variable
+ValidatingAdmissionPolicyStatus validatingadmissionpolicy.status observedGeneration typeChecking:TypeChecking
+  conditions:Condition
+ValidatingWebhook validatingwebhookconfiguration.webhooks name clientConfig:WebhookClientConfig
+  rules:RuleWithOperations failurePolicy matchPolicy namespaceSelector:LabelSelector objectSelector:LabelSelector
+  sideEffects timeoutSeconds admissionReviewVersions matchConditions?:MatchCondition
+ValidatingWebhookConfiguration validatingwebhookconfiguration kind apiVersion metadata:ObjectMeta
+  webhooks:ValidatingWebhook
+Validation validatingadmissionpolicy.spec.validations expression message reason messageExpression
+Variable validatingadmissionpolicy.spec.variables name expression
+Volume pod.spec.volumes name hostPath:HostPathVolumeSource emptyDir:EmptyDirVolumeSource
+  gcePersistentDisk:GCEPersistentDiskVolumeSource awsElasticBlockStore:AWSElasticBlockStoreVolumeSource
+  gitRepo:GitRepoVolumeSource secret:SecretVolumeSource nfs:NFSVolumeSource iscsi:ISCSIVolumeSource
+  glusterfs:GlusterfsVolumeSource persistentVolumeClaim:PersistentVolumeClaimVolumeSource rbd:RBDVolumeSource
+  flexVolume:FlexVolumeSource cinder:CinderVolumeSource cephfs:CephFSVolumeSource flocker:FlockerVolumeSource
+  downwardAPI:DownwardAPIVolumeSource fc:FCVolumeSource azureFile:AzureFileVolumeSource
+  configMap:ConfigMapVolumeSource vsphereVolume:VsphereVirtualDiskVolumeSource quobyte:QuobyteVolumeSource
+  azureDisk:AzureDiskVolumeSource photonPersistentDisk:PhotonPersistentDiskVolumeSource
+  projected:ProjectedVolumeSource portworxVolume:PortworxVolumeSource scaleIO:ScaleIOVolumeSource
+  storageos:StorageOSVolumeSource csi:CSIVolumeSource ephemeral?:EphemeralVolumeSource image?:ImageVolumeSource
+VolumeAttachment volumeattachment kind apiVersion metadata:ObjectMeta spec:VolumeAttachmentSpec
+  status:VolumeAttachmentStatus
+VolumeAttachmentSource volumeattachment.spec.source persistentVolumeName inlineVolumeSpec:PersistentVolumeSpec
+VolumeAttachmentSpec volumeattachment.spec attacher source:VolumeAttachmentSource nodeName
+VolumeAttachmentStatus volumeattachment.status attached attachmentMetadata attachError:VolumeError
+  detachError:VolumeError
+VolumeAttributesClass volumeattributesclass kind apiVersion metadata:ObjectMeta driverName parameters
+VolumeDevice pod.spec.initContainers.volumeDevices name devicePath
+VolumeError volumeattachment.status.attachError time message errorCode?
+VolumeHealthCondition persistentvolumeclaim.status.healthStatus.healthConditions status reason message
+VolumeHealthStatus persistentvolumeclaim.status.healthStatus healthConditions:VolumeHealthCondition
+  lastTransitionTime
+VolumeMount pod.spec.initContainers.volumeMounts name readOnly mountPath subPath mountPropagation subPathExpr
+  recursiveReadOnly? bindMountOptions?
+VolumeMountStatus pod.status.initContainerStatuses.volumeMounts name mountPath readOnly recursiveReadOnly
+  volumeStatus?:VolumeStatus
+VolumeNodeAffinity persistentvolume.spec.nodeAffinity required:NodeSelector
+VolumeNodeResources csinode.spec.drivers.allocatable count
+VolumeProjection pod.spec.volumes.projected.sources secret:SecretProjection downwardAPI:DownwardAPIProjection
+  configMap:ConfigMapProjection serviceAccountToken:ServiceAccountTokenProjection
+  clusterTrustBundle?:ClusterTrustBundleProjection podCertificate?:PodCertificateProjection
+VolumeResourceRequirements persistentvolumeclaim.spec.resources limits requests
+VolumeStatus pod.status.initContainerStatuses.volumeMounts.volumeStatus image:ImageVolumeStatus
+VsphereVirtualDiskVolumeSource persistentvolume.spec.vsphereVolume volumePath fsType storagePolicyName
+  storagePolicyID
+WebhookClientConfig validatingwebhookconfiguration.webhooks.clientConfig url service:ServiceReference caBundle
+WeightedPodAffinityTerm pod.spec.affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution weight
+  podAffinityTerm:PodAffinityTerm
+WindowsSecurityContextOptions pod.spec.securityContext.windowsOptions gmsaCredentialSpecName gmsaCredentialSpec
+  runAsUserName hostProcess?
+WorkloadReference pod.spec.workloadRef name podGroup podGroupReplicaKey`;
