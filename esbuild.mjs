@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, context } from 'esbuild';
+import { COMMON } from './scripts/bundle.mjs';
 import { embeddedForEsbuild } from './scripts/embedded.mjs';
 import { thirdPartyNotices } from './scripts/notices.mjs';
 import { root } from './scripts/project.mjs';
@@ -23,26 +24,7 @@ const bundles = [
 ];
 
 const isWatching = process.argv.includes('--watch');
-
-// In a CommonJS bundle, a module that is only reached by `await import()` is evaluated on first use.
-const common = {
-  absWorkingDir: root,
-  bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
-  // As `require`, so that loading the server does not go through the slower ES module loader.
-  supported: { 'dynamic-import': false },
-  mainFields: ['module', 'main'],
-  // Less text to scan at start-up. Names stay, for stack traces and profiles.
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  sourcemap: isWatching || process.argv.includes('--sourcemap'),
-  plugins: [embeddedForEsbuild],
-  metafile: true,
-  logLevel: 'warning',
-};
+const common = { ...COMMON, sourcemap: isWatching || process.argv.includes('--sourcemap'), metafile: true };
 
 try {
   const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));

@@ -4,6 +4,8 @@ import { pathToFileURL } from 'node:url';
 import { createMessageConnection } from 'vscode-languageserver/node';
 
 export interface ClientOptions {
+  /** In place of Node. */
+  program?: string;
   folders?: string[];
   capabilities?: object;
   initializationOptions?: object;
@@ -34,7 +36,7 @@ export class LspClient {
     args: string[],
     private readonly options: ClientOptions = {},
   ) {
-    this.server = spawn(process.execPath, args, {
+    this.server = spawn(options.program ?? process.execPath, args, {
       stdio: ['pipe', 'pipe', 'inherit'],
       env: { ...process.env, ...options.env },
     });
