@@ -23,8 +23,13 @@ function structsIn(folder, name) {
     const imports = [...text.matchAll(/^(?:import)?\s+(\w+ )?"k8s\.io\/[\w/]*?(\w+\/(v\w+))"/gm)];
     const packages = new Map(imports.map(([, alias, path, last]) => [alias?.trim() ?? last, path]));
     return [...text.matchAll(/^type (\w+) struct \{\n([^]*?)^\}/gm)].map(([, type, body]) => {
-      const fields = [...body.matchAll(/^\t(?:\w+ +)?(?:map\[[\w.]+\]|\[\]|\*)*(?:(\w+)\.)?(\w+) +`[^`]*?json:"(\w*)[,"]/gm)];
-      return [`${name}.${type}`, fields.map(([, from, of, json]) => ({ json, type: `${from ? packages.get(from) : name}.${of}` }))];
+      const fields = [
+        ...body.matchAll(/^\t(?:\w+ +)?(?:map\[[\w.]+\]|\[\]|\*)*(?:(\w+)\.)?(\w+) +`[^`]*?json:"(\w*)[,"]/gm),
+      ];
+      return [
+        `${name}.${type}`,
+        fields.map(([, from, of, json]) => ({ json, type: `${from ? packages.get(from) : name}.${of}` })),
+      ];
     });
   });
 }
@@ -38,7 +43,8 @@ function typesOf(minor) {
     ...packages.filter((name) => existsSync(join(api, name))).flatMap((name) => structsIn(join(api, name), name)),
     ...structsIn(join(download(`k8s.io/apimachinery@v0.${minor}.0`), 'pkg/apis', META), META),
   ]);
-  const fieldsOf = (id) => (structs.get(id) ?? []).flatMap(({ json, type }) => (json ? [[json, type]] : fieldsOf(type)));
+  const fieldsOf = (id) =>
+    (structs.get(id) ?? []).flatMap(({ json, type }) => (json ? [[json, type]] : fieldsOf(type)));
   return new Map([...structs.keys()].map((id) => [id, new Map(fieldsOf(id))]));
 }
 
@@ -48,7 +54,8 @@ function history() {
   for (let minor = OLDEST; minor <= NEWEST; minor++)
     for (const [id, fields] of typesOf(minor)) {
       const { all = new Map(), always = [...fields.keys()] } = types.get(id) ?? {};
-      if (fields.size > 0) types.set(id, { all: new Map([...all, ...fields]), always: always.filter((name) => fields.has(name)) });
+      if (fields.size > 0)
+        types.set(id, { all: new Map([...all, ...fields]), always: always.filter((name) => fields.has(name)) });
     }
   return types;
 }
@@ -61,7 +68,8 @@ function pathsOf(types, newest) {
   const kinds = [...types.keys()].filter((id) => isKind(id) && current.has(resourceOf(id)));
   const paths = new Map([...kinds.filter((id) => id.startsWith('core/')), ...kinds].map((id) => [id, resourceOf(id)]));
   for (const [id, path] of paths)
-    for (const [name, type] of types.get(id).all) if (types.has(type) && !paths.has(type)) paths.set(type, `${path}.${name}`);
+    for (const [name, type] of types.get(id).all)
+      if (types.has(type) && !paths.has(type)) paths.set(type, `${path}.${name}`);
   return paths;
 }
 
@@ -75,8 +83,13 @@ for (const id of paths.keys()) {
 }
 const rows = [...paths].map(([id, path]) => {
   const { all, always } = types.get(id);
-  const fields = [...all].map(([name, type]) => name + (always.includes(name) ? '' : '?') + (names.has(type) ? `:${names.get(type)}` : ''));
-  return [names.get(id), path, ...fields].join(' ').match(/\S.{0,115}(?= |$)|\S+/g).join('\n  ');
+  const fields = [...all].map(
+    ([name, type]) => name + (always.includes(name) ? '' : '?') + (names.has(type) ? `:${names.get(type)}` : ''),
+  );
+  return [names.get(id), path, ...fields]
+    .join(' ')
+    .match(/\S.{0,115}(?= |$)|\S+/g)
+    .join('\n  ');
 });
 writeFileSync(
   join(root, 'server/src/core/model/api-fields.ts'),

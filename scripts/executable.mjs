@@ -13,10 +13,17 @@ function runOrThrow(program, args) {
 }
 
 async function buildExecutable(executable, scratch) {
-  const [{ build }, { inject }, { COMMON }] = await Promise.all([import('esbuild'), import('postject'), import('./bundle.mjs')]);
+  const [{ build }, { inject }, { COMMON }] = await Promise.all([
+    import('esbuild'),
+    import('postject'),
+    import('./bundle.mjs'),
+  ]);
   const [main, blob, settings, draft] = ['kubefit.js', 'blob', 'sea.json', 'draft'].map((name) => join(scratch, name));
   await build({ ...COMMON, entryPoints: ['server/src/cli/main.ts'], outfile: main });
-  writeFileSync(settings, JSON.stringify({ main, output: blob, useCodeCache: true, disableExperimentalSEAWarning: true }));
+  writeFileSync(
+    settings,
+    JSON.stringify({ main, output: blob, useCodeCache: true, disableExperimentalSEAWarning: true }),
+  );
   runOrThrow(process.execPath, ['--experimental-sea-config', settings]);
   copyFileSync(process.execPath, draft);
   chmodSync(draft, 0o755);
@@ -28,12 +35,16 @@ async function buildExecutable(executable, scratch) {
   copyFileSync(draft, executable);
 }
 
-if (Object.entries(process.config.variables).some(([name, value]) => name.startsWith('node_shared') && value === true)) {
+if (
+  Object.entries(process.config.variables).some(([name, value]) => name.startsWith('node_shared') && value === true)
+) {
   console.error('This Node needs libraries of this machine, and so would the executable. Use a build from nodejs.org.');
   process.exit(1);
 }
 installDependencies();
-const executable = resolve(process.argv[2] ?? join(root, 'dist', process.platform === 'win32' ? 'kubefit.exe' : 'kubefit'));
+const executable = resolve(
+  process.argv[2] ?? join(root, 'dist', process.platform === 'win32' ? 'kubefit.exe' : 'kubefit'),
+);
 const scratch = mkdtempSync(join(tmpdir(), 'kubefit-'));
 try {
   await buildExecutable(executable, scratch);

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { commandsFor, kubectlCommands } from '../../server/src/deployers/makefile/kubectl';
 import { ConfigError, readConfig } from '../../server/src/settings/read';
 import { FEATURES } from '../../server/src/features';
 import { FIX_SETTING } from '../../server/src/fixes/settings';
@@ -75,25 +74,4 @@ describe('.kubefit.yaml', () => {
     }
     expect(outcomes.size).toBe(2);
   });
-});
-
-describe("a Makefile's apply mode", () => {
-  const modes = (makefile: string, path = 'config/crd/bases/a.yaml') =>
-    commandsFor(kubectlCommands(makefile), path).map(({ mode }) => mode);
-
-  it.each([
-    ['install:\n\t$(KUSTOMIZE) build config/crd | $(KUBECTL) apply -f -', ['client-side']],
-    [
-      'install:\n\t@out="$$( "$(KUSTOMIZE)" build config/crd )"; \\\n\techo "$$out" | "$(KUBECTL)" apply --server-side -f -',
-      ['server-side'],
-    ],
-    ['FLAGS ?= --server-side\nCRDS := ./config/crd/\nup:\n\tkubectl -n a apply $(FLAGS) -k $(CRDS)', ['server-side']],
-    ['install:\n\tkubectl apply --server-side=false -f dist/all.yaml', ['client-side']],
-    ['install:\n\tkubectl create -f config/crd\ndeploy:\n\tkubectl apply -k config/default', ['create']],
-    [
-      'install:\n\tkubectl create namespace a\n\tkubectl apply --server-side -f https://example.com/a.yaml\n\t# kubectl create -f config',
-      [],
-    ],
-    ['e2e:\n\tkubectl create -f test/fixture.yaml', []],
-  ])('%j', (makefile, expected) => expect(modes(makefile)).toEqual(expected));
 });

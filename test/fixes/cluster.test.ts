@@ -109,7 +109,10 @@ describeWith(['cluster', 'shared'], 'fixes, on a real cluster', () => {
         (schema, step) => resolved(schema.properties[step]),
         definitions[root],
       );
-      const listed = [...fields.split(' '), ...(apiTypes().byName.get(name) ?? []).flatMap((type) => [...type.fields.keys()])];
+      const listed = [
+        ...fields.split(' '),
+        ...(apiTypes().byName.get(name) ?? []).flatMap((type) => [...type.fields.keys()]),
+      ];
       return (
         !Object.keys(properties).every((key) => listed.includes(key)) ||
         !new RegExp(words, 'i').test(properties[field].description.replaceAll('\n', ' '))

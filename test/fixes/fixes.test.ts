@@ -1,7 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { firstSentence } from '../../server/src/fixes/description';
-import { addFixStep, restoreDescriptions } from '../../server/src/deployers/makefile/fix-step';
-import { applyEdits } from '../../server/src/core/text/edit';
 import { container, ferries, fixed, list, prose, specOf, struct, text, withContainers } from './schemas';
 
 const LINK = 'See https://kubernetes.io/docs/reference/kubernetes-api/core/pod-v1/#Container';
@@ -180,25 +178,5 @@ it('removes what the server wrote, and nothing of the author', () => {
     kind: 'Service',
     metadata: kept,
     spec: { status: 1 },
-  });
-});
-
-describe('a Makefile', () => {
-  it.each([
-    ['crd:maxDescLen=0 x', 'crd x'],
-    ['"crd:maxDescLen=0,a=b"', '"crd:a=b"'],
-    ['crd:a=b,maxDescLen=100', 'crd:a=b'],
-    ['crd:a=b,maxDescLen=10,c=d', 'crd:a=b,c=d'],
-    ['# crd:maxDescLen=0', '# crd:maxDescLen=0'],
-  ])('gets its descriptions back in %s', (before, after) =>
-    expect(applyEdits(before, restoreDescriptions(before))).toBe(after),
-  );
-
-  it('gets the step after the generator and before what copies its output, once', () => {
-    const makefile =
-      'generate:\n\t$(CONTROLLER_GEN) object\nmanifests: tools ## CRDs\n\t$(CONTROLLER_GEN) \\\n\t\tcrd paths=./...\n\tcp a b\n';
-    const after = applyEdits(makefile, [addFixStep(makefile).edit]);
-    expect(after).toBe(makefile.replace('\tcp', '\tkubefit fix --write\n\tcp'));
-    expect(addFixStep(after)).toBeUndefined();
   });
 });

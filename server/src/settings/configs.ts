@@ -1,14 +1,11 @@
-/** Finds the `.kubefit.yaml` and the Makefile that speak for a file. */
+/** Finds the `.kubefit.yaml` that speaks for a file. */
 import { dirname, join } from 'node:path';
-import { commandsFor, kubectlCommands, type KubectlCommand } from '../deployers/makefile/kubectl';
 import { CONFIG_FILE, readConfig } from './read';
 import { configSchemaOf, type Config, type ConfigSchema } from './schema';
 import type { Feature } from '../workspace/feature';
 import { Settings } from './settings';
 import { InputError, reasonOf } from '../host/errors';
-import { FileCache, foldersInRepository, foldersUpFrom, relativePosix, type Files } from '../host/files';
-
-export const MAKEFILE_NAMES = ['GNUmakefile', 'makefile', 'Makefile'];
+import { FileCache, foldersUpFrom, relativePosix, type Files } from '../host/files';
 
 export interface FoundConfig {
   /** Absent where there is none, and the defaults apply. */
@@ -20,9 +17,7 @@ const DEFAULTS: FoundConfig = { settings: new Settings({}) };
 
 export class Configs {
   private readonly parsed: FileCache<FoundConfig>;
-  private readonly commands: FileCache<KubectlCommand[]>;
   private readonly configByFolder = new Map<string, FoundConfig>();
-  private readonly makefilesByFolder = new Map<string, string[]>();
   private schema?: ConfigSchema;
 
   constructor(
@@ -32,7 +27,6 @@ export class Configs {
     private readonly chosen?: string,
   ) {
     this.parsed = new FileCache(files, (file) => ({ file, settings: new Settings(this.parse(file, this.read(file))) }));
-    this.commands = new FileCache(files, (file) => kubectlCommands(this.read(file)));
   }
 
   /** Throws a `ConfigError`. */
@@ -44,33 +38,11 @@ export class Configs {
   /** Makes the next lookups go to the disk again. Files that have not changed are not read again. */
   refresh(): void {
     this.configByFolder.clear();
-    this.makefilesByFolder.clear();
   }
 
   /** The nearest one, from `file` upward. Throws a `ConfigError`. */
   configFor(file: string): FoundConfig {
     return this.configIn(this.chosen ?? dirname(file));
-  }
-
-  /** The nearest first, within the file's repository. */
-  makefilesFor(file: string): string[] {
-    const folder = dirname(file);
-    if (!this.makefilesByFolder.has(folder)) {
-      const found = foldersInRepository(folder).flatMap(
-        (above) => MAKEFILE_NAMES.map((name) => join(above, name)).find((path) => this.files.stamp(path)) ?? [],
-      );
-      this.makefilesByFolder.set(folder, found);
-    }
-    return this.makefilesByFolder.get(folder)!;
-  }
-
-  /** The kubectl commands that install `file`, from the nearest Makefile that has any. */
-  installCommandsFor(file: string): KubectlCommand[] {
-    for (const makefile of this.makefilesFor(file)) {
-      const commands = commandsFor(this.commands.get(makefile) ?? [], relativePosix(dirname(makefile), file));
-      if (commands.length > 0) return commands;
-    }
-    return [];
   }
 
   /** Those that were asked for since the last `refresh`. */

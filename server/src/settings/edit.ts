@@ -18,6 +18,10 @@ export function configPathFor(project: Project, file: string): string {
   return project.configs.configFor(file).file ?? join(top ?? dirname(file), CONFIG_FILE);
 }
 
+export function configValueOf(text: string): Mapping {
+  return getMapping(readDocuments(text)[0]?.value) ?? record({ version: numberValue(1) });
+}
+
 /** The edits that change the settings for `file`, and keep their comments. */
 export function editConfig(
   project: Project,
@@ -27,6 +31,5 @@ export function editConfig(
 ): { file: string; edits: TextEdit[] } {
   const path = configPathFor(project, file);
   const text = project.files.readIfPresent(path) ?? '';
-  const settings = getMapping(readDocuments(text)[0]?.value) ?? record({ version: numberValue(1) });
-  return { file: path, edits: editYaml(text, change(settings), { leadingKeys: LEADING_KEYS, comments }) };
+  return { file: path, edits: editYaml(text, change(configValueOf(text)), { leadingKeys: LEADING_KEYS, comments }) };
 }

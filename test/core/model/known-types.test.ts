@@ -8,7 +8,8 @@ import { apiFile, downloadKubernetes, model, moduleWith } from '../../sources/go
 import { describeWith } from '../../support/tools';
 
 const EMBEDDED = {
-  'core/v1': 'Service ServiceSpec ServiceStatus ServicePort SessionAffinityConfig ServiceAccount NodeSpec NodeStatus LimitRangeSpec',
+  'core/v1':
+    'Service ServiceSpec ServiceStatus ServicePort SessionAffinityConfig ServiceAccount NodeSpec NodeStatus LimitRangeSpec',
   'autoscaling/v1': 'HorizontalPodAutoscaler HorizontalPodAutoscalerSpec',
   'autoscaling/v2':
     'HorizontalPodAutoscaler HorizontalPodAutoscalerSpec HorizontalPodAutoscalerStatus HPAScalingRules MetricStatus MetricTarget ' +
@@ -29,7 +30,15 @@ describeWith(['go'], "a type of Kubernetes' API in a CRD", () => {
     const fields = names.map((name, index) => `\t// Ours.\n\tF${index} ${name} \`json:"${name.replace('.', '')}"\``);
     const imports = packages.map(([path], index) => `p${index} "k8s.io/api/${path}"`);
     const [crd] = model(moduleWith({ 'api/v1/types.go': apiFile(fields.join('\n'), { imports }) })).values();
-    const schema = getMapping(compactifyEmbedded(crd.value), 'spec', 'versions', 0, 'schema', 'openAPIV3Schema', 'properties');
+    const schema = getMapping(
+      compactifyEmbedded(crd.value),
+      'spec',
+      'versions',
+      0,
+      'schema',
+      'openAPIV3Schema',
+      'properties',
+    );
     const left = names.filter((name) => {
       const { description, ...below } = toPlain(getMapping(schema, name.replace('.', ''))) as Record<string, unknown>;
       expect(description).toMatch(/^Ours\./);
@@ -41,18 +50,27 @@ describeWith(['go'], "a type of Kubernetes' API in a CRD", () => {
 
 describe("an author's look-alike", () => {
   const struct = (properties: object) => ({ type: 'object', description: 'Ours.', properties });
-  const leaves = (names: string) => Object.fromEntries(names.split(' ').map((name) => [name, { description: 'Ours.' }]));
+  const leaves = (names: string) =>
+    Object.fromEntries(names.split(' ').map((name) => [name, { description: 'Ours.' }]));
   const typeOf = (properties: object) => knownTypeOf(fromPlain(struct(properties) as never) as Mapping);
 
   it('is not taken for a type with a few of the same names', () => {
     const scaleTargetRef = struct(leaves('apiVersion kind name'));
-    expect(typeOf({ ...leaves('minReplicas maxReplicas targetCPUUtilizationPercentage'), scaleTargetRef })).toBeUndefined();
+    expect(
+      typeOf({ ...leaves('minReplicas maxReplicas targetCPUUtilizationPercentage'), scaleTargetRef }),
+    ).toBeUndefined();
     expect(typeOf(leaves('type averageValue averageUtilization value'))).toBeUndefined();
-    expect(typeOf(leaves('observedGeneration replicas updatedReplicas readyReplicas availableReplicas conditions'))).toBeUndefined();
+    expect(
+      typeOf(leaves('observedGeneration replicas updatedReplicas readyReplicas availableReplicas conditions')),
+    ).toBeUndefined();
   });
 
   it('is in doubt where it has the whole shape of one', () => {
-    const info = 'machineID systemUUID bootID kernelVersion osImage containerRuntimeVersion kubeletVersion kubeProxyVersion';
-    expect(typeOf(leaves(`${info} operatingSystem architecture`))).toMatchObject({ name: 'NodeSystemInfo', isReworded: true });
+    const info =
+      'machineID systemUUID bootID kernelVersion osImage containerRuntimeVersion kubeletVersion kubeProxyVersion';
+    expect(typeOf(leaves(`${info} operatingSystem architecture`))).toMatchObject({
+      name: 'NodeSystemInfo',
+      isReworded: true,
+    });
   });
 });

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { check, folderWith } from '../../support/cli';
 import { useCluster } from '../../support/cluster';
 import { startLanguageServer } from '../../support/lsp';
-import { describeWith, projectPath } from '../../support/tools';
+import { describeWith, program, projectPath } from '../../support/tools';
 import { CRD_FILE, TEMPLATE, TYPES_FILE, ferryTypes, operatorFiles } from './operator';
 import { apiFile, controllerGen, go, gofmt } from './support';
 
@@ -47,24 +47,10 @@ const CASES: [string, string, string, RegExp, Record<string, string>?][] = [
   ],
 ];
 
-/** Runs the Makefile's recipe, with the built kubefit. */
+/** With the built kubefit. */
 function makeManifests(folder: string) {
-  const recipe = readFileSync(join(folder, 'Makefile'), 'utf8')
-    .split('\n')
-    .filter((line) => line.startsWith('\t'));
-  const script = recipe
-    .join('\n')
-    .replace('$(CONTROLLER_GEN)', 'controller-gen')
-    .replace('kubefit ', 'node "$KUBEFIT" ');
-  execFileSync('sh', ['-ec', script], {
-    cwd: folder,
-    stdio: 'pipe',
-    env: {
-      ...process.env,
-      KUBEFIT: projectPath('dist/kubefit.js'),
-      PATH: `${dirname(controllerGen())}:${process.env.PATH}`,
-    },
-  });
+  const tools = [`CONTROLLER_GEN=${controllerGen()}`, `KUBEFIT=node ${projectPath('dist/kubefit.js')}`];
+  execFileSync(program('make'), ['manifests', ...tools], { cwd: folder, stdio: 'pipe' });
 }
 
 async function openOperator(fields: string, more = {}) {
@@ -72,7 +58,7 @@ async function openOperator(fields: string, more = {}) {
   return { folder, types: await (await startLanguageServer()).open(join(folder, TYPES_FILE)) };
 }
 
-describeWith(['go', 'cluster'], 'quick fixes in Go', () => {
+describeWith(['go', 'cluster', 'make'], 'quick fixes in Go', () => {
   const cluster = useCluster();
   beforeAll(() => void controllerGen(), 600_000);
 

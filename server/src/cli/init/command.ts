@@ -3,8 +3,10 @@ import { createInterface } from 'node:readline/promises';
 import { escapeTerminal } from '../../core/text/escape';
 import { InputError, createWorkspace, type ProposedFile, type Setup } from '../../index';
 import { EXIT, type Command } from '../command';
+import { findingJson, findingText } from '../findings';
 import { COMMON_FLAGS, projectOptionsOf } from '../inputs';
-import { displayLocation, displayPath, paint, paragraph, print, printError, printJson } from '../terminal';
+import { withProgress } from '../progress';
+import { displayPath, paint, paragraph, print, printJson } from '../terminal';
 
 async function agrees(question: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
@@ -24,21 +26,23 @@ function fileText({ file, before, preview }: ProposedFile): string {
   );
 }
 
-function printSetup({ notes, files, problems }: Setup): void {
+function printSetup({ notes, files }: Setup): void {
   for (const note of notes) print(paragraph(escapeTerminal(note), ''));
   for (const file of files) print(fileText(file));
-  const [first] = problems;
-  if (!first) return;
-  const count = `${problems.length} ${problems.length === 1 ? 'problem' : 'problems'}`;
-  printError(`\n${count} kept files from being looked at; "kubefit check" tells more. The first:`);
-  printError(`${paint('bold', escapeTerminal(displayLocation(first.location)))}: ${first.code}`);
-  printError(paragraph(escapeTerminal(first.message), '  '));
+}
+
+function remainingText({ remaining }: Setup): string {
+  const [first] = remaining;
+  if (!first) return 'With these settings "kubefit check" passes.';
+  const count = remaining.length === 1 ? '1 error' : `${remaining.length} errors. The first`;
+  return `With these settings "kubefit check" still finds ${count}:\n${findingText(first)}`;
 }
 
 export const command: Command = {
   usage: 'init [FOLDER] [flags]',
   description:
-    'Looks at the repository, and proposes .kubefit.yaml and the Makefile step that keeps generated CRDs fitted.\n' +
+    'Looks at the repository, and proposes .kubefit.yaml, from its own kubectl commands and from what a check finds,\n' +
+    'and the Makefile step that keeps generated CRDs fitted.\n' +
     'On a terminal it asks before it writes; elsewhere it writes only with --write.',
   flags: { write: { help: 'make the proposed changes without asking' }, ...COMMON_FLAGS },
   async run(call) {
@@ -46,16 +50,13 @@ export const command: Command = {
     if (call.positionals.length > 1)
       throw new InputError('kubefit init takes one folder, or none for the working folder.');
     const folder = resolve(call.positionals[0] ?? '.');
-    // The files that fixes can change are enough to go by, and need no other program.
-    const workspace = createWorkspace({
-      ...projectOptionsOf(call),
-      folders: [folder],
-      sources: ['manifest'],
-      trusted: false,
-    });
-    const setup = await workspace.proposeSetup({ folder, object: call.text('object') });
+    const workspace = createWorkspace({ ...projectOptionsOf(call), folders: [folder] });
+    const setup = await withProgress((control) =>
+      workspace.proposeSetup({ folder, object: call.text('object') }, control),
+    );
     const { notes, files } = setup;
     if (!isJson) printSetup(setup);
+    if (!isJson) print(`\n${remainingText(setup)}`);
     const writes = files.length > 0 && (call.has('write') || (!isJson && (await agrees('\nMake these changes?'))));
     if (writes) await workspace.writeSetup(files);
     const proposed = files.map(({ file, before, text }) => ({
@@ -63,7 +64,7 @@ export const command: Command = {
       isNew: before === undefined,
       text,
     }));
-    if (isJson) printJson({ notes, files: proposed, written: writes });
+    if (isJson) printJson({ notes, files: proposed, written: writes, remaining: setup.remaining.map(findingJson) });
     else if (files.length === 0) print('There is nothing to change.');
     else print(writes ? '\nDone.' : '\nNothing was written: "kubefit init --write" makes these changes.');
     return EXIT.fits;

@@ -13,6 +13,7 @@ export interface RecipeLine {
   readonly commands: readonly Command[];
   /** In its text, or in the name of a variable. Quicker than a look at its commands. */
   mentions(pattern: RegExp): boolean;
+  readonly start?: Place;
   /** Of its last continuation, before the line break. */
   readonly end?: Place;
   /** False in a branch that make skips. */
@@ -69,6 +70,7 @@ function bodyOf(lines: Iterator<Traced, undefined>): Traced {
 class Reader {
   readonly files: string[] = [];
   readonly rules: WrittenRule[] = [];
+  readonly exported = new Set<string>();
   readonly expander: Expander;
   private readonly ofTargets = new Map<string, Assignment[]>();
   /** The rule that a recipe line would belong to: for make, and in a branch that it skips. */
@@ -122,6 +124,7 @@ class Reader {
             return (commands ??= commandsIn(expanded, { folder, source }, expander.allowance));
           },
           mentions: (pattern) => [expanded.text, ...expanded.variables].some((text) => pattern.test(text)),
+          start: written.placeAt(0),
           end: written.placeAt(written.text.length),
           isLive,
         };
@@ -168,6 +171,8 @@ class Reader {
     const [head, directive] = /^([-s]?include|undefine|export|unexport|vpath)(?:\s|$)/.exec(line.text) ?? [];
     if (!assignment && !head) return this.readRule(line, written, isLive);
     if (!isLive) return undefined;
+    if (/^(?:override\s+)?export\s/.test(line.text))
+      for (const name of assignment ? [assignment.name] : wordsOf(line.text).slice(1)) this.exported.add(name);
     if (assignment) this.expander.assign(assignment);
     else if (directive === 'undefine') this.expander.variables.delete(line.slice(directive.length).value.trim());
     else if (directive?.endsWith('include')) this.include(line.slice(directive.length), directive === 'include');
@@ -227,7 +232,7 @@ class Reader {
 export function readMakefile(file: string, source: BuildSource): Makefile {
   const reader = new Reader(dirname(file), source);
   reader.readFile(file, true);
-  const { expander, files } = reader;
+  const { expander, files, exported } = reader;
   const rules = [...reader.rules].map(
     (rule): Rule => ({
       targets: rule.targets,
@@ -240,6 +245,7 @@ export function readMakefile(file: string, source: BuildSource): Makefile {
     file,
     files,
     rules,
+    exported,
     variableNames: [...expander.variables.keys()],
     variable: (name) => (expander.variables.has(name) ? unshield(expander.valueOf(name).value).trim() : undefined),
   };

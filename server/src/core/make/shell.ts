@@ -20,6 +20,8 @@ export interface Command {
   readonly isFolderKnown: boolean;
   /** The commands whose output it gets, by a pipe or in its words. */
   readonly feeders: readonly Command[];
+  /** It runs only where the pipeline before it has failed. */
+  readonly isFallback: boolean;
   /** The file of a `<`; empty for a here-document. */
   readonly input?: string;
   /** The file of a `>` or `>>`. */
@@ -36,6 +38,8 @@ export interface Definitions {
   /** It, and those that it includes or tries to. */
   readonly files: readonly string[];
   readonly variableNames: readonly string[];
+  /** The variables that it hands on to its commands. */
+  readonly exported: ReadonlySet<string>;
   /** The expanded value at the end of the file. */
   readonly variable: (name: string) => string | undefined;
 }
@@ -93,6 +97,7 @@ class Shell {
   readonly commands: Command[] = [];
   readonly files: string[] = [];
   readonly variables = new Map<string, Value>();
+  readonly exported = new Set<string>();
   private here: Whereabouts;
   private readonly pushed: Whereabouts[] = [];
   private readonly branches = new Branches();
@@ -119,17 +124,21 @@ class Shell {
     this.depth++;
     const subshells: Whereabouts[] = [];
     let piped: readonly Command[] = [];
+    let isFallback = false;
     for (let start = 0, at = 0; at <= tokens.length; at++) {
       const operator = tokens[at]?.written.text ?? ';';
       if (tokens[at]?.isOperator === false || /[<>]/.test(operator)) continue;
       const own = tokens.slice(start, at);
+      if (own[0]?.written.text === 'export')
+        for (const { written } of own) this.exported.add(written.text.replace(/=.*/s, ''));
       while (KEYWORD.test(own[0]?.written.text ?? '')) this.branches.followKeyword(own.shift()?.written.text ?? '');
       if (own[0]?.written.text === 'for') at = this.runLoop(own, tokens, at);
       else if (!this.branches.isSkipped) {
         // After a bracket or a loop, it is the last command in it that writes to the pipe.
-        const command = own.length > 0 ? this.runCommand(own, piped) : this.commands.at(-1);
+        const command = own.length > 0 ? this.runCommand(own, piped, isFallback) : this.commands.at(-1);
         if (operator === '|' || operator === '|&') piped = command ? [command] : [];
-        else if (own.length > 0) piped = [];
+        else if (own.length > 0) [piped, isFallback] = [[], false];
+        isFallback ||= operator === '||';
         if (operator === '(') subshells.push(this.here);
         if (operator === ')') this.here = subshells.pop() ?? this.here;
       }
@@ -149,7 +158,7 @@ class Shell {
     return end;
   }
 
-  private runCommand(tokens: readonly Token[], piped: readonly Command[]): Command {
+  private runCommand(tokens: readonly Token[], piped: readonly Command[], isFallback: boolean): Command {
     const values: Value[] = [];
     const redirections: { input?: string; output?: string } = {};
     const feeders = [...piped];
@@ -165,7 +174,13 @@ class Shell {
       else if (redirection.startsWith('<'))
         redirections.input = redirection === '<' ? wordOf(joined(fields).traced).text : '';
     });
-    const command = { words: values.map(({ traced }) => wordOf(traced)), ...this.here, feeders, ...redirections };
+    const command = {
+      words: values.map(({ traced }) => wordOf(traced)),
+      ...this.here,
+      feeders,
+      isFallback,
+      ...redirections,
+    };
     this.commands.push(command);
     this.branches.followCommand(command.words.map(({ text }) => text));
     this.followBuiltIn(command);
@@ -261,7 +276,7 @@ export function commandsIn(script: Traced, surroundings: Surroundings, allowance
 
 export function readScript(file: string, surroundings: Surroundings, call?: Call): Script {
   const shell = new Shell(surroundings);
-  const { commands, files, variables } = shell;
+  const { commands, files, variables, exported } = shell;
   call?.after.forEach(({ traced }, index) => variables.set(String(index + 1), { traced, feeders: [] }));
   for (const { traced } of call?.before ?? []) {
     const [head, name] = ASSIGNMENT.exec(traced.text) ?? [];
@@ -269,7 +284,7 @@ export function readScript(file: string, surroundings: Surroundings, call?: Call
   }
   shell.runFile(file);
   const variable = (name: string): string | undefined => variables.get(name)?.traced.value;
-  return { file, files, commands, variableNames: [...variables.keys()], variable };
+  return { file, files, commands, exported, variableNames: [...variables.keys()], variable };
 }
 
 /** The words after the one that names a program, by its file or by a variable; undefined where none does, or it is only printed. */

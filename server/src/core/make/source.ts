@@ -12,7 +12,7 @@ export interface BuildSource {
 /** In the order in which make looks for them. */
 export const MAKEFILE_NAMES: readonly string[] = ['GNUmakefile', 'makefile', 'Makefile'];
 
-export function makefileIn(folder: string, source: BuildSource): string | undefined {
+export function makefileIn(folder: string, source: Pick<BuildSource, 'list'>): string | undefined {
   const files = source.list(folder)?.files ?? [];
   const name = MAKEFILE_NAMES.find((each) => files.includes(each));
   return name && join(folder, name);
@@ -23,7 +23,7 @@ export function isGlob(pattern: string): boolean {
 }
 
 /** The paths that exist and match, spelt as the pattern is. */
-export function pathsMatching(pattern: string, folder: string, source: BuildSource): string[] {
+export function pathsMatching(pattern: string, folder: string, source: Pick<BuildSource, 'list'>): string[] {
   const steps = pattern.split('/');
   let found = [''];
   steps.forEach((step, index) => {

@@ -39,7 +39,11 @@ const read = memoize(({ text }: typeof TABLE): ApiTypes => {
       ];
     }),
   );
-  return { byKey, byName: groupBy(byKey.values(), ({ name }) => name), byField: groupBy(byKey.values(), ({ lasting }) => lasting.at(-1)) };
+  return {
+    byKey,
+    byName: groupBy(byKey.values(), ({ name }) => name),
+    byField: groupBy(byKey.values(), ({ lasting }) => lasting.at(-1)),
+  };
 });
 
 export function apiTypes(): ApiTypes {

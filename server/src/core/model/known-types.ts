@@ -52,7 +52,9 @@ const CUED = new Set(SHAPES.map(({ name }) => name));
 const candidatesOf = memoize((shapes: readonly Shape[]): Candidate[] =>
   shapes.map(({ fields, cue, ...rest }) => {
     const required = fields.split(' ');
-    const versions = (apiTypes().byName.get(rest.name) ?? []).filter((type) => required.every((name) => type.fields.has(name)));
+    const versions = (apiTypes().byName.get(rest.name) ?? []).filter((type) =>
+      required.every((name) => type.fields.has(name)),
+    );
     const all = new Set([...required, ...versions.flatMap((type) => [...type.fields.keys()])]);
     return { ...rest, required, fields: all, cue: [cue[0], new RegExp(cue[1], 'i')] };
   }),
@@ -78,13 +80,15 @@ function propertiesOf(schema: Mapping | undefined): Mapping | undefined {
 /** How many fields at all depths are those of the type; minus infinity where one is lacking, or has another shape. */
 function fieldsOfType(type: ApiType, properties: Mapping, entersCued: boolean): number {
   if (!type.lasting.every((name) => child(properties, name))) return -Infinity;
-  const counts = properties.keys.filter((name) => type.fields.has(name)).map((name) => {
-    const inner = apiTypes().byKey.get(type.fields.get(name) ?? '');
-    // controller-gen writes little or nothing of an object's metadata.
-    if (!inner || inner.name === 'ObjectMeta' || (!entersCued && CUED.has(inner.name))) return 1;
-    const below = propertiesOf(getMapping(properties, name));
-    return below ? 1 + fieldsOfType(inner, below, entersCued) : -Infinity;
-  });
+  const counts = properties.keys
+    .filter((name) => type.fields.has(name))
+    .map((name) => {
+      const inner = apiTypes().byKey.get(type.fields.get(name) ?? '');
+      // controller-gen writes little or nothing of an object's metadata.
+      if (!inner || inner.name === 'ObjectMeta' || (!entersCued && CUED.has(inner.name))) return 1;
+      const below = propertiesOf(getMapping(properties, name));
+      return below ? 1 + fieldsOfType(inner, below, entersCued) : -Infinity;
+    });
   return counts.reduce((sum, count) => sum + count, 0);
 }
 

@@ -1,15 +1,23 @@
 import { formatList } from '../../core/text/format';
 import { modesOf } from '../../settings/settings';
 import type { Feature } from '../../workspace/feature';
+import { FIT_NOT_APPLIED } from './codes';
+import { installationsFor } from './makefiles';
 
 export const makefile: Feature = {
   title: 'Makefiles',
+  codes: [FIT_NOT_APPLIED],
   deployer: {
     infer(project, { origin }) {
-      const commands = project.configs.installCommandsFor(origin.extent.file);
+      // A build that no command names is taken to be installed as the file is that the object comes from.
+      const commands = installationsFor(project, origin.extent.file, origin.headline.file);
       if (commands.length === 0) return undefined;
       const targets = formatList([...new Set(commands.map(({ target }) => target))]);
       return { apply: modesOf(commands.map(({ mode }) => mode)), source: `kubectl in the Makefile (${targets})` };
     },
+  },
+  async review(project, analysis) {
+    const hasFits = analysis.reports.some(({ policy }) => policy.hasRecordedFit);
+    return hasFits ? (await import('./missing-step')).withMissingSteps(project, analysis) : analysis;
   },
 };

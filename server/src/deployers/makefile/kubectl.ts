@@ -1,58 +1,140 @@
-/** How a Makefile installs things, from its own kubectl commands. */
+/** What a kubectl command installs, and in which mode. */
+import { argumentsOf, type Command, type Word } from '../../core/make/shell';
+import { UNKNOWN } from '../../core/make/traced';
 import type { ApplyMode } from '../../core/measure/limits';
 
-export interface KubectlCommand {
+/** A path, glob or URL that a command takes its objects from. */
+export interface Operand {
+  /** Where the command runs. */
+  readonly folder: string;
+  readonly text: string;
+  /** Of a folder, kubectl reads only the files that lie directly in it, unless it is told otherwise. */
+  readonly kind: 'files' | 'tree' | 'kustomization';
+}
+
+export interface Installation {
   readonly mode: ApplyMode;
-  readonly target: string;
-  /** The words of the command line that could be paths. */
-  readonly paths: readonly string[];
+  readonly command: Command;
+  readonly verb: Word;
+  /** All words after the program. */
+  readonly flags: readonly Word[];
+  readonly operands: readonly Operand[];
+  /** Whether it also takes objects from somewhere that cannot be told. */
+  readonly isOpenEnded: boolean;
 }
 
-const VARIABLE = /^(?:export\s+)?([A-Za-z_]\w*)\s*[:?+]?=\s*(.*)$/;
-const KUBECTL = /(?:\bkubectl|\$[({]KUBECTL\w*[)}])"?\s(?:[^|;&]*?\s)??(apply|create|replace)\s([^|;&]*)/g;
-const INSTALLING_TARGET = /^(install|deploy|apply)|crds?$/;
+export const KUBECTL = /^(?:kubectl(?:[-_.]v?\d.*|_?(?:bin|cmd|path)\w*)?|oc)$/i;
+export const MENTIONS_KUBECTL = /kubectl|\boc\b/i;
+const KUSTOMIZE = /^kustomize/i;
+const MANIFEST = /\.(?:ya?ml|json)$|\*$/;
 
-function expand(line: string, variables: ReadonlyMap<string, string>): string {
-  return line.replace(/\$[({](\w+)[)}]/g, (reference, name: string) =>
-    /^KUBECTL(_BIN|_CMD)?$/.test(name) ? 'kubectl' : (variables.get(name) ?? reference),
+/** The values of a flag, in each of the ways to write one. */
+function valuesOf(words: readonly Word[], letter: string, name: string): string[] {
+  const flag = new RegExp(`^(?:--${name}(?:=(.*))?|-R?${letter}=?(.+)?)$`);
+  return words.flatMap(({ text }, index) => {
+    const found = flag.exec(text);
+    return found ? (found[1] ?? found[2] ?? words[index + 1]?.text ?? '') : [];
+  });
+}
+
+/** The last of several decides. */
+function isOn(words: readonly Word[], flag: string): boolean {
+  const last = words.findLast(({ text }) => text === flag || text.startsWith(`${flag}=`));
+  return last !== undefined && !/=(?:false|f|0|none)$/i.test(last.text);
+}
+
+/** The words that are neither a flag nor may be the value of one. */
+function positionals(words: readonly Word[]): Word[] {
+  const takesValue =
+    /^-(?!-(?:server-side|recursive|enable-|force|save-config|dry-run|validate|wait|insecure-|prune|all$)|R$|-$)[^=]+$/;
+  return words.filter(
+    ({ text }, index) => text !== '' && !text.startsWith('-') && !takesValue.test(words[index - 1]?.text ?? ''),
   );
 }
 
-function modeOf(verb: string, flags: string): ApplyMode | undefined {
-  if (!/(^|\s)(-f|-k|--filename|--kustomize)/.test(flags) || /--dry-run|https?:\/\//.test(flags)) return undefined;
-  if (verb !== 'apply') return /--save-config(?!=false)/.test(flags) ? 'client-side' : 'create';
-  return /--server-side(?!=false)/.test(flags) ? 'server-side' : 'client-side';
+function operand({ folder, isFolderKnown }: Command, kind: Operand['kind'], text: string): Operand {
+  return { folder, kind, text: isFolderKnown && text !== '' ? text : UNKNOWN };
 }
 
-export function kubectlCommands(makefile: string): KubectlCommand[] {
-  const lines = makefile.replace(/\\\r?\n/g, ' ').split(/\r?\n/);
-  const variables = new Map(
-    lines
-      .map((line) => VARIABLE.exec(line))
-      .flatMap((found) => (found ? [[found[1]!, found[2]!.trim()] as const] : [])),
-  );
-  const commands: KubectlCommand[] = [];
-  let target = '';
-  for (const written of lines) {
-    if (!written.startsWith('\t')) target = /^(\w[\w./-]*)\s*:(?!=)/.exec(written)?.[1] ?? target;
-    if (!written.startsWith('\t') || /^\s*[@-]?\s*(#|echo\s[^|]*$)/.test(written)) continue;
-    const line = expand(written, variables);
-    const paths = line
-      .split(/[\s"'=|;()]+/)
-      .map((word) => word.replace(/^\.\//, '').replace(/\/(\*.*)?$/, ''))
-      .filter((word) => /^[\w.][\w./-]*$/.test(word));
-    for (const [, verb, flags] of line.matchAll(KUBECTL)) {
-      const mode = modeOf(verb!, flags!);
-      if (mode) commands.push({ mode, target, paths });
-    }
-  }
-  return commands;
+function operandsByFlag(command: Command, words: readonly Word[], isRecursive: boolean): Operand[] {
+  return [
+    ...valuesOf(words, 'f', 'filename')
+      .flatMap((list) => list.split(','))
+      .flatMap((text) =>
+        /^(-|\/dev\/stdin)$/.test(text) || (text === UNKNOWN && command.feeders.length > 0)
+          ? inputOf(command)
+          : operand(command, isRecursive ? 'tree' : 'files', text),
+      ),
+    ...valuesOf(words, 'k', 'kustomize').map((text) => operand(command, 'kustomization', text)),
+  ];
 }
 
-/** The commands that name `path` or a folder above it; else those of the targets that install. `path` is from the Makefile's folder. */
-export function commandsFor(commands: readonly KubectlCommand[], path: string): KubectlCommand[] {
-  const naming = commands.filter(({ paths }) =>
-    paths.some((named) => named === '.' || path === named || path.startsWith(`${named}/`)),
-  );
-  return naming.length > 0 ? naming : commands.filter(({ target }) => INSTALLING_TARGET.test(target));
+function inputOf(command: Command): Operand[] {
+  const { input, feeders } = command;
+  if (input !== undefined) return input === '' ? [] : [operand(command, 'files', input)];
+  return feeders.length > 0 ? feeders.flatMap(sourcesOf) : [operand(command, 'files', UNKNOWN)];
+}
+
+/** Where the objects come from that a command prints. */
+function sourcesOf(command: Command): Operand[] {
+  const { words, feeders, input } = command;
+  const ofKubectl = argumentsOf(command, KUBECTL);
+  const [verb, target] = positionals(ofKubectl ?? argumentsOf(command, KUSTOMIZE) ?? []);
+  if (verb?.text === 'build' || verb?.text === 'kustomize')
+    return [operand(command, 'kustomization', target?.text ?? '.')];
+  if (ofKubectl) return operandsByFlag(command, ofKubectl, isOn(ofKubectl, '--recursive'));
+  if (argumentsOf(command, /^ko$/i)) return operandsByFlag(command, words, true);
+  const isText = /^(?:echo|printf)$/.test(words[0]?.text ?? '') || argumentsOf(command, /^helm/i) !== undefined;
+  const named = words.filter(({ text }) => !isText && (MANIFEST.test(text) || /^https?:/.test(text)));
+  const isFed = feeders.length > 0 || input !== undefined;
+  if (named.length === 0 && !isFed && !isText) return [operand(command, 'files', UNKNOWN)];
+  return [...named.map(({ text }) => operand(command, 'files', text)), ...(isFed ? inputOf(command) : [])];
+}
+
+function modeOf(verb: string, words: readonly Word[]): ApplyMode {
+  if (verb === 'apply') return isOn(words, '--server-side') ? 'server-side' : 'client-side';
+  return isOn(words, '--save-config') ? 'client-side' : 'create';
+}
+
+function installationOf(command: Command): Installation | undefined {
+  const flags = argumentsOf(command, KUBECTL) ?? [];
+  const [verb, subcommand] = positionals(flags).filter(({ text }) => text !== UNKNOWN);
+  if (!verb || !/^(?:apply|create|replace)$/.test(verb.text) || isOn(flags, '--dry-run')) return undefined;
+  if (subcommand?.text.endsWith('-last-applied')) return undefined;
+  const isRecursive = isOn(flags, '--recursive') || flags.some(({ text }) => text.startsWith('-R'));
+  const all = operandsByFlag(command, flags, isRecursive);
+  const operands = all.filter(({ text }) => text !== UNKNOWN);
+  return { mode: modeOf(verb.text, flags), command, verb, flags, operands, isOpenEnded: operands.length < all.length };
+}
+
+/** The file that a command saves objects in. */
+function savedBy(command: Command): string | undefined {
+  const isBuild =
+    argumentsOf(command, KUSTOMIZE) ?? argumentsOf(command, KUBECTL)?.find(({ text }) => text === 'kustomize');
+  return command.output ?? (isBuild && valuesOf(command.words, 'o', 'output')[0]);
+}
+
+/**
+ * The installations among the commands of one Makefile or script. A file that another command writes stands also for
+ * what it is made from. One that a later `||` tries again in another way is left out.
+ */
+export function installationsAmong(commands: readonly Command[]): Installation[] {
+  const installations = commands.flatMap((command) => installationOf(command) ?? []);
+  const madeFrom = ({ folder, text }: Operand): Operand[] =>
+    commands
+      .filter(
+        (command) => command.folder === folder && savedBy(command)?.replace(/^\.\//, '') === text.replace(/^\.\//, ''),
+      )
+      .flatMap(sourcesOf)
+      .filter((each) => each.text !== UNKNOWN);
+  const isRetried = ({ operands }: Installation, index: number): boolean => {
+    const next = installations[index + 1];
+    return next?.command.isFallback === true && JSON.stringify(next.operands) === JSON.stringify(operands);
+  };
+  return installations
+    .filter((installation, index) => !isRetried(installation, index))
+    .map((installation) => ({
+      ...installation,
+      operands: [...installation.operands, ...installation.operands.flatMap(madeFrom)],
+    }));
 }

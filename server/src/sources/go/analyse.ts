@@ -12,7 +12,7 @@ import { type Report } from '../../rules/judge';
 import { startOfFile } from '../../core/text/location';
 import type { Project } from '../../workspace/project';
 import type { Task } from '../../host/task';
-import { outOfDateFindings, reportOn } from './reports';
+import { modelOf, outOfDateFindings, reportOn } from './reports';
 import { sessionOf, type GoSession } from './session';
 
 /** Each version of a CRD leads to it. Of two runs of the generator, the one with more versions counts. */
@@ -49,6 +49,7 @@ export async function renderGoFiles(
   task: Task,
 ): Promise<Rendered> {
   const session = sessionOf(project);
+  await session.prepare();
   const wholeFolders = new Set(groupFiles.map(dirname));
   const folders = new Set([
     ...wholeFolders,
@@ -77,6 +78,7 @@ export async function analyseGoDocument(
   task: Task,
 ): Promise<Analysis> {
   const session = sessionOf(project);
+  await session.prepare();
   const folder = dirname(file);
   if (session.machine.isFetched(file) || file.includes(`${sep}vendor${sep}`)) return NOTHING;
   if (!session.workspace.isInModule(folder))
@@ -93,10 +95,14 @@ export async function analyseGoDocument(
 }
 
 /** Adds the out-of-date hint to the report on a generated file. */
-export function compareWithSource(project: Project, report: Report, file: string): Report {
+export async function compareWithSource(project: Project, report: Report, file: string): Promise<Report> {
   const { value, origin, stale } = report.object;
-  const crd = stale ? undefined : sessionOf(project).sourceOf(file, value);
+  const session = sessionOf(project);
+  await session.prepare();
+  const crd = stale ? undefined : session.sourceOf(file, value);
   const findings =
-    crd?.generatedFile === file ? outOfDateFindings(project, objectOf(crd), file, value, origin.headline) : [];
+    crd?.generatedFile === file
+      ? outOfDateFindings(project, modelOf(session, crd).object, file, value, origin.headline)
+      : [];
   return { ...report, findings: [...report.findings, ...findings] };
 }

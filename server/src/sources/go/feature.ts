@@ -86,7 +86,7 @@ export const go: Feature = {
   async review(project, analysis, _, openFile) {
     const [report, ...others] = analysis.reports;
     if (!openFile || !report || others.length > 0 || !isAsGenerated(openFile, report.object.value)) return analysis;
-    return { ...analysis, reports: [(await import('./analyse')).compareWithSource(project, report, openFile)] };
+    return { ...analysis, reports: [await (await import('./analyse')).compareWithSource(project, report, openFile)] };
   },
   editor: [goHooks],
 };

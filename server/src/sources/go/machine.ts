@@ -1,10 +1,11 @@
-import { readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { GoEnvironment, Listing } from './model/environment';
+import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import { manifestOf } from '../../core/yaml/objects';
 import { FileCache, Files } from '../../host/files';
-import { PLATFORM, goSettings } from './toolchain';
+import { namesIn, readIfPossible } from '../../host/listing';
+import { GoSettings, PLATFORM } from '../../host/go-settings';
 
 /** Undefined where the file system refuses. What is then missing from a model is reported there. */
 function ifPossible<Result>(ask: () => Result): Result | undefined {
@@ -15,17 +16,6 @@ function ifPossible<Result>(ask: () => Result): Result | undefined {
   }
 }
 
-/** As the go command, it takes a link to a file and does not follow one to a folder. */
-function list(folder: string): Listing | undefined {
-  const entries = ifPossible(() => readdirSync(folder, { withFileTypes: true }));
-  const namesOf = (areFolders: boolean): string[] =>
-    entries!
-      .filter((entry) => entry.isDirectory() === areFolders)
-      .map(({ name }) => name)
-      .sort();
-  return entries && { files: namesOf(false), folders: namesOf(true) };
-}
-
 function differences(before: readonly string[] = [], after: readonly string[] = []): string[] {
   const [had, has] = [new Set(before), new Set(after)];
   return [...before.filter((name) => !has.has(name)), ...after.filter((name) => !had.has(name))];
@@ -34,34 +24,40 @@ function differences(before: readonly string[] = [], after: readonly string[] = 
 /** The machine as the Go model sees it. It remembers what it gave out, and so can tell what has changed since. */
 export class Machine implements GoEnvironment {
   readonly platform = PLATFORM;
-  readonly setting: GoEnvironment['setting'];
+  readonly settings: GoSettings;
   /** Texts that stand in for files while a fix is tried out. */
   readonly trial = new Map<string, string>();
   private readonly stamps = new Map<string, string | undefined>();
   private readonly listings = new Map<string, Listing | undefined>();
-  private readonly objects: FileCache<Mapping | undefined>;
+  private readonly objects: FileCache<readonly SourceObject[] | undefined>;
 
   constructor(
     private readonly files = new Files(),
     variables = process.env,
   ) {
-    this.setting = goSettings(variables);
-    this.objects = new FileCache(files, (file) =>
-      ifPossible(() => manifestOf(file, files.yaml(file)).objects[0]?.value),
-    );
+    this.settings = new GoSettings(variables);
+    this.objects = new FileCache(files, (file) => ifPossible(() => manifestOf(file, files.yaml(file)).objects));
   }
 
   read(file: string): string | undefined {
     if (!this.stamps.has(file) && !this.isFetched(file)) this.stamps.set(file, this.files.stamp(file));
-    return this.trial.get(file) ?? ifPossible(() => this.files.readIfPresent(file));
+    return this.trial.get(file) ?? readIfPossible(this.files, file);
   }
 
   readObject(file: string): Mapping | undefined {
-    return this.objects.get(file);
+    return this.readObjects(file)[0]?.value;
+  }
+
+  readObjects(file: string): readonly SourceObject[] {
+    return this.objects.get(file) ?? [];
+  }
+
+  setting(name: string): string | undefined {
+    return this.settings.get(name);
   }
 
   list(folder: string): Listing | undefined {
-    const listing = list(folder);
+    const listing = namesIn(folder);
     if (!this.listings.has(folder) && !this.isFetched(folder)) this.listings.set(folder, listing);
     return listing;
   }
@@ -77,7 +73,7 @@ export class Machine implements GoEnvironment {
       this.stamps.set(file, now);
     }
     for (const [folder, before] of looksAtDisk ? this.listings : []) {
-      const after = list(folder);
+      const after = namesIn(folder);
       for (const name of differences(before?.files, after?.files)) changed.add(join(folder, name));
       areFoldersChanged ||= differences(before?.folders, after?.folders).length > 0;
       this.listings.set(folder, after);

@@ -10,12 +10,14 @@ import type { Finding } from '../../rules/finding';
 import { type Report } from '../../rules/judge';
 import { startOfFile, type Location } from '../../core/text/location';
 import type { Project } from '../../workspace/project';
+import type { SourceObject } from '../../core/model/source';
 import type { GoSession } from './session';
+import { asBeforeStep, changedLater, decidedBy } from './shipped';
 import { FIX_SETTING } from '../../fixes/settings';
 
 /** It is the generated file that gets applied, so what the project says of that file holds for its model. */
-function deploymentOf(project: Project, object: GoObject): Deployment | undefined {
-  const file = object.crd.generatedFile ?? object.crd.plannedFile;
+function deploymentOf(project: Project, object: GoObject, shippedFile?: string): Deployment | undefined {
+  const file = shippedFile ?? object.crd.generatedFile ?? object.crd.plannedFile;
   if (!file) return undefined;
   const generated = { ...object, origin: { ...object.origin, extent: startOfFile(file) } };
   const deployment = project.deploymentOf(generated);
@@ -59,11 +61,24 @@ export function outOfDateFindings(
   return isCurrent ? [] : [outOfDate(model, generated, file, location)];
 }
 
-/** `file` is the open document, where there is one. */
-export function reportOn({ project, machine }: GoSession, crd: GoCrd, file?: string): Report {
+/** The CRD with the project's fixes, and the shipped one where a later step of the build makes that differ. */
+export function modelOf(
+  { project, machine }: GoSession,
+  crd: GoCrd,
+  file?: string,
+): { object: GoObject; shipped?: SourceObject } {
   const written = objectOf(crd, file);
   const object = { ...written, value: fixedValue(project, written) };
-  const report = project.judge(object, { deployment: deploymentOf(project, object) });
+  const changed = changedLater(machine, object, object.value);
+  return changed ? { object: asBeforeStep(object, changed), shipped: changed.shipped } : { object };
+}
+
+/** `file` is the open document, where there is one. */
+export function reportOn(session: GoSession, crd: GoCrd, file?: string): Report {
+  const { project, machine } = session;
+  const { object, shipped } = modelOf(session, crd, file);
+  const ofModel = project.judge(object, { deployment: deploymentOf(project, object, shipped?.origin.extent.file) });
+  const report = shipped ? decidedBy(project.judge(shipped), ofModel) : ofModel;
   const { generatedFile } = crd;
   const generated = generatedFile && machine.readObject(generatedFile);
   const outdated = generated

@@ -28,11 +28,20 @@ export class GoSession {
   readonly machine: Machine;
   readonly workspace: GoWorkspace;
   private diskRevision: number;
+  private isPrepared = false;
 
   constructor(readonly project: Project) {
     this.machine = new Machine(project.files);
     this.workspace = new GoWorkspace(this.machine);
     this.diskRevision = project.diskRevision;
+  }
+
+  /** To be awaited before a model is built. */
+  async prepare(): Promise<void> {
+    if (!this.project.options.trusted || this.isPrepared) return;
+    const hasLearnt = await this.machine.settings.askForRoot();
+    if (hasLearnt && !this.isPrepared) this.workspace.toolchainChanged();
+    this.isPrepared = true;
   }
 
   catchUp(): void {

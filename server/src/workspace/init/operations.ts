@@ -1,13 +1,11 @@
 /** `kubefit init`: a proposal, and writing it once the user has agreed. */
 import { applyEdits } from '../../core/text/edit';
-import type { Location } from '../../core/text/location';
 import { InputError } from '../../host/errors';
 import { statOf } from '../../host/files';
 import { StoredText } from '../../host/stored-text';
 import type { Task } from '../../host/task';
 import { writeAll } from '../../host/writer';
-import { matchesObject } from '../../settings/settings';
-import { analysePaths } from '../analyse';
+import type { Finding } from '../../rules/finding';
 import type { Project } from '../project';
 import { previewOf, type PreviewLine } from './preview';
 import { propose } from './proposal';
@@ -30,29 +28,19 @@ export interface Setup {
   /** Why, and what is left for the user. */
   readonly notes: readonly string[];
   readonly files: readonly ProposedFile[];
-  /** What kept files from being looked at. */
-  readonly problems: readonly { readonly code: string; readonly message: string; readonly location: Location }[];
+  /** The errors that a check finds with the proposed settings, before any fit is made. */
+  readonly remaining: readonly Finding[];
 }
 
 export async function proposeSetup(project: Project, { folder, object }: SetupRequest, task: Task): Promise<Setup> {
   if (!statOf(folder)?.isDirectory())
     throw new InputError('kubefit init takes one folder, or none for the working folder.');
-  const analysis = await analysePaths(project, [folder], task);
-  const reports = analysis.reports.filter(
-    (report) => object === undefined || matchesObject(object, report.object.value),
-  );
-  if (object !== undefined && reports.length === 0 && analysis.findings.length === 0)
-    throw new InputError(`No object matches --object ${object}. It takes KIND/NAME, such as ConfigMap/dashboards.`);
-  const { changes, notes } = propose(project, folder, reports);
+  const { changes, notes, remaining } = await propose(project, folder, object, task);
   const files = changes.map(({ file, edits }): ProposedFile => {
     const before = project.files.readIfPresent(file);
     return { file, before, text: applyEdits(before ?? '', edits), preview: previewOf(before ?? '', edits) };
   });
-  return {
-    notes,
-    files,
-    problems: analysis.findings.map(({ code, message, location }) => ({ code: code.name, message, location })),
-  };
+  return { notes, files, remaining };
 }
 
 export function writeSetup(_: Project, files: readonly ProposedFile[]): void {

@@ -1,99 +1,153 @@
-/** What a repository is missing, for its objects to fit and to stay that way. */
-import { join } from 'node:path';
-import { needsAndCanFit } from '../../fixes/fit/fit';
-import { targetOf } from '../../fixes/fit/target';
-import { FIX_STEP, addFixStep, hasFixStep, restoreDescriptions } from '../../deployers/makefile/fix-step';
-import { withRecording } from '../../fixes/record';
-import { child, getItems, setIn, withFields } from '../../core/model/access';
-import { labelOf } from '../../core/model/identity';
-import { fromPlain } from '../../core/model/plain';
+/** What a repository is missing, for its check to be right and its objects to fit. */
+import { dirname, join } from 'node:path';
+import { groupBy } from '../../core/model/group-by';
 import type { Mapping } from '../../core/model/value';
+import { applyEdits, editBetween } from '../../core/text/edit';
+import { formatCount, formatList } from '../../core/text/format';
+import type { Comment } from '../../core/yaml/write/library';
+import { readRemotes } from '../../deployers/remotes';
+import type { FileEdits } from '../../deployers/makefile/edits';
+import { InputError } from '../../host/errors';
+import { repositoryOf } from '../../host/scope';
+import type { Task } from '../../host/task';
+import { allFindings, type Analysis } from '../../rules/analysis';
+import type { Finding } from '../../rules/finding';
 import type { Report } from '../../rules/judge';
-import { nameOfObject } from '../../rules/wording';
-import type { TextEdit } from '../../core/text/edit';
-import { formatList } from '../../core/text/format';
-import { editConfig } from '../../settings/edit';
-import { isFromControllerGen, recordedFixes } from '../fix/fix-objects';
+import { configPathFor, configValueOf, editConfig } from '../../settings/edit';
+import { CONFIG_FILE } from '../../settings/read';
+import { matchesObject } from '../../settings/settings';
+import { analysePaths } from '../analyse';
+import { fails } from '../check/verdict';
+import { canBeExcused } from '../leniency/unmeasured';
 import type { Project } from '../project';
-import { relativePosix } from '../../host/files';
+import { select } from '../select';
+import { findEvidence, type Evidence } from './commands';
+import { withEntries, type Entry } from './entries';
+import { proposeFits } from './fits';
+import { commandsText, fileOf, modeEntries } from './modes';
+import { ignoreEntries, unmeasuredEntries } from './unmeasured';
 
 export interface Proposal {
-  readonly changes: readonly { readonly file: string; readonly edits: readonly TextEdit[] }[];
+  readonly changes: readonly FileEdits[];
   /** Why, and what is left for the user. */
   readonly notes: readonly string[];
+  /** The errors that a check will still find. */
+  readonly remaining: readonly Finding[];
 }
 
-const ALL_CRDS = 'CustomResourceDefinition/*';
+/** The settings as they would be. While it is open the project sees them in place of the file. */
+class Draft {
+  readonly file: string;
+  readonly before: string;
+  text: string;
 
-function distinct(reports: readonly Report[]): Report[] {
-  return [...new Map(reports.map((report) => [labelOf(report.object.value), report])).values()];
+  constructor(
+    private readonly project: Project,
+    private readonly inside: string,
+  ) {
+    this.file = configPathFor(project, inside);
+    this.text = this.before = project.files.readIfPresent(this.file) ?? '';
+  }
+
+  /** Whether anything was added. */
+  add(entries: readonly Entry[]): boolean {
+    const { config, comments } = withEntries(configValueOf(this.text), entries);
+    if (comments.length > 0) this.change(() => config, comments);
+    return comments.length > 0;
+  }
+
+  change(change: (settings: Mapping) => Mapping, comments?: readonly Comment[]): void {
+    this.text = applyEdits(this.text, editConfig(this.project, this.inside, change, comments).edits);
+    this.project.files.setOpen(this.file, this.text);
+    this.project.refresh();
+  }
+
+  close(): void {
+    this.project.files.close(this.file);
+    this.project.refresh();
+  }
 }
 
-function namesOf(reports: readonly Report[]): string {
-  return formatList(reports.map(nameOfObject));
+/** The mode at the top outranks a Makefile and an object's own sync option, so it is written only where neither speaks. */
+function topModeEntries(project: Project, reports: readonly Report[]): Entry[] {
+  const { apply } = project.options;
+  if (apply)
+    return [
+      {
+        key: 'apply',
+        isItem: false,
+        value: apply.length > 1 ? [...apply] : apply.join(),
+        reason: 'From the --apply flag.',
+      },
+    ];
+  const unplaced = reports.filter(
+    (report) => !project.pathSettingsFor(fileOf(report)).apply && !project.deploymentOf(report.object),
+  );
+  const isInferred = unplaced.some(({ object }) => project.statedModeOf(object, undefined));
+  const reason = 'For objects of which nothing else says how they are installed. It is the strictest mode.';
+  return isInferred ? [] : [{ key: 'apply', isItem: false, value: 'client-side', reason }];
 }
 
-function canBeFitted({ object, policy }: Report): boolean {
-  return needsAndCanFit(object.value, targetOf(object.value, policy));
-}
-
-/** The apply mode is written down where the flag gives it, or nothing else does. */
-function withApplyMode(project: Project, config: Mapping, reports: readonly Report[]): Mapping {
-  const isStated =
-    child(config, 'apply') !== undefined || reports.some(({ policy }) => policy.applySource.includes('Makefile'));
-  const modes = project.options.apply ?? (isStated ? undefined : ['client-side']);
-  return modes ? withFields(config, { apply: fromPlain(modes.length === 1 ? modes[0]! : modes) }) : config;
-}
-
-/** `reports` are of the objects under `folder`. */
-export function propose(project: Project, folder: string, reports: readonly Report[]): Proposal {
-  const inside = join(folder, 'Makefile');
-  const [makefile] = project.configs.makefilesFor(inside);
-  const makefileText = makefile === undefined ? '' : project.files.read(makefile);
-  const restoring = restoreDescriptions(makefileText);
-  const restores = restoring.length > 0;
-  const generated = reports.filter(({ object }) => isFromControllerGen(object.origin.extent.file, object.value));
-  const toFit = distinct([...reports.filter(canBeFitted), ...(restores ? generated : [])]);
-  const fitsAll = restores && generated.length === 0;
-  const stuck = distinct(reports.filter((report) => report.meter.level === 'error' && !canBeFitted(report)));
-
-  const config = editConfig(project, inside, (settings) => {
-    const base = withApplyMode(project, settings, reports);
-    const start = fitsAll
-      ? setIn(base, ['objects', getItems(base, 'objects').length], fromPlain({ match: ALL_CRDS, fix: { fit: true } }))
-      : base;
-    return toFit.reduce(
-      (result, { object }) =>
-        withRecording(result, {
-          object: object.value,
-          added: { fit: true },
-          known: recordedFixes(project, inside, object.value) ?? {},
-        }),
-      start,
-    );
+function modeNotes(reports: readonly Report[]): string[] {
+  const modes = [...groupBy(reports, ({ policy }) => formatList(policy.apply.toSorted()))].map(([mode, all]) => {
+    const [source, ...others] = new Set(all.map(({ policy }) => policy.applySource));
+    return `${mode} for ${formatCount(all.length)} (from ${source}${others.length > 0 ? ', among others' : ''})`;
   });
-  const needsStep =
-    restores || toFit.length > 0 || reports.some(({ object }) => recordedFixes(project, inside, object.value));
-  const step = needsStep ? addFixStep(makefileText) : undefined;
-  const modes = new Set(reports.map(({ policy }) => `${policy.apply.join(', ')} (from ${policy.applySource})`));
-  const notes = [
-    modes.size > 0 && `Apply mode: ${formatList([...modes])}.`,
-    restores &&
-      `${relativePosix(folder, makefile ?? inside)} cuts descriptions with maxDescLen. Without it they all come back, and a fit shortens only what must go, Kubernetes' text before your own.`,
-    toFit.length > 0 && `To be fitted: ${namesOf(toFit)}.`,
-    step &&
-      `"make ${step.target}" will run "${FIX_STEP}" after the generator, so kubefit must be on the PATH. Run it once, and commit the result.`,
-    needsStep &&
-      !step &&
-      !hasFixStep(makefileText) &&
-      `No Makefile rule was seen to generate CRDs. Run "${FIX_STEP}" now, and after each run of your generator.`,
-    needsStep && 'In CI, "kubefit fix --check" fails where that step was skipped.',
-    stuck.length > 0 &&
-      `Too large even without descriptions: ${namesOf(stuck)}. "kubefit fix --fit --check" says what would work.`,
-  ];
-  const makefileEdits = [...restoring, ...(step ? [step.edit] : [])];
-  return {
-    changes: [config, { file: makefile ?? inside, edits: makefileEdits }].filter(({ edits }) => edits.length > 0),
-    notes: notes.filter((note) => typeof note === 'string'),
-  };
+  return modes.length > 0 ? [`Apply mode of the objects: ${modes.join('; ')}.`] : [];
+}
+
+/** The project's own commands that a cluster would refuse. */
+function refusalNotes(top: string, reports: readonly Report[], evidence: readonly Evidence[]): string[] {
+  const refused = reports
+    .filter(({ sizes: { modes } }) => modes['client-side'].outcome !== 'ok' && modes['server-side'].outcome === 'ok')
+    .flatMap((report) => evidence.filter((each) => each.mode === 'client-side' && each.names(fileOf(report))));
+  return refused.length > 0
+    ? [`${commandsText(top, refused)}, which a cluster refuses as it is. With --server-side it would work.`]
+    : [];
+}
+
+function matching(analysis: Analysis, pattern: string | undefined): Analysis {
+  if (pattern === undefined) return analysis;
+  const reports = analysis.reports.filter(({ object }) => matchesObject(pattern, object.value));
+  if (reports.length === 0 && analysis.findings.length === 0)
+    throw new InputError(`No object matches --object ${pattern}. It takes KIND/NAME, such as ConfigMap/dashboards.`);
+  return { ...analysis, reports };
+}
+
+/** First what makes a check right; then, on that check, the fits. */
+export async function propose(
+  project: Project,
+  folder: string,
+  object: string | undefined,
+  task: Task,
+): Promise<Proposal> {
+  const inside = join(folder, CONFIG_FILE);
+  const analyse = async (): Promise<Analysis> => matching(await analysePaths(project, [folder], task), object);
+  let analysis = await analyse();
+  const draft = new Draft(project, inside);
+  const top = dirname(draft.file);
+  const { files } = await select(project, [folder], task);
+  const remotes = readRemotes(project.files, repositoryOf(folder) ?? top);
+  const evidence = await findEvidence(project, top, files, remotes, task);
+  try {
+    const topMode = topModeEntries(project, analysis.reports);
+    const modes = modeEntries(project, top, analysis.reports, evidence);
+    if (modes.length > 0 && draft.add([...topMode, ...modes])) analysis = await analyse();
+    else draft.add(topMode);
+    // The patches of an ignored kustomization are then read as manifests.
+    while (draft.add(ignoreEntries(project, top, analysis, evidence))) analysis = await analyse();
+    const excuses = draft.add(unmeasuredEntries(analysis));
+    const { reports } = analysis;
+    const fits = proposeFits(project, folder, inside, reports);
+    draft.change(fits.record);
+    const settings =
+      draft.text === draft.before ? [] : [{ file: draft.file, edits: [editBetween(draft.before, draft.text)] }];
+    return {
+      changes: [...settings, ...fits.changes],
+      notes: [...modeNotes(reports), ...refusalNotes(top, reports, evidence), ...fits.notes],
+      remaining: allFindings(analysis).filter((each) => fails(each) && !(excuses && canBeExcused(each))),
+    };
+  } finally {
+    draft.close();
+  }
 }

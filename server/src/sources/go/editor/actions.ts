@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { FIX_STEP, addFixStep } from '../../../deployers/makefile/fix-step';
+import { FIX_STEP, fixStepChanges } from '../../../deployers/makefile/fix-step';
 import { COMPACTIFY_NOT_APPLIED } from '../codes';
 import { proposalsForField, proposalsForVersion, type Proposal } from '../model/edits/proposals';
 import type { SourceFile } from '../model/modules/source-file';
@@ -52,8 +52,7 @@ function changeOf(project: Project, file: SourceFile, { edits }: Proposal): File
 
 function stepChange(project: Project, { object }: GoReport): FileChange | undefined {
   const { makefile, hasFixStep } = object.crd.recipe;
-  const step = makefile && !hasFixStep ? addFixStep(project.files.readIfPresent(makefile) ?? '') : undefined;
-  return step && { file: makefile!, edits: [step.edit] };
+  return makefile && !hasFixStep ? fixStepChanges(project, makefile)[0] : undefined;
 }
 
 function actionsFor(project: Project, report: GoReport, file: SourceFile, proposal: Proposal, where = ''): Action[] {

@@ -1,7 +1,7 @@
 /** A CRD of Go types as an object like any other. */
 import { basename } from 'node:path';
 import type { Path } from '../../../core/model/path';
-import { silencedCodes, type Certainty, type Origin, type SourceObject } from '../../../core/model/source';
+import { silencedCodes, type Origin, type SourceObject } from '../../../core/model/source';
 import type { Location } from '../../../core/text/location';
 import type { CrdVersion } from './crd';
 import type { Finding } from './finding';
@@ -63,7 +63,13 @@ function reasonOf({ message, location, remedy }: Finding): string {
   return remedy ? message : `${message} (${basename(location.file)}:${location.range.start.line + 1})`;
 }
 
-function qualify({ findings, doubts }: GoCrd): { certainty: Certainty; caveat?: string } {
+/** Where only downloads are missing, a checkout cannot give the rest. */
+function gapOf(unresolved: readonly Finding[]): SourceObject['gap'] {
+  const commands = unresolved.map(({ remedy }) => remedy?.download);
+  return commands.includes(undefined) ? undefined : { reason: 'needs-fetch', command: commands[0] };
+}
+
+function qualify({ findings, doubts }: GoCrd): Pick<SourceObject, 'certainty' | 'caveat' | 'gap'> {
   const unresolved = findings.filter(({ kind }) => kind === 'unresolved');
   const doubted = [...findings.filter(({ kind }) => kind === 'doubt').map(reasonOf), ...doubts];
   if (findings.some(({ kind }) => kind === 'refused'))
@@ -75,7 +81,7 @@ function qualify({ findings, doubts }: GoCrd): { certainty: Certainty; caveat?: 
     ...(reasons.length > MOST_REASONS ? [`and ${reasons.length - MOST_REASONS} more`] : []),
   ];
   return unresolved.length > 0
-    ? { certainty: 'at-least', caveat: `Not resolved: ${shown.join('; ')}.` }
+    ? { certainty: 'at-least', caveat: `Not resolved: ${shown.join('; ')}.`, gap: gapOf(unresolved) }
     : { certainty: 'estimate', caveat: `An estimate: ${shown.join('; ')}.` };
 }
 

@@ -72,10 +72,14 @@ export class GoWorkspace {
   /** A file was edited, made or deleted. */
   changed(path: string): void {
     this.layout.changed(path);
-    if (/^(go\.mod|go\.work|modules\.txt)$/.test(basename(path))) this.modules.clear();
+    if (/\.mod$|^(go\.work|modules\.txt)$/.test(basename(path))) this.modules.clear();
     if (!path.endsWith('.go')) return;
     this.sources.changed(path);
     for (const module of this.modules.values()) module.changed(dirname(path));
+  }
+
+  toolchainChanged(): void {
+    this.modules.clear();
   }
 
   /** A folder was made or deleted. */
@@ -141,8 +145,12 @@ export class GoWorkspace {
 
   private moduleOf(folder: string): Module | undefined {
     const root = this.layout.moduleFolderOf(folder);
-    if (root && !this.modules.has(root)) this.modules.set(root, new Module(this.sources, root));
-    return root ? this.modules.get(root) : undefined;
+    if (root === undefined) return undefined;
+    const modFile = this.layout.modFileOf(root);
+    const known = this.modules.get(root);
+    const module = known?.modFile === modFile ? known : new Module(this.sources, root, modFile);
+    this.modules.set(root, module);
+    return module;
   }
 
   private apiPackageAt(folder: string): ApiPackage | undefined {

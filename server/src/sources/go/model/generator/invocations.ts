@@ -1,11 +1,12 @@
 import { join, resolve } from 'node:path';
-import { liveCommandsOf, readMakefile } from '../../../../core/make/makefile';
+import { liveCommandsOf, readMakefile, type Makefile } from '../../../../core/make/makefile';
 import { GENERATOR, KUBEFIT, crdGenerationOf, runsFix, scriptRunBy } from '../../../../core/make/programs';
 import { commandsIn, readScript, type Command, type Script } from '../../../../core/make/shell';
 import { makefileIn } from '../../../../core/make/source';
 import { Traced, isKnown } from '../../../../core/make/traced';
 import { isWithin, type GoEnvironment } from '../environment';
 import { ArgumentError } from '../markers/arguments';
+import { laterStepsAmong, type LaterStep } from './later-steps';
 import { parseCrdOptions, type CrdOptions } from './options';
 
 /** One of controller-gen's `paths`. */
@@ -21,6 +22,9 @@ export interface Invocation {
   readonly options?: CrdOptions;
   readonly scopes: readonly Scope[];
   readonly outputFolder?: string;
+  /** Where the build sets GOFLAGS for it. */
+  readonly goFlags?: string;
+  readonly laterSteps: readonly LaterStep[];
 }
 
 /** What the build files in one folder say of controller-gen. */
@@ -42,6 +46,7 @@ export function covers(scopes: readonly Scope[], folder: string): boolean {
 
 const WANTED = new RegExp(`${GENERATOR.source}|${KUBEFIT.source}`, 'i');
 const WANTED_OR_SCRIPT = new RegExp(`${WANTED.source}|\\.sh\\b`, 'i');
+const FINISHING_TARGET = /manifests|crds?\b|^gen(erate)?$/;
 const SCRIPT_FOLDERS = ['hack', 'scripts'];
 
 /** A pattern that is an import path, or has an unknown variable, is taken for all below the command's folder. */
@@ -59,13 +64,30 @@ function optionsOf(word: string): CrdOptions | undefined {
   }
 }
 
-function invocationsIn({ file, commands }: Script): Invocation[] {
-  return commands.flatMap((command) => {
+/** A Makefile or script, with what runs after each of its commands. */
+interface Build extends Script {
+  after(command: Command): Command[];
+}
+
+function goFlagsOf({ words }: Command, { exported, variable }: Script): string | undefined {
+  const own = words.find(({ text }) => text.startsWith('GOFLAGS='))?.text.slice('GOFLAGS='.length);
+  const flags = own ?? (exported.has('GOFLAGS') ? variable('GOFLAGS') : undefined);
+  return flags?.replace(/\S+/g, (flag) => (isKnown(flag) ? flag : '')).trim() || undefined;
+}
+
+function invocationsIn(build: Build): Invocation[] {
+  return build.commands.flatMap((command) => {
     const generation = crdGenerationOf(command);
     if (!generation) return [];
     const { options, paths, outputFolder } = generation;
-    const scopes = (paths.length > 0 ? paths : ['.']).map((pattern) => scopeOf(pattern, command.folder));
-    return { file, options: optionsOf(options.text), scopes, outputFolder };
+    return {
+      file: build.file,
+      options: optionsOf(options.text),
+      scopes: (paths.length > 0 ? paths : ['.']).map((pattern) => scopeOf(pattern, command.folder)),
+      outputFolder,
+      goFlags: goFlagsOf(command, build),
+      laterSteps: laterStepsAmong(build.after(command)),
+    };
   });
 }
 
@@ -91,32 +113,60 @@ function filesIn(folder: string, ending: string, source: GoEnvironment): string[
 
 function generateScripts(folder: string, source: GoEnvironment): Script[] {
   return filesIn(folder, '.go', source).flatMap((file) => {
-    const commands = generateDirectives(source.read(file) ?? '')
-      .filter((line) => WANTED.test(line))
-      .flatMap((line) => commandsIn(Traced.of(line), { folder, source }));
-    return commands.length > 0 ? { file, files: [file], commands, variableNames: [], variable: () => undefined } : [];
+    const lines = generateDirectives(source.read(file) ?? '');
+    const commands = (lines.some((line) => WANTED.test(line)) ? lines : []).flatMap((line) =>
+      commandsIn(Traced.of(line), { folder, source }),
+    );
+    return commands.length > 0
+      ? { file, files: [file], commands, variableNames: [], exported: new Set<string>(), variable: () => undefined }
+      : [];
   });
 }
 
+function following(commands: readonly Command[], command: Command): Command[] {
+  return commands.includes(command) ? commands.slice(commands.indexOf(command) + 1) : [];
+}
+
+/** The rest of the recipe, and the recipes of the rules that finish its CRDs. */
+function buildOf(makefile: Makefile): Build {
+  const { rules } = makefile;
+  const after = (command: Command): Command[] => {
+    const own = rules.find((rule) => liveCommandsOf(rule, WANTED_OR_SCRIPT).includes(command));
+    const finishing = rules.filter(
+      ({ targets, prerequisites }) =>
+        targets.some((each) => FINISHING_TARGET.test(each)) &&
+        prerequisites.some((each) => own?.targets.includes(each)),
+    );
+    return following(
+      [own ?? [], finishing].flat().flatMap((rule) => liveCommandsOf(rule, /./)),
+      command,
+    );
+  };
+  return { ...makefile, commands: rules.flatMap((rule) => liveCommandsOf(rule, WANTED_OR_SCRIPT)), after };
+}
+
 /** The Makefile, the `go:generate` lines, the scripts that the Makefile runs, and those in the usual folders. */
-function scriptsIn(folder: string, makefile: string | undefined, source: GoEnvironment): Script[] {
-  const read = makefile === undefined ? [] : [readMakefile(makefile, source)];
-  const made = read.map((each) => ({
-    ...each,
-    commands: each.rules.flatMap((rule) => liveCommandsOf(rule, WANTED_OR_SCRIPT)),
-  }));
-  const called = made.flatMap(({ commands }) =>
-    commands.flatMap((command) => scriptRunBy(command, source, WANTED) ?? []),
+function buildsIn(folder: string, makefile: string | undefined, source: GoEnvironment): Build[] {
+  const build = (script: Script, afterwards = (): Command[] => []): Build => ({
+    ...script,
+    after: (command) => [...following(script.commands, command), ...afterwards()],
+  });
+  const made = makefile === undefined ? [] : [buildOf(readMakefile(makefile, source))];
+  const called = made.flatMap(({ commands, after }) =>
+    commands.flatMap((command) => {
+      const script = scriptRunBy(command, source, WANTED);
+      return script ? build(script, () => after(command)) : [];
+    }),
   );
   const others = SCRIPT_FOLDERS.flatMap((name) => filesIn(join(folder, name), '.sh', source))
     .filter((file) => !called.some((script) => script.file === file) && WANTED.test(source.read(file) ?? ''))
-    .map((file) => readScript(file, { folder, source }));
-  return [...made, ...generateScripts(folder, source), ...called, ...others];
+    .map((file) => build(readScript(file, { folder, source })));
+  return [...made, ...generateScripts(folder, source).map((script) => build(script)), ...called, ...others];
 }
 
 export function readBuildFiles(folder: string, environment: GoEnvironment): BuildFiles {
   const makefile = makefileIn(folder, environment);
-  const scripts = scriptsIn(folder, makefile, environment);
+  const scripts = buildsIn(folder, makefile, environment);
   return {
     invocations: scripts.flatMap(invocationsIn),
     version: scripts.map(versionIn).find(Boolean),

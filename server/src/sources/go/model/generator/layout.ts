@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { MAKEFILE_NAMES } from '../../../../core/make/source';
 import { get } from '../../../../core/model/access';
 import { foldersUpFrom, type GoEnvironment } from '../environment';
@@ -38,6 +38,12 @@ const SKIPPED_FOLDER = /^([._]|(vendor|testdata|node_modules)$)/;
 const GENERATED_NAME = /_[^_]+\.yaml$/;
 const TOOL_MODULES = ['.', 'hack/tools', 'tools', 'hack', 'scripts', 'internal/tools'];
 
+/** The last one counts. An entry of GOFLAGS may stand in quotes. */
+function modFileIn(goFlags: string): string | undefined {
+  const entries = goFlags.match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  return entries.flatMap((entry) => /^["']?--?modfile=(.+?)["']?$/.exec(entry)?.[1] ?? []).at(-1);
+}
+
 function remembered<Result>(results: Map<string, Result>, key: string, compute: () => Result): Result {
   if (!results.has(key)) results.set(key, compute());
   return results.get(key) as Result;
@@ -49,6 +55,7 @@ export class Layout {
   private readonly buildFiles = new Map<string, BuildFiles>();
   private readonly contents = new Map<string, Contents>();
   private readonly modules = new Map<string, string | undefined>();
+  private readonly modFiles = new Map<string, string>();
   /** By Go file, all of it that matters here, so that an ordinary keystroke drops nothing. */
   private readonly traits = new Map<string, string>();
   private readonly manifests = new Set<string>();
@@ -73,12 +80,21 @@ export class Layout {
     );
   }
 
+  /** The `go.mod` of the module in `folder`, unless `-modfile` in GOFLAGS names another: for the generator's run, or on this machine. */
+  modFileOf(folder: string): string {
+    return remembered(this.modFiles, folder, () => {
+      const own = this.projectFolders(folder)
+        .flatMap((each) => this.buildFilesIn(each).invocations)
+        .find(({ scopes }) => scopes.some((scope) => this.moduleFolderOf(scope.folder) === folder));
+      const named = modFileIn(own?.goFlags ?? this.environment.setting('GOFLAGS') ?? '');
+      return resolve(folder, named ?? 'go.mod');
+    });
+  }
+
   recipeFor(folder: string): Recipe {
     return remembered(this.recipes, folder, () => {
       const folders = this.projectFolders(folder);
-      const found = folders.map((each) =>
-        remembered(this.buildFiles, each, () => readBuildFiles(each, this.environment)),
-      );
+      const found = folders.map((each) => this.buildFilesIn(each));
       const generating = found.find(({ invocations }) => invocations.some(({ scopes }) => covers(scopes, folder)));
       const invocation = generating?.invocations.find(({ scopes }) => covers(scopes, folder));
       const mentionsGenerator = found.some((each) => each.mentionsGenerator);
@@ -125,20 +141,27 @@ export class Layout {
     } else if (GENERATED_NAME.test(name)) {
       matters = this.manifests.has(path) !== (this.environment.list(dirname(path))?.files.includes(name) === true);
     } else {
-      matters = MAKEFILE_NAMES.includes(name) || /^go\.(mod|work)$|\.sh$/.test(name) || isRead();
+      matters = MAKEFILE_NAMES.includes(name) || /^go\.work$|\.(mod|sh)$/.test(name) || isRead();
     }
     if (matters) this.forget();
   }
 
   forget(): void {
-    for (const cache of [this.recipes, this.buildFiles, this.contents, this.modules, this.manifests]) cache.clear();
+    for (const cache of [this.recipes, this.buildFiles, this.contents, this.modules, this.modFiles, this.manifests])
+      cache.clear();
+  }
+
+  private buildFilesIn(folder: string): BuildFiles {
+    return remembered(this.buildFiles, folder, () => readBuildFiles(folder, this.environment));
   }
 
   private requiredVersion(folders: readonly string[]): string | undefined {
     const modFiles = folders.flatMap((folder) =>
       TOOL_MODULES.flatMap((tools) => this.environment.read(join(folder, tools, 'go.mod')) ?? []),
     );
-    return modFiles
+    const module = this.moduleFolderOf(folders[0] ?? '');
+    const own = (module && this.environment.read(this.modFileOf(module))) ?? '';
+    return [own, ...modFiles]
       .flatMap((text) => readModFile(text).requirements)
       .find(([module]) => module === 'sigs.k8s.io/controller-tools')?.[1];
   }

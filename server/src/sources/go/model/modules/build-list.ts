@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { foldersUpFrom, type GoEnvironment } from '../environment';
 import { isNewer, readModFile, type ModFile } from './modfile';
 
@@ -11,8 +11,8 @@ export interface Advice {
 /** A command that supplies what is missing. */
 export interface Remedy {
   readonly command: string;
-  /** Whether the project is sound, and only this machine lacks a download. */
-  readonly isDownload: boolean;
+  /** Where the project is sound, and only this machine lacks modules: the command that gets them all. */
+  readonly download?: string;
 }
 
 export function adviceText({ advice, remedy }: Advice): string {
@@ -44,16 +44,22 @@ export class BuildList {
   private readonly work?: PlacedModFile;
   private readonly vendor?: string;
   private readonly versions = new Map<string, string>();
+  private readonly modFileName: string;
   private isComplete = false;
 
   constructor(
     private readonly environment: GoEnvironment,
     readonly folder: string,
+    modFile: string,
   ) {
+    this.modFileName = relative(folder, modFile);
     const work = this.findWork();
     const used = work?.uses.map((use) => resolve(work.folder, use)) ?? [];
     this.work = used.includes(folder) ? work : undefined;
-    this.mains = (this.work ? used : [folder]).flatMap((each) => this.modFileAt(join(each, 'go.mod')) ?? []);
+    // The go command refuses `-modfile` in a workspace. Paths in such a file still start at the module's folder.
+    this.mains = this.work
+      ? used.flatMap((each) => this.modFileAt(join(each, 'go.mod')) ?? [])
+      : [this.modFileAt(modFile)].flatMap((own) => (own ? { ...own, folder } : []));
     for (const main of this.mains) this.require(main);
     const vendor = join(this.work?.folder ?? folder, 'vendor');
     const isVendored =
@@ -171,7 +177,9 @@ export class BuildList {
       const folder = join(source.folder, importPath.slice(module.length));
       if (this.hasPackage(folder)) return { folder, isFetched: source.isFetched };
       const advice = `${module} is not ${this.vendor ? 'vendored' : 'downloaded'}`;
-      const remedy = { command: this.vendor ? 'go mod vendor' : `go mod download ${module}`, isDownload: !this.vendor };
+      const flag = this.modFileName === 'go.mod' ? '' : ` -modfile=${this.modFileName}`;
+      const download = `go mod download${flag}`;
+      const remedy = this.vendor ? { command: 'go mod vendor' } : { command: `${download} ${module}`, download };
       if (source.isFetched && (this.vendor || !this.environment.list(source.folder)))
         absent ??= { advice, remedy, expectedIn: folder };
     }
@@ -194,8 +202,8 @@ export class BuildList {
         expectedIn: join(main.folder, importPath.slice(main.module.length)),
       };
     return {
-      advice: `no module in go.mod provides ${importPath}`,
-      remedy: { command: `go get ${importPath}`, isDownload: false },
+      advice: `no module in ${this.modFileName} provides ${importPath}`,
+      remedy: { command: `go get ${importPath}` },
     };
   }
 }

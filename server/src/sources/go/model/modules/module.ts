@@ -15,8 +15,10 @@ export class Module {
   constructor(
     private readonly sources: Sources,
     readonly folder: string,
+    /** Its `go.mod`, or the file that stands in for that. */
+    readonly modFile: string,
   ) {
-    this.buildList = new BuildList(sources.environment, folder);
+    this.buildList = new BuildList(sources.environment, folder, modFile);
   }
 
   packageAt(folder: string, isFetched = false, importPath?: string): Package {

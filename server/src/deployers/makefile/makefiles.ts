@@ -1,0 +1,121 @@
+/** The Makefiles of a project, each read once for as long as it and what it draws on stay the same. */
+import { dirname, join } from 'node:path';
+import { liveCommandsOf, readMakefile, type Makefile } from '../../core/make/makefile';
+import { MAKEFILE_NAMES, makefileIn, type BuildSource } from '../../core/make/source';
+import { InputError, reasonOf } from '../../host/errors';
+import { foldersInRepository } from '../../host/files';
+import { namesIn, readIfPossible } from '../../host/listing';
+import type { Project, ProjectCache } from '../../workspace/project';
+import { generatingLines, type GeneratingLine } from './generations';
+import { MENTIONS_KUBECTL, installationsAmong, type Installation } from './kubectl';
+import { reachOf } from './reach';
+
+export interface MadeInstallation extends Installation {
+  readonly target: string;
+  names(file: string): boolean;
+}
+
+const INSTALLING_TARGET = /^(install|deploy|apply)|crds?$/;
+
+export class KnownMakefile {
+  readonly makefile: Makefile;
+  /** Its files, and the scripts that it runs. */
+  readonly source: BuildSource;
+  private readonly stamps = new Map<string, string | undefined>();
+  private generating?: readonly GeneratingLine[];
+  private found?: readonly MadeInstallation[];
+
+  constructor(
+    private readonly project: Project,
+    file: string,
+  ) {
+    const { files } = project;
+    this.source = {
+      list: namesIn,
+      read: (path) => {
+        if (!this.stamps.has(path)) this.stamps.set(path, files.stamp(path));
+        return readIfPossible(files, path);
+      },
+    };
+    try {
+      files.read(file);
+    } catch (error) {
+      throw new InputError(`Cannot read ${file}: ${reasonOf(error)}.`);
+    }
+    this.makefile = readMakefile(file, this.source);
+  }
+
+  get isCurrent(): boolean {
+    return [...this.stamps].every(([path, stamp]) => this.project.files.stamp(path) === stamp);
+  }
+
+  get generatingLines(): readonly GeneratingLine[] {
+    return (this.generating ??= generatingLines(this.makefile, this.source));
+  }
+
+  get installations(): readonly MadeInstallation[] {
+    if (this.found) return this.found;
+    const { rules } = this.makefile;
+    const mentioned = new RegExp(`${MENTIONS_KUBECTL.source}|kustomize`, 'i');
+    const targets = new Map(
+      rules.flatMap((rule) => liveCommandsOf(rule, mentioned).map((command) => [command, rule.targets[0]])),
+    );
+    return (this.found = installationsAmong([...targets.keys()]).map((installation) => {
+      const reaches = installation.operands.map((operand) => reachOf(this.project, operand));
+      return {
+        ...installation,
+        target: targets.get(installation.command) ?? '',
+        names: (file) => reaches.some((has) => has(file)),
+      };
+    }));
+  }
+}
+
+const READ: ProjectCache<Map<string, KnownMakefile>> = { lifetime: 'disk', create: () => new Map() };
+const BY_FOLDER: ProjectCache<Map<string, KnownMakefile | undefined>> = {
+  lifetime: 'analysis',
+  create: () => new Map(),
+};
+const ABOVE: ProjectCache<Map<string, KnownMakefile[]>> = { lifetime: 'analysis', create: () => new Map() };
+
+export function makefileOf(project: Project, file: string): KnownMakefile {
+  const known = project.cached(READ).get(file);
+  const current = known?.isCurrent ? known : new KnownMakefile(project, file);
+  project.cached(READ).set(file, current);
+  return current;
+}
+
+function makefileAt(project: Project, folder: string): KnownMakefile | undefined {
+  const known = project.cached(BY_FOLDER);
+  if (!known.has(folder)) {
+    const isThere = MAKEFILE_NAMES.some((name) => project.files.stamp(join(folder, name)));
+    // Where letter case does not matter, only the listing tells how its name is spelt.
+    const file = isThere ? makefileIn(folder, { list: namesIn }) : undefined;
+    known.set(folder, file === undefined ? undefined : makefileOf(project, file));
+  }
+  return known.get(folder);
+}
+
+/** The nearest first, within the file's repository. */
+export function makefilesFor(project: Project, file: string): KnownMakefile[] {
+  const folder = dirname(file);
+  const known = project.cached(ABOVE);
+  const found = known.get(folder) ?? foldersInRepository(folder).flatMap((above) => makefileAt(project, above) ?? []);
+  known.set(folder, found);
+  return found;
+}
+
+/**
+ * The kubectl commands that name the first of these files that any names, from the nearest Makefile that has some.
+ * Else those of the targets that install, where what they take cannot be told.
+ */
+export function installationsFor(project: Project, file: string, ...others: readonly string[]): MadeInstallation[] {
+  const tests = [
+    ...[...new Set([file, ...others])].map((path) => (each: MadeInstallation) => each.names(path)),
+    ({ target, isOpenEnded }: MadeInstallation) => isOpenEnded && INSTALLING_TARGET.test(target),
+  ];
+  const makefiles = makefilesFor(project, file);
+  for (const test of tests)
+    for (const { installations } of makefiles) if (installations.some(test)) return installations.filter(test);
+  return [];
+}

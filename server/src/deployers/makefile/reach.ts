@@ -1,0 +1,43 @@
+/** The files that the operands of a kubectl command stand for. */
+import { dirname, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { isGlob, pathsMatching } from '../../core/make/source';
+import { UNKNOWN } from '../../core/make/traced';
+import { foldersUpFrom, relativePosix } from '../../host/files';
+import { namesIn } from '../../host/listing';
+import { kustomizationIn } from '../../sources/kustomize/locate';
+import { KustomizeTree } from '../../sources/kustomize/tree';
+import type { Project } from '../../workspace/project';
+import type { Operand } from './kubectl';
+
+export function isUrl(text: string): boolean {
+  return /^(?:[a-z]+:\/\/|git@|github\.com\/)/.test(text);
+}
+
+/** An unknown start is taken for the command's folder, as in `$(ROOT)/config`. Any other unknown part is a wildcard. */
+export function patternOf({ text }: Operand): string {
+  return (text.startsWith(`${UNKNOWN}/`) ? text.slice(2) : text).replaceAll(UNKNOWN, '*');
+}
+
+/** The files that a build reads. A folder without a kustomization stands for all that is in it. */
+function builtFrom(project: Project, folder: string): string[] {
+  const file = kustomizationIn(folder);
+  return file === undefined ? [folder] : new KustomizeTree(project, file).reads;
+}
+
+export function reachOf(project: Project, operand: Operand): (file: string) => boolean {
+  const { folder, kind, text } = operand;
+  if (isUrl(text)) return () => false;
+  const pattern = patternOf(operand);
+  if (kind === 'kustomization') {
+    const named = isGlob(pattern) ? pathsMatching(pattern, folder, { list: namesIn }) : [pattern];
+    const reached = new Set(named.flatMap((path) => builtFrom(project, resolve(folder, path))));
+    return (file) => foldersUpFrom(file).some((path) => reached.has(path));
+  }
+  const named = resolve(folder, pattern);
+  const matches = isGlob(pattern)
+    ? picomatch(relativePosix(folder, named), { noglobstar: true, noextglob: true })
+    : undefined;
+  const isNamed = (path: string): boolean => path === named || matches?.(relativePosix(folder, path)) === true;
+  return (file) => (kind === 'tree' ? foldersUpFrom(file) : [file, dirname(file)]).some(isNamed);
+}

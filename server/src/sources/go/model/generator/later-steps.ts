@@ -1,0 +1,49 @@
+/** The commands of a build that may change a CRD after controller-gen has written it. */
+import { basename, resolve } from 'node:path';
+import { crdGenerationOf, runsFix } from '../../../../core/make/programs';
+import { argumentsOf, type Command } from '../../../../core/make/shell';
+import { isKnown } from '../../../../core/make/traced';
+
+export interface LaterStep {
+  /** `yq`, or the name of a script. */
+  readonly program: string;
+  /** The YAML files that it is seen to write. */
+  readonly files: readonly string[];
+  /** Whether it may change the generator's own files, and not only copies of them. */
+  readonly isInPlace: boolean;
+}
+
+const FILTERS = ['yq', 'gojq', 'jq', 'sed', 'perl', 'awk', 'ytt'];
+const IN_PLACE = /^(?:-[A-Za-z]*i|--in-?place)/;
+/** What these do cannot be told. */
+const OPAQUE = /^(?:python3?|ruby|node|patch|.*\.(?:sh|py))$/;
+const YAML = /\.ya?ml$/;
+
+function stepOf(command: Command): LaterStep | undefined {
+  const { words, folder, output, feeders } = command;
+  const texts = words.map(({ text }) => text);
+  const filter = FILTERS.find((name) => argumentsOf(command, new RegExp(`^(?:.*_)?g?${name}(?:$|[-_.@])`, 'i')));
+  const isGoRun = argumentsOf(command, /^go(?:_?(?:bin|cmd))?$/i)?.[0]?.text === 'run';
+  const own = texts
+    .slice(0, 2)
+    .map((text) => basename(text))
+    .find((name) => OPAQUE.test(name));
+  const program = filter ?? own ?? (isGoRun ? 'go run' : undefined);
+  if (crdGenerationOf(command) || runsFix(command) || argumentsOf(command, /controller[-_]?gen/i)) return undefined;
+  if (!program)
+    return output === undefined ? undefined : savedFrom(feeders.flatMap((each) => stepOf(each) ?? [])[0], command);
+  const isInPlace = !filter || texts.some((text) => IN_PLACE.test(text));
+  const written = [...(isInPlace ? texts : []), output ?? ''].filter((text) => YAML.test(text) && isKnown(text));
+  return isInPlace || output !== undefined
+    ? { program, files: written.map((text) => resolve(folder, text)), isInPlace }
+    : undefined;
+}
+
+function savedFrom(step: LaterStep | undefined, { folder, output = '' }: Command): LaterStep | undefined {
+  return step && { ...step, files: YAML.test(output) && isKnown(output) ? [resolve(folder, output)] : [] };
+}
+
+/** `commands` are those that run after the generator. */
+export function laterStepsAmong(commands: readonly Command[]): LaterStep[] {
+  return commands.flatMap((command) => stepOf(command) ?? []);
+}

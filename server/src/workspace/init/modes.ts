@@ -1,0 +1,151 @@
+/** `paths` entries for the files that the project's own commands install in another mode than kubefit assumes. */
+import { dirname } from 'node:path';
+import { APPLY_MODES, type ApplyMode } from '../../core/measure/limits';
+import { groupBy } from '../../core/model/group-by';
+import { identityOf, isCrd, labelOf } from '../../core/model/identity';
+import { formatList } from '../../core/text/format';
+import { isInside, relativePosix } from '../../host/files';
+import type { Report } from '../../rules/judge';
+import type { Project } from '../project';
+import { evidenceFor, type Evidence } from './commands';
+import { globOf, type Entry } from './entries';
+
+interface Wish {
+  readonly modes: readonly ApplyMode[];
+  readonly reason: string;
+}
+
+export function fileOf({ object }: Report): string {
+  return object.origin.extent.file;
+}
+
+function modesOf(evidence: readonly Evidence[]): ApplyMode[] {
+  return APPLY_MODES.filter((mode) => evidence.some((each) => each.mode === mode));
+}
+
+/** One command for each mode. */
+export function commandsText(top: string, evidence: readonly Evidence[]): string {
+  const firsts = [...groupBy(evidence, ({ mode }) => mode).values()].flatMap((same) => same.slice(0, 1));
+  return formatList(firsts.map(({ file, summary }) => `${relativePosix(top, file)} has "${summary}"`));
+}
+
+/** Whether these modes would change what a check says of it, now or once a CRD has grown. */
+function isChangedBy(modes: readonly ApplyMode[], { object, policy, sizes, meter }: Report): boolean {
+  const passes = (some: readonly ApplyMode[]): boolean => some.every((mode) => sizes.modes[mode].outcome === 'ok');
+  const isWatched = isCrd(object.value) || meter.level !== 'ok';
+  return (
+    passes(modes) !== passes(policy.apply) ||
+    (isWatched && modes.includes('client-side') !== policy.apply.includes('client-side'))
+  );
+}
+
+class Modes {
+  private readonly byFile: Map<string, Report[]>;
+  private readonly evidenceByFile: Map<string, Evidence[]>;
+  private readonly copies: Map<string, Report[]>;
+
+  constructor(
+    private readonly project: Project,
+    private readonly top: string,
+    reports: readonly Report[],
+    evidence: readonly Evidence[],
+  ) {
+    // A CRD of Go types has the mode of its generated file.
+    const written = reports.filter(({ object }) => object.source !== 'go');
+    this.byFile = groupBy(written, fileOf);
+    this.copies = groupBy(written, ({ object }) => labelOf(object.value));
+    this.evidenceByFile = new Map([...this.byFile.keys()].map((file) => [file, evidenceFor(evidence, file)]));
+  }
+
+  entries(): Entry[] {
+    const wishes = new Map([...this.byFile].map(([file, reports]) => [file, this.wishFor(file, reports)]));
+    const matches = new Map<string, Wish>();
+    for (const [file, reports] of this.byFile) {
+      const wish = wishes.get(file);
+      if (!wish || !reports.some((report) => isChangedBy(wish.modes, report))) continue;
+      const folder = dirname(file);
+      const inFolder = [...wishes].filter(([other]) => isInside(folder, other));
+      const others = inFolder.filter(([, other]) => other?.modes.join() !== wish.modes.join());
+      const agree =
+        inFolder.length - others.length > 1 &&
+        folder !== this.top &&
+        others.every(([other]) => this.isIndifferent(other));
+      const match = agree ? globOf(this.top, folder, true) : globOf(this.top, file);
+      if (!matches.has(match)) matches.set(match, wish);
+    }
+    return [...matches].map(([match, { modes, reason }]) => ({
+      key: 'paths',
+      isItem: true,
+      value: { match, apply: modes.length > 1 ? [...modes] : modes.join() },
+      reason,
+    }));
+  }
+
+  /** It passes, and nothing says how it is installed. */
+  private isIndifferent(file: string): boolean {
+    const reports = this.byFile.get(file) ?? [];
+    return (
+      !this.isSettled(file, reports) &&
+      !this.evidenceByFile.get(file)?.length &&
+      reports.every(({ meter }) => meter.level !== 'error')
+    );
+  }
+
+  /** An entry would outrank a deployer or a chart, and so could hide what those are refused. */
+  private isSettled(file: string, reports: readonly Report[]): boolean {
+    const { project } = this;
+    return (
+      project.pathSettingsFor(file).apply !== undefined || reports.some(({ object }) => project.deploymentOf(object))
+    );
+  }
+
+  private wishFor(file: string, reports: readonly Report[]): Wish | undefined {
+    const { project, top } = this;
+    if (!isInside(top, file) || this.isSettled(file, reports)) return undefined;
+    const evidence = this.evidenceByFile.get(file) ?? [];
+    if (evidence.length > 0) return { modes: modesOf(evidence), reason: `${commandsText(top, evidence)}.` };
+    if (this.isInBundle(file))
+      return {
+        modes: ['create'],
+        reason: 'Operator Lifecycle Manager installs this bundle, and writes no last-applied annotation.',
+      };
+    return reports.some(({ object }) => project.statedModeOf(object, undefined))
+      ? undefined
+      : this.wishOfCopies(reports);
+  }
+
+  private isInBundle(file: string): boolean {
+    const isBeside = (other: string): boolean =>
+      dirname(other) === dirname(file) && other.endsWith('.clusterserviceversion.yaml');
+    return [...this.byFile].some(
+      ([other, [first]]) => isBeside(other) && first && identityOf(first.object.value).kind === 'ClusterServiceVersion',
+    );
+  }
+
+  /** For a file that no command names, where all that fails in it is installed from elsewhere, and never client-side. */
+  private wishOfCopies(reports: readonly Report[]): Wish | undefined {
+    const ofEach = reports
+      .filter(({ object, meter }) => meter.level === 'error' && isCrd(object.value))
+      .map(({ object }) =>
+        (this.copies.get(labelOf(object.value)) ?? []).flatMap((copy) => this.evidenceByFile.get(fileOf(copy)) ?? []),
+      );
+    const modes = modesOf(ofEach.flat());
+    const failing = reports.filter(({ meter }) => meter.level === 'error');
+    if (
+      failing.length === 0 ||
+      ofEach.filter((each) => each.length > 0).length < failing.length ||
+      modes.includes('client-side')
+    )
+      return undefined;
+    return { modes, reason: `No command names this copy. For another, ${commandsText(this.top, ofEach.flat())}.` };
+  }
+}
+
+export function modeEntries(
+  project: Project,
+  top: string,
+  reports: readonly Report[],
+  evidence: readonly Evidence[],
+): Entry[] {
+  return project.options.apply ? [] : new Modes(project, top, reports, evidence).entries();
+}

@@ -1,0 +1,169 @@
+import { chmodSync, existsSync, lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { version } from '../../../package.json';
+import { byFile } from '../../../server/src/deployers/makefile/edits';
+import { FixStep } from '../../../server/src/deployers/makefile/fix-step';
+import { makefileOf } from '../../../server/src/deployers/makefile/makefiles';
+import { folderWith, type Tree } from '../../support/cli';
+import { dryRun, make } from '../../support/make';
+import { describeWith } from '../../support/tools';
+import { checked } from '../../support/workspace';
+import { crdText, projectWith, write } from './support';
+
+const STEP = 'bin/kubefit fix --write';
+
+/** Gives the descriptions back and adds the step, as `kubefit init` does. */
+function edited(Makefile: string, files: Tree = {}) {
+  const { folder, project, read } = projectWith({ Makefile, ...files });
+  const stepOf = () => new FixStep(makefileOf(project, join(folder, 'Makefile')));
+  const { edits, obstacle } = stepOf().restoring();
+  write(byFile([...edits, ...stepOf().edits()]));
+  expect([stepOf().restoring().edits, stepOf().edits()]).toEqual([[], []]);
+  /** Without the lines of the rule for the tool. */
+  const run = (...args: string[]) => dryRun(folder, '-o', 'kubefit', ...args);
+  return { folder, read, run, obstacle: obstacle?.targets[0] };
+}
+
+describeWith(['make'], 'the Makefile step', () => {
+  it.each([
+    ['crd:maxDescLen=0 x', 'crd x'],
+    ['"crd:maxDescLen=0,a=b"', '"crd:a=b"'],
+    ['crd:a=b,maxDescLen=100', 'crd:a=b'],
+    ['crd:a=b,maxDescLen=10,c=d', 'crd:a=b,c=d'],
+    ['crd:maxDescLen=$(N)', 'crd'],
+    ['crd:$(CUT),a=b', 'crd:maxDescLen=0,a=b'],
+    ['crd:maxDescLen=-1', 'crd:maxDescLen=-1'],
+    ['crd # crd:maxDescLen=0', 'crd # crd:maxDescLen=0'],
+  ])('gives the descriptions back in %s', (before, after) =>
+    expect(edited(`N = 0\nCUT = maxDescLen=0\nx:\n\tcontroller-gen ${before}\n`).run('x')).toEqual([
+      `controller-gen ${after}`,
+      STEP,
+    ]),
+  );
+
+  it('comes after the generator and before what copies its output', () => {
+    const { run } = edited(
+      'G = controller-gen\ngenerate:\n\t$(G) object\nmanifests: generate ## CRDs\n\t$(G) crd paths=./a\n\t$(G) \\\n\tcrd paths=./b\n\tcp a b',
+    );
+    expect(run()).toEqual(['controller-gen object']);
+    expect(run('manifests').slice(1)).toEqual([
+      'controller-gen crd paths=./a',
+      'controller-gen \\',
+      'crd paths=./b',
+      STEP,
+      'cp a b',
+    ]);
+  });
+
+  it('goes to each rule that shares the options, in every branch and file, and leaves comments alone', () => {
+    const comments = ['## was crd:maxDescLen=0', '## Not crd:maxDescLen=0,a=b'];
+    const { run, read } = edited(
+      `include more.mk\nOPTIONS ?= crd:maxDescLen=0 ${comments[0]}\na: ${comments[1]}\nifdef FULL\n\tcontroller-gen $(OPTIONS)y\nelse\n\tcontroller-gen $(OPTIONS)n\nendif\n`,
+      { 'more.mk': 'b: ; controller-gen $(OPTIONS)b\r\n' },
+    );
+    expect([run('a'), run('a', 'FULL=1'), run('b')]).toEqual(
+      ['n', 'y', 'b'].map((word) => [`controller-gen crd ${word}`, STEP]),
+    );
+    for (const comment of comments) expect(read('Makefile')).toContain(comment);
+    expect(read('more.mk')).toBe('b: | kubefit ; controller-gen $(OPTIONS)b\r\n\t$(KUBEFIT) fix --write\r\n');
+  });
+
+  it.each([
+    'controller-gen $(O) output:stdout | kubectl apply -f -',
+    'controller-gen $(O) && kubectl apply -f config/crd',
+    'controller-gen $(O) output:crd:dir=$$(mktemp -d)',
+    'OPTIONS=$(O) go generate ./...',
+  ])('keeps the limit where no fit could follow: %s', (command) => {
+    const { run, obstacle } = edited(`O = crd:maxDescLen=0\na:\n\tcontroller-gen $(O)\nb:\n\t${command}\n`);
+    expect([obstacle, run('a')[0]]).toEqual(['b', 'controller-gen crd:maxDescLen=0']);
+    expect(run('b')).toEqual([expect.stringContaining('maxDescLen=0')]);
+  });
+
+  it('names a folder that a walk would skip, and follows a script', () => {
+    expect(edited('a:\n\tcontroller-gen crd output:crd:dir=_output/crds\n').run()[1]).toBe(`${STEP} . _output/crds`);
+    expect(edited('a:\n\thack/a.sh\n\tcp a b\n', { 'hack/a.sh': 'controller-gen crd' }).run()).toEqual([
+      'hack/a.sh',
+      STEP,
+      'cp a b',
+    ]);
+    expect(edited('manifests:\n\tgo generate ./...\n').run()).toEqual(['go generate ./...', STEP]);
+  });
+
+  it('leaves the plain command of an earlier release, and adds only what is missing', () => {
+    const first = 'a:\n\tcontroller-gen crd\n\tkubefit fix --write\n';
+    expect(edited(first).read('Makefile')).toBe(first);
+    const { run } = edited(`${first}b:\n\tcontroller-gen crd\n`);
+    expect([run('a')[1], run('b')[1]]).toEqual(['kubefit fix --write', STEP]);
+  });
+
+  describe('and its tool', () => {
+    const SYSTEM = '/usr/bin:/bin';
+    const MAKEFILE = 'CONTROLLER_GEN = touch\nmanifests:\n\t$(CONTROLLER_GEN) crd\n';
+    const standIn = (prints: string) => {
+      const folder = folderWith({
+        kubefit: `#!/bin/sh\nif [ "$1" = --version ]; then echo ${prints}; else echo "ran $*"; fi\n`,
+      });
+      chmodSync(join(folder, 'kubefit'), 0o755);
+      return folder;
+    };
+
+    it('says how to get it, before the generator has changed anything', () => {
+      const { folder } = edited(MAKEFILE);
+      const { status, stderr } = make(folder, ['manifests'], folderWith());
+      expect([status, existsSync(join(folder, 'crd'))]).toEqual([2, false]);
+      expect(stderr).toMatch(new RegExp(`kubefit ${version} is needed[^]*KUBEFIT=`));
+    });
+
+    it('links it into bin/ from the PATH', () => {
+      const { folder } = edited(MAKEFILE);
+      expect(make(folder, ['-s'], `${standIn(version)}:${SYSTEM}`)).toMatchObject({
+        status: 0,
+        stdout: 'ran fix --write\n',
+        stderr: '',
+      });
+      expect(lstatSync(join(folder, 'bin/kubefit')).isSymbolicLink()).toBe(true);
+    });
+
+    it('takes the one that is named, and warns of another version', () => {
+      const { stdout, stderr } = make(
+        edited(MAKEFILE).folder,
+        ['-s', `KUBEFIT=sh ${standIn('0.0.1')}/kubefit`],
+        SYSTEM,
+      );
+      expect([stdout, stderr]).toEqual(['ran fix --write\n', expect.stringContaining(`is not version ${version}`)]);
+    });
+  });
+});
+
+describe('a recorded fit', () => {
+  const generator = 'manifests:\n\tcontroller-gen crd output:crd:dir=crds\n';
+  const codesWith = async (files: Tree) => {
+    const settings = 'version: 1\nobjects:\n  - match: CustomResourceDefinition/*\n    fix: {fit: true}\n';
+    return (
+      await checked({
+        '.kubefit.yaml': settings,
+        'crds/a.yaml': crdText('as', 9),
+        'crds/b.yaml': crdText('bs', 9),
+        ...files,
+      })
+    ).codes;
+  };
+
+  it('gets one warning where the Makefile lacks the step', async () => {
+    expect(await codesWith({ Makefile: generator })).toEqual(['fit-not-applied']);
+    expect(
+      await codesWith({
+        Makefile: `${generator}\t# kubefit fix --write\nb:\n\tcontroller-gen crd\n\tkubefit fix --write\n`,
+      }),
+    ).toEqual(['fit-not-applied']);
+  });
+
+  it.each([
+    `${generator}\tkubefit fix --write\n`,
+    `${generator}\t$(KUBEFIT) fix --write crds\n`,
+    `${generator}all: manifests\n\tnpx kubefit fix --write\n`,
+    'manifests:\n\tcontroller-gen crd output:crd:dir=other\n',
+    'test:\n\tgo test\n',
+  ])('gets none with %j', async (Makefile) => expect(await codesWith({ Makefile })).toEqual([]));
+});

@@ -1,0 +1,99 @@
+import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeAll, expect, it, vi } from 'vitest';
+import { toPlain } from '../../../server/src/core/model/plain';
+import { folderWith, writeTree, type Tree } from '../../support/cli';
+import { describeWith } from '../../support/tools';
+import { checked } from '../../support/workspace';
+import { CRD_FILE, TEMPLATE, ferryTypes, makefile, operatorFiles } from './operator';
+import { MODULE, controllerGen, expectSameCrds, generate, go, model, moduleFiles } from './support';
+
+describeWith(['go'], 'the build around controller-gen', () => {
+  beforeAll(() => void controllerGen(), 600_000);
+  afterEach(() => void vi.unstubAllEnvs());
+
+  const large = (more: Record<string, string>) => operatorFiles(ferryTypes(TEMPLATE), more);
+  /** The CRD as the generator would write it with these options. */
+  const shipped = (options: string) =>
+    JSON.stringify(toPlain([...model(folderWith(large({})), options).values()][0].value));
+  const verdict = async (files: Tree, path = '.') => {
+    const { findings } = await checked(files, { path });
+    const sizes = findings.filter(({ code }) => code.name === 'annotation-too-long');
+    return {
+      errors: findings.filter(({ severity }) => severity === 'error').length,
+      message: sizes[0]?.message,
+      severity: sizes[0]?.severity,
+    };
+  };
+
+  it.each([
+    ['yq', CRD_FILE, { Makefile: makefile('crd', `\t$(YQ) -i 'del(.. | .description?)' ${CRD_FILE}\n`) }],
+    ['go run', CRD_FILE, { Makefile: makefile('crd', 'crds: manifests\n\tgo run ./hack/trim\n') }],
+    [
+      'yq',
+      'deploy/crds.yaml',
+      {
+        Makefile: 'CONTROLLER_TOOLS_VERSION = v0.21.0\ncrds:\n\t@build/crds.sh $(CONTROLLER_GEN) $(YQ)\n',
+        'build/crds.sh':
+          'YQ_BIN=$2\n"$1" crd paths=./... output:crd:dir=tmp\n$YQ_BIN . tmp/* >deploy/crds.yaml\n$YQ_BIN --inplace "del(.a)" deploy/crds.yaml\n# controller-gen\n',
+      },
+    ],
+  ])('lets the shipped file decide where %s changes %s', async (program, file, build) => {
+    expect(await verdict(large({ ...build, [file]: shipped('maxDescLen=0') }))).toEqual({
+      errors: 0,
+      severity: 'info',
+      message: expect.stringContaining(`before the build changes it with ${program}`),
+    });
+    expect(await verdict(large({ ...build, [file]: shipped('maxDescLen=2000') }), 'api')).toMatchObject({ errors: 1 });
+  });
+
+  it.each([
+    '',
+    `\tsed s/a/b/ ${CRD_FILE} > chart/crd.yaml\n`,
+    '\tsed -i s/a/b/ config/rbac/role.yaml\n',
+    'test: manifests\n\t./hack/test.sh\n',
+  ])('does not take a file that is only out of date for a changed one, with %j', async (after) => {
+    expect(
+      await verdict(large({ Makefile: makefile('crd', after), [CRD_FILE]: shipped('maxDescLen=0') })),
+    ).toMatchObject({ errors: 1 });
+  });
+
+  it('follows -modfile in GOFLAGS, of this machine or of the Makefile', () => {
+    const { 'go.mod': modFile, 'go.sum': sums } = moduleFiles();
+    const bare = modFile.slice(0, modFile.indexOf('require'));
+    const folder = folderWith(large({ 'go.mod': bare, 'tools/other.mod': modFile, 'tools/other.sum': sums }));
+    rmSync(join(folder, 'go.sum'));
+    expect([...model(folder).values()].flatMap(({ findings }) => findings)).not.toEqual([]);
+    vi.stubEnv('GOFLAGS', '-trimpath -modfile=tools/other.mod');
+    expect(go(folder, ['list', '-deps', './api/...'])).toContain('k8s.io/api/core/v1');
+    const ofModel = model(folder);
+    vi.unstubAllEnvs();
+    // This release of controller-gen does not start with that flag, so it gets the same file as its go.mod.
+    const { crds } = generate(folderWith(large({})), '');
+    expectSameCrds(ofModel, crds);
+    writeTree(folder, { Makefile: `export GOFLAGS := -modfile=$(CURDIR)/tools/other.mod\n${makefile()}` });
+    expectSameCrds(model(folder), crds);
+  });
+
+  it('says that a module only needs a download', async () => {
+    vi.stubEnv('GOMODCACHE', folderWith());
+    const { findings } = await checked(large({}));
+    expect(findings).toMatchObject([
+      { code: { name: 'incomplete' }, reason: 'needs-fetch', command: 'go mod download' },
+    ]);
+  });
+
+  it('asks a shim for GOROOT only in a trusted workspace, and offline', async () => {
+    const shims = folderWith({
+      go: `#!/bin/sh\necho "$GOTOOLCHAIN $GOPROXY" > "\${0%/*}/ran"\necho ${go(MODULE, ['env', 'GOROOT'])}`,
+    });
+    chmodSync(join(shims, 'go'), 0o755);
+    const files = operatorFiles(ferryTypes('\tWait time.Duration `json:"wait"`', ['"time"']));
+    vi.stubEnv('PATH', shims);
+    vi.stubEnv('GOROOT', '');
+    expect((await checked(files, { trusted: false })).codes).toEqual(['incomplete']);
+    expect(existsSync(join(shims, 'ran'))).toBe(false);
+    expect((await checked(files)).codes).toEqual([]);
+    expect(readFileSync(join(shims, 'ran'), 'utf8')).toBe('local off\n');
+  });
+});

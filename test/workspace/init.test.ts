@@ -1,0 +1,189 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { createWorkspace } from '../../server/src/index';
+import { crdText } from '../deployers/makefile/support';
+import { folderWith, type Tree } from '../support/cli';
+
+const LARGE = crdText();
+const BROKEN = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: [map\n';
+const GIT = { '.git/HEAD': '', '.git/config': '[remote "origin"]\n\turl = git@example.com:harbour/ferries.git\n' };
+const fenced = (script: string) => `# Install\n\n\`\`\`sh\n${script}\n\`\`\`\n`;
+
+/** `kubefit init --write`, and then `kubefit check`. */
+async function initialised(files: Tree) {
+  const folder = folderWith({ ...GIT, ...files });
+  const workspace = () => createWorkspace({ folders: [folder], trusted: false });
+  const setup = await workspace().proposeSetup({ folder });
+  await workspace().writeSetup(setup.files);
+  expect((await workspace().proposeSetup({ folder })).files).toEqual([]);
+  const { findings } = await workspace().checkInDetail({ paths: [folder] });
+  const errors = findings.filter(({ severity }) => severity === 'error').map(({ code }) => code.name);
+  expect(setup.remaining.map(({ code }) => code.name)).toEqual(errors);
+  const text = setup.files.length > 0 ? readFileSync(join(folder, '.kubefit.yaml'), 'utf8') : '';
+  return { ...setup, text, settings: parse(text) ?? {}, errors };
+}
+
+describe('init learns the apply mode', () => {
+  it.each([
+    ['README.md', fenced('$ kubectl apply --server-side \\\n    -f deploy/crds/ # CRDs first')],
+    ['README.md', 'Run `kubectl apply --server-side -f deploy/crds`.'],
+    [
+      'README.md',
+      fenced('kubectl apply --server-side -f https://raw.example.com/harbour/ferries/<version>/deploy/crds/a.yaml'),
+    ],
+    ['docs/start.md', fenced('git clone URL\ncd ferries/deploy\nkubectl apply --server-side -f crds')],
+    ['deploy/README.md', '1. Run:\n\n       kubectl apply --server-side -Rf .\n'],
+    [
+      'hack/up.sh',
+      'ROOT="$(dirname "${BASH_SOURCE[0]}")/.."\nkubectl --token=hunter2 apply --server-side -f "$ROOT/deploy/crds"\n',
+    ],
+    ['hack/Makefile', 'up:\n\tkubectl apply --server-side -f ../deploy/crds\n'],
+    [
+      '.github/workflows/up.yaml',
+      'jobs:\n  up:\n    steps:\n      - working-directory: deploy\n        run: kubectl apply -n ${{ env.NS }} --server-side -f crds\n',
+    ],
+    ['Taskfile.yml', 'tasks:\n  up:\n    cmds:\n      - kubectl apply --server-side -f {{.ROOT_DIR}}/deploy/crds\n'],
+  ])('from %s: %j', async (name, text) => {
+    const result = await initialised({ [name]: text, 'deploy/crds/a.yaml': LARGE });
+    expect(result.errors).toEqual([]);
+    expect(result.settings).toEqual({
+      version: 1,
+      apply: 'client-side',
+      paths: [{ match: 'deploy/crds/a.yaml', apply: 'server-side' }],
+    });
+    expect(result.text).toMatch(new RegExp(`# ${name} has "kubectl apply --server-side -f deploy.*\\n +- match`));
+    expect(result.text).not.toContain('hunter2');
+  });
+
+  it('for a whole folder only where that holds for all in it', async () => {
+    const files = {
+      'README.md': fenced('kubectl create -f crds'),
+      'crds/a.yaml': LARGE,
+      'crds/b[1].yaml': crdText('boats'),
+    };
+    expect((await initialised(files)).settings.paths).toEqual([{ match: 'crds/**', apply: 'create' }]);
+    const { settings, errors } = await initialised({ ...files, 'crds/below/c.yaml': crdText('canoes') });
+    expect([settings.paths.length, errors]).toEqual([2, ['annotation-too-long']]);
+  });
+
+  it('for a copy that no command names, and for an operator bundle', async () => {
+    const { settings, errors } = await initialised({
+      Makefile: 'install:\n\tkubectl apply --server-side -f crds\n',
+      'crds/a.yaml': LARGE,
+      'dist/all.yaml': LARGE,
+      'bundle/b.yaml': crdText('boats'),
+      'bundle/a.clusterserviceversion.yaml':
+        'apiVersion: operators.coreos.com/v1alpha1\nkind: ClusterServiceVersion\nmetadata: {name: a}\n',
+    });
+    expect(errors).toEqual([]);
+    expect(settings).toEqual({
+      version: 1,
+      paths: [
+        { match: 'bundle/**', apply: 'create' },
+        { match: 'dist/all.yaml', apply: 'server-side' },
+      ],
+    });
+  });
+
+  it('and only points out a page that the Makefile contradicts', async () => {
+    const files = {
+      Makefile: 'up:\n\tkubectl create -f a.yaml',
+      'docs/a/README.md': fenced('kubectl apply -f a.yaml'),
+      'a.yaml': LARGE,
+    };
+    const { errors, notes } = await initialised(files);
+    expect([errors, notes.at(-1)]).toEqual([[], expect.stringMatching(/^docs.a.README.md has .* refuses/)]);
+  });
+
+  it('and keeps what the settings have', async () => {
+    const before = '# Ours.\nversion: 1\npaths:\n  - match: other # why\n    apply: create\n';
+    const { text } = await initialised({
+      '.kubefit.yaml': before,
+      'up.sh': 'kubectl create -f a.yaml',
+      'a.yaml': LARGE,
+    });
+    for (const line of before.split('\n')) expect(text).toContain(line);
+    expect(parse(text).paths).toHaveLength(2);
+  });
+});
+
+describe('init never silences a real failure', () => {
+  const application = {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name: 'crds' },
+    spec: {
+      source: { repoURL: 'https://example.com/harbour/ferries', path: 'fixtures' },
+      destination: { namespace: 'a' },
+    },
+  };
+
+  it.each<[string, Tree]>([
+    [
+      'one command is client-side',
+      { 'README.md': fenced('kubectl apply -f fixtures'), 'up.sh': 'kubectl create -f fixtures' },
+    ],
+    [
+      'Argo CD applies it client-side',
+      { 'app.json': JSON.stringify(application), 'up.sh': 'kubectl create -f fixtures' },
+    ],
+    ['only Argo CD deploys it', { 'app.json': JSON.stringify(application) }],
+  ])('where %s', async (_, files) => {
+    const { errors, settings } = await initialised({ 'fixtures/a.yaml': LARGE, ...files });
+    expect([[...new Set(errors)], settings.ignore]).toEqual([['annotation-too-long'], undefined]);
+  });
+
+  it.each([
+    'kubectl apply --server-side -f other.yaml',
+    '# kubectl apply --server-side -f a.yaml',
+    'kubectl apply --server-side -f https://example.com/other/project/main/a.yaml',
+    'kubectl apply --server-side -f "$1"',
+  ])('for %s', async (script) =>
+    expect((await initialised({ 'a.yaml': LARGE, 'up.sh': script })).errors).toEqual(['annotation-too-long']),
+  );
+
+  it('in broken input, unless that is test data', async () => {
+    const broken = [
+      'clusters/test/a.yaml',
+      'examples/a.yaml',
+      'pkg/test/used.yaml',
+      'pkg/test/a.yaml',
+      'pkg/fixtures/a.yaml',
+    ];
+    const files = {
+      'pkg/go.mod': 'module a\n',
+      'up.sh': 'kubectl apply -f pkg/test/used.yaml',
+      ...Object.fromEntries(broken.map((name) => [name, BROKEN])),
+    };
+    const { settings, errors, text } = await initialised(files);
+    expect([settings.ignore, settings.unmeasured, errors.length]).toEqual([
+      ['pkg/fixtures/a.yaml', 'pkg/test/a.yaml'],
+      undefined,
+      3,
+    ]);
+    expect(text).toContain('# Test data');
+  });
+});
+
+it('init lets through what a checkout cannot give', async () => {
+  const template =
+    'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: map\ndata:\n{% for key in keys %}\n  {{ key }}: x\n{% endfor %}\n';
+  const { text, errors } = await initialised({ 'roles/map.yaml': template });
+  expect(text).toMatch(/# .*template.*\n(#.*\n)*unmeasured: warn/);
+  expect(errors).toEqual([]);
+});
+
+it('init keeps client-side apply working where it gives the descriptions back', async () => {
+  const Makefile =
+    'manifests:\n\tcontroller-gen crd:maxDescLen=0 output:crd:dir=crds\ninstall:\n\tkubectl create -f crds\n';
+  const { settings } = await initialised({
+    Makefile,
+    'crds/a.yaml': crdText('ferries', 9),
+    'vendored/b.yaml': crdText('boats', 9),
+  });
+  expect(settings.objects).toEqual([
+    { match: 'CustomResourceDefinition/ferries.example.com', fix: { fit: true, fitFor: ['client-side'] } },
+  ]);
+});
