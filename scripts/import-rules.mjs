@@ -1,53 +1,105 @@
-// Who may import what, as ESLint settings. docs/architecture.md says why.
-const ban = (regex, message) => ({ regex, message });
-const upward = (...names) => `^(\\.\\./)+(${names.join('|')})(/|$)`;
+// Who may import what, as an ESLint rule. docs/architecture.md says why.
+import { join, posix, relative, sep } from 'node:path';
+import { root } from './project.mjs';
 
-/** `no-restricted-imports` does not see `import()`, so each ban is also given as a selector. */
-function restrict(files, ...patterns) {
-  const selectors = patterns.map(({ regex, message }) => ({
-    selector: `ImportExpression > Literal[value=/${regex.replaceAll('/', '\\x2f')}/]`,
-    message,
-  }));
-  return {
-    files,
-    rules: { 'no-restricted-imports': ['error', { patterns }], 'no-restricted-syntax': ['error', ...selectors] },
-  };
+const SERVER = join(root, 'server', 'src');
+const CLIENT = '../../client/src';
+
+const CORE = ['core/text', 'core/model', 'core/yaml', 'core/measure', 'core/make', 'core/settings'];
+const FEATURES = ['fixes', 'sources', 'deployers', 'cel', 'lengths', 'workspace'];
+const BELOW_THE_DOOR = [...CORE, 'host', 'rules', 'report', 'settings', ...FEATURES];
+const PLUMBING = [
+  'core/text',
+  'core/model/capacity',
+  'host/errors',
+  'host/v8-settings',
+  'host/worker',
+  '../../package.json',
+];
+
+/** From `server/src`. The first row that holds a file counts: what it may import, and what else it may take types from. */
+const LAYERS = [
+  [[CLIENT], ['protocol', 'core/text/format']],
+  [['protocol'], []],
+  [['cli'], ['index', 'lsp/main', ...PLUMBING]],
+  [['lsp'], ['index', 'protocol', ...PLUMBING]],
+  [['index', 'features'], BELOW_THE_DOOR],
+  [['core/text'], []],
+  [['core/model'], ['core/text']],
+  ...CORE.slice(2).map((folder) => [[folder], ['core/text', 'core/model']]),
+  [['host'], CORE],
+  [['rules', 'report'], CORE, BELOW_THE_DOOR],
+  [['settings'], [...CORE, 'host', 'rules'], BELOW_THE_DOOR],
+  // Any other folder is a feature.
+  [[''], [''], ['protocol'], ['index', 'features', 'cli', 'lsp', 'protocol', CLIENT]],
+];
+
+const FILE_READERS = /^(read\w+|stat\w*|lstat\w*|realpath\w*|access\w*|createReadStream|constants)$/;
+const RUNNER = ['host/program', 'host/watchdog', 'host/worker'];
+const WRITERS = ['host/writer', 'host/scratch'];
+
+/** Who alone may import a package. `unless` lets others take some of its names. */
+const PACKAGES = [
+  { name: /^vscode$/, only: [CLIENT] },
+  { name: /^vscode-/, only: [CLIENT, 'lsp'] },
+  {
+    name: /^(node:)?(fs|os|child_process|worker_threads|cluster|module|process|net|tls|dgram|dns|https?|http2)(\/|$)/,
+    only: ['host'],
+  },
+  { name: /^(node:)?(child_process|worker_threads|cluster)$/, only: RUNNER },
+  { name: /^(node:)?fs(\/|$)/, only: WRITERS, unless: FILE_READERS },
+  { name: /^(node:)?(net|tls|dgram|dns|https?|http2)(\/|$)/, only: [] },
+];
+
+const isIn = (path, folders) =>
+  folders.some((folder) => folder === '' || path === folder || path.startsWith(`${folder}/`));
+
+/** Why `file` may not import that, if it may not. `names` are the values that it takes; absent, the whole module. */
+export function objectionTo(file, specifier, names) {
+  const takesOnlyTypes = names?.length === 0;
+  if (!specifier.startsWith('.')) {
+    const isExcepted = (unless) => takesOnlyTypes || (unless && names?.every((name) => unless.test(name)));
+    const kept = PACKAGES.find(
+      ({ name, only, unless }) => name.test(specifier) && !isIn(file, only) && !isExcepted(unless),
+    );
+    return kept && `${specifier} is for ${kept.only.join(', ') || 'nobody'} alone.`;
+  }
+  const target = posix.relative('/server/src', posix.join('/server/src', file, '..', specifier));
+  const [own, allowed, types = [], banned = []] = LAYERS.find(([folders]) => isIn(file, folders));
+  if (takesOnlyTypes && isIn(target, types)) return undefined;
+  return isIn(target, [...own, ...allowed]) && !isIn(target, banned) ? undefined : `${file} may not import ${target}.`;
 }
 
-const noEditor = ban('^vscode', 'Only client/ and server/src/lsp know VS Code or LSP.');
-const noSystem = ban(
-  '^(node:)?(fs|child_process|net|http|https|os|process|worker_threads)(/|$)',
-  'Only host/ does I/O.',
-);
-const noCallers = ban(upward('lsp', 'cli', 'client'), 'What is below the front door knows nothing of its callers.');
+function valuesTakenBy({ type, importKind, exportKind, specifiers }) {
+  if (importKind === 'type' || exportKind === 'type') return [];
+  if (type === 'ImportExpression' || !specifiers?.length) return undefined;
+  const values = specifiers.filter((each) => (each.importKind ?? each.exportKind) !== 'type');
+  return values.map(({ imported, local, type: form }) => (form === 'ExportSpecifier' ? local : imported)?.name ?? '*');
+}
 
-const coreLayers = [['text'], ['model'], ['yaml', 'measure', 'settings']];
-const aboveCore = ['host', 'settings', 'rules', 'fixes', 'sources', 'deployers', 'report', 'workspace', 'protocol'];
-const coreRules = coreLayers.flatMap((row, index) =>
-  row.map((name) => {
-    const later = coreLayers
-      .slice(index)
-      .flat()
-      .filter((other) => other !== name);
-    const direction = ban(upward(...later, ...aboveCore), `core/${name} may import only the layers below it.`);
-    return restrict([`server/src/core/${name}/**`], noEditor, noSystem, noCallers, direction);
-  }),
-);
+const layers = {
+  create(context) {
+    const file = relative(SERVER, context.filename).split(sep).join('/').replace(/\.ts$/, '');
+    const check = (node) => {
+      if (!node.source) return;
+      const { value } = node.source;
+      const message =
+        typeof value === 'string' ? objectionTo(file, value, valuesTakenBy(node)) : 'Name the module in plain text.';
+      if (message) context.report({ node: node.source, message });
+    };
+    return {
+      ImportDeclaration: check,
+      ImportExpression: check,
+      ExportNamedDeclaration: check,
+      ExportAllDeclaration: check,
+    };
+  },
+};
 
 export const importRules = [
-  restrict(['server/src/**'], noEditor, noCallers),
-  ...coreRules,
-  restrict(['server/src/cli/**'], noEditor, ban(upward('client'), 'The command line does not import the extension.')),
-  restrict(
-    ['server/src/lsp/**'],
-    ban('^vscode$', 'The server runs in any editor.'),
-    ban(upward('cli', 'client'), 'The server imports neither cli nor client.'),
-  ),
-  restrict(
-    ['client/src/**'],
-    ban(
-      'server/src/(?!(protocol|core/text/format)$)',
-      'The extension shares only protocol.ts and number formats with the server.',
-    ),
-  ),
+  {
+    files: ['client/src/**', 'server/src/**'],
+    plugins: { kubefit: { rules: { layers } } },
+    rules: { 'kubefit/layers': 'error' },
+  },
 ];

@@ -1,5 +1,5 @@
 /** From the paths that the user named to the files that a check covers. */
-import { statSync } from 'node:fs';
+import { exactStatOf } from '../host/disk';
 import { InputError, reasonOf } from '../host/errors';
 import type { Task } from '../host/task';
 import { walkFolder } from '../host/walk';
@@ -17,7 +17,7 @@ export interface Selection {
 
 function isFolder(project: Project, path: string): boolean {
   try {
-    return !project.files.open.has(path) && statSync(path).isDirectory();
+    return !project.files.open.has(path) && exactStatOf(path).isDirectory();
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${reasonOf(error)}.`);
   }

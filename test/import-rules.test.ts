@@ -1,0 +1,43 @@
+import { Linter } from 'eslint';
+import { parser } from 'typescript-eslint';
+import { expect, it } from 'vitest';
+import { importRules } from '../scripts/import-rules.mjs';
+import { projectPath } from './support/tools';
+
+const linter = new Linter({ cwd: projectPath() });
+const complaints = (file: string, code: string) =>
+  linter
+    .verify(
+      code,
+      [{ files: ['**/*.ts'], languageOptions: { parser } }, ...importRules],
+      projectPath('server/src', file),
+    )
+    .map(({ ruleId }) => ruleId);
+
+it.each([
+  ['core/model/a.ts', "import '../yaml/file';"],
+  ['core/yaml/a.ts', "await import('../../host/files');"],
+  ['rules/a.ts', "export * from '../sources/helm/feature';"],
+  ['cli/a.ts', "import type { Project } from '../workspace/project';"],
+  ['deployers/new/a.ts', "await import('../../lsp/server');"],
+  ['sources/helm/a.ts', "import { readFileSync } from 'node:fs';"],
+  ['host/files.ts', "import { readFileSync, writeFileSync } from 'node:fs';"],
+  ['host/files.ts', "const fs = await import('node:fs/promises');"],
+  ['host/writer.ts', "import { spawn } from 'child_process';"],
+  ['host/program.ts', "import { request } from 'node:https';"],
+  ['fixes/a.ts', "import { Range } from 'vscode-languageserver';"],
+  ['../../client/src/a.ts', "import { createWorkspace } from '../../server/src/index';"],
+])('%s may not have %s', (file, code) => {
+  expect(complaints(file, code)).toEqual(['kubefit/layers']);
+});
+
+it.each([
+  ['host/files.ts', "import { readFileSync, type Stats } from 'node:fs';"],
+  ['host/writer.ts', "import { renameSync } from 'node:fs';"],
+  ['host/program.ts', "import { spawn } from 'node:child_process';"],
+  ['rules/a.ts', "import type { Choices } from '../settings/declare';"],
+  ['deployers/new/a.ts', "await import('../../sources/helm/locate');"],
+  ['cli/a.ts', "import { createWorkspace } from '../index';"],
+])('%s may have %s', (file, code) => {
+  expect(complaints(file, code)).toEqual([]);
+});
