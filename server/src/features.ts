@@ -1,3 +1,4 @@
+import { cel } from './cel/feature';
 import { argocd } from './deployers/argocd/feature';
 import { flux } from './deployers/flux/feature';
 import { makefile } from './deployers/makefile/feature';
@@ -28,6 +29,7 @@ export const FEATURES: readonly Feature[] = [
   flux,
   sops,
   applyMode,
+  cel,
   copies,
   leniency,
 ];

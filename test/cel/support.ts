@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { costsOf } from '../../server/src/cel/costs';
 import { pathOf } from '../../server/src/cel/expressions';
 import { getString, setIn, withFields } from '../../server/src/core/model/access';
@@ -7,6 +8,8 @@ import { toPointer } from '../../server/src/core/model/path';
 import { mapSubschemas, schemasOf } from '../../server/src/core/model/schema';
 import type { Mapping, Value } from '../../server/src/core/model/value';
 import { YamlFile } from '../../server/src/core/yaml/file';
+import { createWorkspace } from '../../server/src/index';
+import { folderWith, type Tree } from '../support/cli';
 import { crdOf } from '../support/manifests';
 import { sharedPath } from '../support/tools';
 
@@ -78,4 +81,28 @@ export function withoutBounds(crd: Mapping): Mapping {
   const strip = (schema: Mapping) =>
     withFields(mapSubschemas(schema, strip), { maxItems: undefined, maxLength: undefined, maxProperties: undefined });
   return schemasOf(crd).reduce((stripped, { path, schema }) => setIn(stripped, path, strip(schema)), crd);
+}
+
+/** `kubefit fix --bound-rules --write` on a folder with these files, in this process. */
+export async function bounded(files: Tree, path = '.', flags = {}) {
+  const folder = folderWith(files);
+  const workspace = createWorkspace({ folders: [folder], trusted: true, flags });
+  const request = {
+    paths: [join(folder, path)],
+    fixes: { 'bound-rules': [] },
+    mode: 'write',
+    records: 'none',
+  } as const;
+  const { findings, consequences } = await workspace.fixPaths(request);
+  const read = (name: string) => readFileSync(join(folder, name), 'utf8');
+  return { folder, read, consequences, refusals: findings.map(({ message }) => message) };
+}
+
+/** One rule over an unbounded list of unbounded strings. */
+export const HOSTS = "self.all(host, host.matches('^[a-z.]+$'))";
+
+/** A CRD with one rule of each cost: `1 in self` costs 1, and 1 for each item that the list may have. */
+export function costing(...costs: number[]) {
+  const list = (cost: number) => withRules(listOf({ type: 'integer' }, cost - 1), '1 in self');
+  return ferries(Object.fromEntries(costs.map((cost, index) => [`list${index}`, list(cost)])));
 }

@@ -1,7 +1,8 @@
 import type { Code } from '../rules/code';
 import { NEAR_LIMIT } from '../rules/near-limit';
 
-const fixes = ['bound-rules'];
+export const BOUND_RULES = 'bound-rules';
+const fixes = [BOUND_RULES];
 
 export const RULE_TOO_COSTLY: Code = {
   name: 'cel-rule-too-costly',

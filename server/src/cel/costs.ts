@@ -61,15 +61,18 @@ function computeCosts(schema: Mapping, target: Target): SchemaCost {
   return { expressions, total, highest, isComplete: expressions.every(({ cost }) => cost !== undefined) };
 }
 
-const knownCosts = memoize<Mapping, Map<string, SchemaCost>>(() => new Map());
-
-export function costsOf(schema: Mapping, target: Target): SchemaCost {
-  const known = knownCosts(schema);
-  const key = `${target.minor} ${target.isChosen}`;
-  const costs = known.get(key) ?? computeCosts(schema, target);
-  known.set(key, costs);
-  return costs;
+function memoizeByTarget<Result>(compute: (value: Mapping, target: Target) => Result): typeof compute {
+  const resultsOf = memoize<Mapping, Map<number, Result>>(() => new Map());
+  return (value, target) => {
+    const results = resultsOf(value);
+    const key = 2 * target.minor + Number(target.isChosen);
+    const result = results.get(key) ?? compute(value, target);
+    results.set(key, result);
+    return result;
+  };
 }
+
+export const costsOf = memoizeByTarget(computeCosts);
 
 /** How much of the nearer limit it takes. */
 export function shareOf({ total, highest }: SchemaCost): number {
@@ -85,11 +88,11 @@ export interface VersionCost extends SchemaCost, VersionSchema {
 }
 
 /** Of the versions that have rules. */
-export function versionCosts(crd: Mapping, target: Target): VersionCost[] {
-  return schemasOf(crd)
-    .map((version) => ({ ...version, ...costsOf(version.schema, target), target }))
-    .filter(({ expressions }) => expressions.length > 0);
-}
+export const versionCosts = memoizeByTarget((crd, target): readonly VersionCost[] =>
+  schemasOf(crd)
+    .map(({ path, schema, version }) => ({ path, schema, version, target, ...costsOf(schema, target) }))
+    .filter(({ expressions }) => expressions.length > 0),
+);
 
 /** The version that fares worst: one that is too costly, else one that does not compile, else the fullest. */
 export function worstOf(versions: readonly VersionCost[]): VersionCost | undefined {

@@ -1,6 +1,8 @@
+import type { TextBuffer } from '../core/text/buffer';
 import type { Report } from '../rules/judge';
 import type { Snapshot } from '../workspace/editor/hooks';
 import type { Feature } from '../workspace/feature';
+import { boundRules } from './bounds/fix';
 import { DEPENDS_ON_RELEASE, NEEDS_NEWER_RELEASE, RULE_INVALID, RULE_TOO_COSTLY, SCHEMA_TOO_COSTLY } from './codes';
 import { VERSION_FLAG, VERSION_SETTING } from './settings';
 import { hasValidationRules } from './sites';
@@ -12,13 +14,16 @@ export const cel: Feature = {
   codes: [RULE_TOO_COSTLY, SCHEMA_TOO_COSTLY, RULE_INVALID, NEEDS_NEWER_RELEASE, DEPENDS_ON_RELEASE],
   settings: [VERSION_SETTING],
   flags: [VERSION_FLAG],
+  fixes: [boundRules],
 
   async review({ files }, analysis, task) {
     if (!analysis.reports.some(({ object }) => hasValidationRules(object.value))) return analysis;
     const { withCosts } = await import('./review');
+    const textOf = (file: string): TextBuffer | undefined =>
+      files.stamp(file) === undefined ? undefined : files.buffer(file);
     const reports: Report[] = [];
     for (const report of analysis.reports) {
-      reports.push(withCosts(report, (file) => (files.stamp(file) === undefined ? undefined : files.buffer(file))));
+      reports.push(hasValidationRules(report.object.value) ? withCosts(report, textOf) : report);
       await task.pause();
     }
     return { ...analysis, reports };

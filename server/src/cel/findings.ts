@@ -10,6 +10,7 @@ import {
   costliestFirst,
   type ExpressionCost,
   hasCost,
+  isTooCostly,
   type KnownCost,
   shareOf,
   type VersionCost,
@@ -172,11 +173,12 @@ class VersionJudge {
 export function costFindings(subject: Subject, targets: Targets, narrow: Narrow): Finding[] {
   const versions = targets
     .flatMap((target) => versionCosts(subject.object.value, target))
+    .filter((version) => !version.isComplete || shareOf(version) >= subject.policy.warnAt)
     .sort((a, b) => shareOf(b) - shareOf(a));
   const byPlace = new Map<string, Finding>();
   for (const [index, version] of versions.entries()) {
-    if (version.isComplete && shareOf(version) < subject.policy.warnAt) continue;
     const isRepeat = versions.slice(0, index).some(({ expressions }) => expressions === version.expressions);
+    if (isRepeat && version.isComplete && !isTooCostly(version)) continue;
     const seen = new Map<string, number>();
     for (const found of new VersionJudge(subject, version, narrow).findings()) {
       const { file, range } = found.location;

@@ -1,5 +1,7 @@
 /** Where nobody chose a release: which of the covered ones would decide otherwise than the default. */
 import { groupBy } from '../core/model/group-by';
+import { memoize } from '../core/model/memoize';
+import type { Mapping } from '../core/model/value';
 import { type Finding, finding } from '../rules/finding';
 import type { Subject } from '../rules/subject';
 import { nameOfObject } from '../rules/wording';
@@ -43,13 +45,18 @@ function objectionOf(version: VersionCost): Objection | undefined {
   return { version, culprit, reason: factors ? `${reason}, with ${factors}` : reason };
 }
 
+const verdictsOn = memoize((crd: Mapping) =>
+  [...RELEASES.keys()].map((minor) => ({
+    minor,
+    objection: versionCosts(crd, { minor, isChosen: true }).map(objectionOf).find(Boolean),
+  })),
+);
+
 /** `versions` are by the default release. */
 export function releaseFindings(subject: Subject, versions: readonly VersionCost[]): Finding[] {
   if (versions.some(({ isComplete }) => !isComplete)) return [];
-  const verdicts = [...RELEASES.keys()].map((minor) => ({
-    minor,
-    objection: versionCosts(subject.object.value, { minor, isChosen: true }).map(objectionOf).find(Boolean),
-  }));
+  const verdicts = verdictsOn(subject.object.value);
+  if (verdicts.every(({ objection }) => !objection)) return [];
   const refused = versions.find(isTooCostly);
   if (refused) {
     const taking = verdicts.filter(({ objection }) => !objection).map(({ minor }) => minor);

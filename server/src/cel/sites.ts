@@ -2,7 +2,7 @@
 import { getEntries, getItems, getMapping } from '../core/model/access';
 import { memoize } from '../core/model/memoize';
 import { schemasOf } from '../core/model/schema';
-import type { Mapping, Value } from '../core/model/value';
+import type { Mapping } from '../core/model/value';
 
 export const VALIDATIONS = 'x-kubernetes-validations';
 
@@ -32,6 +32,6 @@ export const branchesOf = memoize((schema: Mapping): readonly Branch[] => {
   return branches.length > 0 ? branches : NONE;
 });
 
-export function hasValidationRules(object: Value): boolean {
-  return schemasOf(object).some(({ schema }) => hasRules(schema));
-}
+export const hasValidationRules = memoize((object: Mapping) =>
+  schemasOf(object).some(({ schema }) => hasRules(schema)),
+);

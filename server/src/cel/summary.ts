@@ -44,17 +44,21 @@ export function whyUnknown({ expression: { compiled }, lacking }: ExpressionCost
 
 const pointerOf = memoize((expression: SchemaExpression) => toPointer(pathOf(expression)));
 
+const listExpressions = memoize(({ path: schemaPath, expressions }: VersionCost): VersionSummary['expressions'] => {
+  const root = toPointer(schemaPath);
+  return expressions.map((each) => {
+    const path = root + pointerOf(each.expression);
+    return each.cost === undefined ? { path, error: whyUnknown(each) } : { path, cost: String(each.cost) };
+  });
+});
+
 export function summarizeVersion(subject: Subject, version: VersionCost): VersionSummary {
-  const root = toPointer(version.path);
   const certainty = totalCertaintyOf(subject, version);
   return {
     version: version.version,
     total: String(version.total),
     ...(certainty !== 'exact' && { certainty }),
-    expressions: version.expressions.map((each) => {
-      const path = root + pointerOf(each.expression);
-      return each.cost === undefined ? { path, error: whyUnknown(each) } : { path, cost: String(each.cost) };
-    }),
+    expressions: listExpressions(version),
   };
 }
 

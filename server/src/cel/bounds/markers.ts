@@ -1,11 +1,14 @@
 /** Bounds as markers on Go types. */
+import { basename } from 'node:path';
 import { groupBy } from '../../core/model/group-by';
-import type { TextEdit } from '../../core/text/edit';
+import type { SourceObject } from '../../core/model/source';
+import { Declined } from '../../fixes/outcome';
 import { addMarkers, isEditable } from '../../sources/go/model/edits/declaration';
 import { isOnType, type MarkerSite, markerSitesAt } from '../../sources/go/model/marker-sites';
-import type { SourceFile } from '../../sources/go/model/modules/source-file';
-import type { GoObject } from '../../sources/go/model/object';
+import { isGoObject } from '../../sources/go/model/object';
 import { fieldsAlong } from '../../sources/go/model/placements';
+import type { FileChange } from '../../workspace/fix/offer';
+import type { Project } from '../../workspace/project';
 import { fieldName } from '../wording';
 import { fullPathOf, type Locator, type Place } from './model';
 import type { NewBound } from './plan';
@@ -26,10 +29,10 @@ function canTakeMarker(site: MarkerSite): boolean {
 export class Markers {
   private readonly sites = new Map<string, MarkerSite>();
 
-  constructor(private readonly objects: readonly GoObject[]) {}
+  constructor(private readonly objects: readonly SourceObject[]) {}
 
   readonly locate: Locator = (place) => {
-    const crd = this.objects.find(({ value }) => value === place.crd)?.crd;
+    const crd = this.objects.filter(isGoObject).find(({ value }) => value === place.crd)?.crd;
     const sites = crd ? markerSitesAt(crd, fullPathOf(place)) : [];
     const site = sites.find((each) => each.seenType === MARKERS[place.keyword].type && canTakeMarker(each));
     if (!site) {
@@ -42,16 +45,16 @@ export class Markers {
     return { key };
   };
 
-  editsFor(bounds: readonly NewBound[]): { file: SourceFile; edits: TextEdit[] }[] {
+  changesFor({ files }: Project, bounds: readonly NewBound[]): FileChange[] {
     const markers = bounds.flatMap(({ key, keyword, value }) => {
       const site = this.sites.get(key);
       const marker = `kubebuilder:validation:${site?.onItems ? 'items:' : ''}${MARKERS[keyword].name}=${value}`;
       return site ? { ...site, marker } : [];
     });
-    return [...groupBy(markers, ({ owner }) => owner.file)].map(([file, inFile]) => ({
-      file,
-      edits: addMarkers(inFile),
-    }));
+    return [...groupBy(markers, ({ owner }) => owner.file)].map(([{ path, text }, inFile]) => {
+      if (files.read(path) !== text) throw new Declined(`${basename(path)} has changed since it was measured.`);
+      return { file: path, edits: addMarkers(inFile) };
+    });
   }
 }
 

@@ -1,6 +1,5 @@
 /** What `--bound-rules` would do to some CRDs, and what there is to say about that. No source matters yet. */
-import { getString, setIn } from '../../core/model/access';
-import { numberValue } from '../../core/model/build';
+import { getString } from '../../core/model/access';
 import { identityOf } from '../../core/model/identity';
 import { toPointer } from '../../core/model/path';
 import type { Mapping } from '../../core/model/value';
@@ -11,7 +10,7 @@ import { nameOfExpression } from '../findings';
 import type { Targets } from '../settings';
 import { boundKeyword } from '../shape';
 import { describeFactors, fieldName } from '../wording';
-import { type Bound, fullPathOf, type Locator, Model, neededBy, neededByDefaults, type Term } from './model';
+import { type Bound, type Locator, Model, neededBy, neededByDefaults, type Term } from './model';
 import { search } from './search';
 
 const MOST_NAMED = 3;
@@ -75,15 +74,6 @@ export function planBounds(crds: readonly Mapping[], targets: Targets, locator =
   const bounds = changes.filter(({ written }) => written === undefined);
   const lowered = changes.filter(({ written }) => written !== undefined);
   return lowered.length > 0 ? { bounds: [], refusal: whyBlocked(lowered, bounds) } : { bounds };
-}
-
-export function withBounds(crd: Mapping, bounds: readonly NewBound[]): Mapping {
-  let bounded = crd;
-  for (const { places, keyword, value } of bounds) {
-    for (const place of places)
-      if (place.crd === crd) bounded = setIn(bounded, [...fullPathOf(place), keyword], numberValue(value));
-  }
-  return bounded;
 }
 
 /** A custom resource in the repository. */

@@ -22,7 +22,7 @@ export interface CopyAim {
   readonly apply: ApplyMode[];
 }
 
-function projectFolderOf(project: Project, file: string): string | undefined {
+export function projectFolderOf(project: Project, file: string): string | undefined {
   const top = foldersInRepository(dirname(file)).at(-1)!;
   if (statOf(join(top, '.git'))) return top;
   const config = project.configs.configFor(file).file;

@@ -94,7 +94,11 @@ export class ProjectPass {
       throw new InputError(
         `No object matches --object ${this.request.object}. It takes KIND/NAME, such as ConfigMap/dashboards.`,
       );
-    return allFindings(analysis).filter(
+    // helm and kustomize render the saved files, so what they give of a changed one is outdated.
+    const reports = analysis.reports.filter(
+      ({ object }) => object.builtFrom === undefined || !this.drafts.byFile.has(object.origin.extent.file),
+    );
+    return allFindings({ ...analysis, reports }).filter(
       ({ code, severity, unmeasured }) =>
         severity === 'error' && (unmeasured || fixes.some((fix) => answers(fix, code))),
     );
