@@ -70,17 +70,18 @@ describe('the text', () => {
     expect((await run(cwd, '--all')).text.match(/^f\d\.yaml.* unreadable$/gm)).toHaveLength(9);
   });
 
-  it('gives every error in full, and only the first of many warnings', async () => {
+  it('gives the first findings of a code in full, and names every error', async () => {
     const cwd = folderWith({
       ...filesOf(5, (index) => configMap(`near${index}`, 950), 'near'),
-      ...filesOf(5, (index) => configMap(`over${index}`, 1001), 'over'),
+      ...filesOf(10, (index) => configMap(`over${index}`, 1001), 'over'),
       '.kubefit.yaml': 'limits: {data: 1000}',
     });
     const { text, lines } = await run(cwd);
     expect(text.match(/(?<=: )(error|warning)(?= [a-z-]+$)/gm).join()).toBe(
-      `${'error,'.repeat(5)}warning,warning,warning`,
+      `${'error,'.repeat(3)}warning,warning,warning`,
     );
     expect(text).toMatch(/2 more of this code, in:\n +near3.yaml:4:9 +ConfigMap\/near3\n/);
+    expect(text.match(/^ +over\d.yaml:4:9 /gm)).toHaveLength(7);
     expect(lines.at(-1)).toBe(lines[0]);
   });
 

@@ -1,8 +1,6 @@
 /** Findings as the entries of a report for people: one for each cause. */
 import { REASONS, type CheckSummary, type CheckFinding, type Severity } from '../../index';
 
-/** How many entries of one code are shown in full. */
-const IN_FULL: Readonly<Record<Severity, number>> = { error: Infinity, warning: 3, info: 1, hint: 1 };
 const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info', 'hint'];
 
 export interface Entry {
@@ -27,13 +25,19 @@ function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): 
   return [...groups.values()];
 }
 
+/** How many entries of its code are given in full. The table of sizes has the figures of all that are over a limit. */
+function mostInFull({ severity, code, isOld }: CheckFinding): number {
+  if (severity === 'info' || severity === 'hint') return 1;
+  return severity === 'warning' || isOld || code.type === 'limit' ? 3 : Infinity;
+}
+
 /** The gravest first. Those that have a reason are in `gapEntries`. */
 export function findingEntries({ findings }: CheckSummary, listsAll: boolean): Entry[] {
   const rank = ({ severity, isOld }: CheckFinding): number => SEVERITIES.indexOf(severity) + (isOld ? 0.5 : 0);
   const sorted = findings.filter(({ reason }) => listsAll || !reason).sort((a, b) => rank(a) - rank(b));
   if (listsAll) return sorted.map((finding) => ({ finding, others: [] }));
   return grouped(sorted, (each) => [each.code.name, rank(each)]).flatMap((ofCode) => {
-    const most = IN_FULL[ofCode[0].isOld ? 'warning' : ofCode[0].severity];
+    const most = mostInFull(ofCode[0]);
     const alike = grouped(ofCode, ({ message }) => message);
     const rest = alike.slice(most).flat();
     return alike.slice(0, most).map(([finding, ...others], index) => ({

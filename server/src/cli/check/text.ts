@@ -59,19 +59,23 @@ function whatToDo({ steps }: CheckSummary, call: Call): string[] {
   return lines.length > 0 ? [paint('bold', 'What to do'), ...lines] : [];
 }
 
-function placeLines(findings: readonly CheckFinding[], indent: string): string[] {
+function placeLines(findings: readonly CheckFinding[], indent: string, most = MOST_PLACES): string[] {
   const rows = findings
-    .slice(0, MOST_PLACES)
+    .slice(0, most)
     .map(({ location, object = '' }) => [indent + escapeTerminal(displayLocation(location)), escapeTerminal(object)]);
   return [...table(rows), ...andMore(findings.length - rows.length, indent)];
 }
 
+/** Every error is named. Of lesser findings, one stands for all in its object. */
 function findingLines({ finding, others }: Entry): string[] {
   if (others.length === 0) return [findingText(finding)];
-  const isFirstOfObject = ({ object, location }: CheckFinding, index: number): boolean =>
-    !object || object !== others[index - 1]?.object || location.file !== others[index - 1]?.location.file;
   const heading = `  ${formatCount(others.length)} more of this code, in:`;
-  return [findingText(finding), heading, ...placeLines(others.filter(isFirstOfObject), '    ')];
+  if (finding.severity === 'error' && !finding.isOld)
+    return [findingText(finding), heading, ...placeLines(others, '    ', Infinity)];
+  const keyOf = (each: CheckFinding): unknown => (each.object ? each.location.file + each.object : each);
+  const firsts = new Map(others.toReversed().map((each) => [keyOf(each), each]));
+  const named = others.filter((each) => firsts.get(keyOf(each)) === each);
+  return [findingText(finding), heading, ...placeLines(named, '    ')];
 }
 
 function gapLines({ title, finding, others, advice, command }: GapEntry): string[] {

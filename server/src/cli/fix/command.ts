@@ -1,6 +1,7 @@
 import { FIX_FLAGS } from '../../index';
 import { EXIT, type Command } from '../command';
 import { COMMON_FLAGS, workspaceOf } from '../inputs';
+import { withProgress } from '../progress';
 import { printJson } from '../terminal';
 import { outcomeJson, printOutcome } from './output';
 import { requestOf } from './request';
@@ -27,7 +28,7 @@ export const command: Command = {
     const asked = requestOf(call);
     const { workspace, paths } = await workspaceOf(call);
     const request = { ...asked, paths };
-    const outcome = await workspace.fixPaths(request);
+    const outcome = await withProgress((control) => workspace.fixPaths(request, control));
     if (isJson) printJson(outcomeJson(outcome));
     else printOutcome(outcome, request);
     const { findings, files } = outcome;

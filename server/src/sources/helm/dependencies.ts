@@ -8,7 +8,7 @@ import { ProgramError, runProgram } from '../../host/program';
 import { withScratch } from '../../host/scratch';
 import type { Task } from '../../host/task';
 import { DOWNLOAD_FAULTS, explained, faultIn } from '../complaints';
-import { HOW_TO_ALLOW_FETCH, RenderError } from '../rendering';
+import { ALLOW_FETCH, HOW_TO_ALLOW_FETCH, RenderError } from '../rendering';
 import type { Helm } from './program';
 import { contentOf, expand, listChart, type ListedFile } from './load';
 import { isChart } from './locate';
@@ -109,7 +109,7 @@ export async function withRemoteDependencies(chart: Chart, helm: Helm, task: Tas
       : 'Check the repository of each, and run "helm dependency build".';
     throw new RenderError(
       `This chart cannot be rendered: charts/ lacks the ${missing.length > 1 ? 'dependencies' : 'dependency'} ${formatList(missing.map(({ name }) => name))}. ${advice}`,
-      { reason: canFetch ? 'needs-fetch' : undefined },
+      canFetch ? ALLOW_FETCH : {},
     );
   }
   const files = [...chart.files];

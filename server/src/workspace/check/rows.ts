@@ -79,7 +79,8 @@ function withCopiesFolded(reports: readonly Report[]): { report: Report; copies?
 }
 
 function largestFirst(reports: readonly Report[], listsAll: boolean): { report: Report; copies?: number }[] {
-  const sorted = reports.toSorted((a, b) => fullestFirst(a.meter, b.meter));
+  const isBuilt = ({ object }: Report): number => Number(object.builtFrom !== undefined);
+  const sorted = reports.toSorted((a, b) => fullestFirst(a.meter, b.meter) || isBuilt(a) - isBuilt(b));
   return listsAll ? sorted.map((report) => ({ report })) : withCopiesFolded(sorted);
 }
 
