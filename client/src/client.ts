@@ -9,6 +9,7 @@ import {
 } from 'vscode-languageclient/node';
 import type { InitializationOptions } from '../../server/src/protocol';
 import { DOCUMENT_SELECTOR } from './documents';
+import { RULE_PAGE_MIDDLEWARE } from './rule-pages';
 
 export const ALLOW_FETCH = 'kubefit.allowFetch';
 
@@ -17,11 +18,11 @@ export function createClient(extensionUri: Uri, log: LogOutputChannel): Language
   const initializationOptions: InitializationOptions = {
     trusted: workspace.isTrusted,
     allowFetch: workspace.getConfiguration().get<boolean>(ALLOW_FETCH),
-    rulesUri: Uri.joinPath(extensionUri, 'docs', 'rules').toString(),
   };
   const options: LanguageClientOptions = {
     documentSelector: DOCUMENT_SELECTOR,
     initializationOptions,
+    middleware: RULE_PAGE_MIDDLEWARE,
     outputChannel: log,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     errorHandler: {

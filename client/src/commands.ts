@@ -7,6 +7,13 @@ export const Commands = {
   cancelScan: 'kubefit.cancelScan',
   openRow: 'kubefit.openRow',
   openExample: 'kubefit.openExample',
+  explainCode: 'kubefit.explainCode',
   restartServer: 'kubefit.restartServer',
   showLog: 'kubefit.showLog',
 } as const;
+
+/** For a link. Its parentheses are encoded too, since they would end a link in Markdown. */
+export function commandUri(command: string, argument: unknown): string {
+  const query = encodeURIComponent(JSON.stringify([argument]));
+  return `command:${command}?${query.replaceAll('(', '%28').replaceAll(')', '%29')}`;
+}

@@ -3,12 +3,14 @@ import type { ObjectReference } from '../../server/src/protocol';
 import { ALLOW_FETCH } from './client';
 import { Commands } from './commands';
 import { onFirstKubernetesDocument } from './documents';
+import { Focus } from './focus';
 import { pickField } from './meter/picker';
 import { StatusMeter } from './meter/status';
+import { showRulePage } from './rule-pages';
 import { Server } from './server';
 import { OpenSizes } from './sizes';
 import { TreemapPanel } from './treemap';
-import type { Row } from './workspace/rows';
+import type { Row } from './workspace/tree';
 import { WorkspaceView } from './workspace/view';
 
 const NO_OBJECT = 'Open a Kubernetes manifest, a Go API type, a chart or a kustomization first.';
@@ -19,7 +21,8 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
   const server = (runningServer = new Server(extensionUri));
   const sizes = new OpenSizes(server);
   const view = new WorkspaceView(server);
-  const treemap = new TreemapPanel(server);
+  const focus = new Focus();
+  const treemap = new TreemapPanel(server, focus);
   const firstObjects = server.onSizes(({ objects, releases }) => {
     if (objects.length === 0 && !releases?.length) return;
     firstObjects.dispose();
@@ -27,13 +30,14 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
   });
 
   const handlers: Record<keyof typeof Commands, (argument: never) => unknown> = {
-    goToField: () => goToField(server, sizes),
-    showTreemap: (target: TreemapTarget) => showTreemap(treemap, sizes, target),
+    goToField: () => goToField(server, sizes, focus),
+    showTreemap: (target: TreemapTarget) => showTreemap(treemap, sizes, focus, target),
     showWorkspace: () => view.show(),
     scanWorkspace: () => view.rescan(),
     cancelScan: () => view.cancel(),
     openRow: (row: Row) => view.open(row),
     openExample: () => openExample(extensionUri),
+    explainCode: (code: string) => showRulePage(extensionUri, code),
     restartServer: () => server.restart(),
     showLog: () => server.log.show(true),
   };
@@ -41,9 +45,10 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
   subscriptions.push(
     sizes,
     view,
+    focus,
     treemap,
     firstObjects,
-    new StatusMeter(server, sizes),
+    new StatusMeter(server, sizes, focus),
     ...Object.entries(handlers).map(([name, handler]) =>
       commands.registerCommand(Commands[name as keyof typeof Commands], handler as () => unknown),
     ),
@@ -59,21 +64,26 @@ export async function deactivate(): Promise<void> {
   await runningServer?.stop();
 }
 
-async function goToField(server: Server, sizes: OpenSizes): Promise<void> {
-  const editor = window.activeTextEditor;
-  const file = editor && sizes.of(editor.document.uri);
-  if (!file) return void window.showInformationMessage(NO_OBJECT);
-  await pickField(server, file.uri, sizes.objectAtCursor(editor)?.index ?? 0);
+async function goToField(server: Server, sizes: OpenSizes, { subject }: Focus): Promise<void> {
+  if (!subject || !('object' in subject || sizes.of(subject.uri))) return void window.showInformationMessage(NO_OBJECT);
+  // The treemap's file may be closed.
+  await workspace.openTextDocument(subject.uri);
+  await pickField(server, subject.uri.toString(), sizes.objectAt(subject)?.index ?? 0);
 }
 
 /** A row of the workspace view, a link in a tooltip, the editor's menu, or the command palette. */
 type TreemapTarget = Row | ObjectReference | Uri | undefined;
 
-async function showTreemap(treemap: TreemapPanel, sizes: OpenSizes, target: TreemapTarget): Promise<void> {
+async function showTreemap(
+  treemap: TreemapPanel,
+  sizes: OpenSizes,
+  focus: Focus,
+  target: TreemapTarget,
+): Promise<void> {
   if (target && 'object' in target) return treemap.show(target.object, target.object);
   if (target && 'index' in target)
     return treemap.show(target, target.from ? undefined : sizes.of(Uri.parse(target.uri))?.objects[target.index]);
-  const object = window.activeTextEditor && sizes.objectAtCursor(window.activeTextEditor);
+  const object = focus.subject && sizes.objectAt(focus.subject);
   if (!object) return void window.showInformationMessage(NO_OBJECT);
   await treemap.show(object, object);
 }

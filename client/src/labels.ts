@@ -27,15 +27,20 @@ export function costLabel({ name, cost, limit, certainty }: CostMeter): string {
   return `${sign}${formatCount(BigInt(cost))} · ${formatPercent(Number(cost), limit)} of ${name} limit`;
 }
 
-const LEVELS: Meter['level'][] = ['ok', 'warning', 'error'];
+export function severityOf(level: Meter['level']): number {
+  return ['ok', 'warning', 'error'].indexOf(level);
+}
+
+export function share({ used, bytes }: LimitUse): number {
+  return used / bytes;
+}
 
 /** The limit that an object fares worst by: one in bytes, or one on the cost of its rules. */
 export function nearestLimit({ meter, costMeter }: ObjectSizes): Omit<Meter, 'mode'> & { label: string } {
   const bytes = { ...meter, label: usageLabel(meter.limit, meter.certainty) };
   if (!costMeter) return bytes;
   const { level, name, cost, limit, certainty } = costMeter;
-  const lead =
-    LEVELS.indexOf(level) - LEVELS.indexOf(meter.level) || Number(cost) / limit - meter.limit.used / meter.limit.bytes;
+  const lead = severityOf(level) - severityOf(meter.level) || Number(cost) / limit - share(meter.limit);
   return lead > 0
     ? { level, certainty, limit: { name, used: Number(cost), bytes: limit }, label: costLabel(costMeter) }
     : bytes;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CancellationTokenSource, EventEmitter, window, type CancellationToken, type Uri } from 'vscode';
-import { State, WorkDoneProgress, type LanguageClient } from 'vscode-languageclient/node';
+import { ProgressType, State, WorkDoneProgress, type LanguageClient } from 'vscode-languageclient/node';
 import * as protocol from '../../server/src/protocol';
 import { createClient } from './client';
 
@@ -11,6 +11,7 @@ export type ServerState = 'idle' | 'running' | 'restarting' | 'stopped';
 const RESTART_DELAY_MS = 500;
 const MAX_DEATHS = 5;
 const DEATH_WINDOW_MS = 3 * 60_000;
+const PIECE = new ProgressType<Pick<protocol.WorkspaceResult, 'objects'>>();
 const NOT_RUNNING = 'The language server is not running. Run "kubefit: Restart Server".';
 
 /** The language server's life, and its messages beyond standard LSP. A request starts it where need be. */
@@ -76,16 +77,20 @@ export class Server {
     onProgress: (message: string) => void,
     token: CancellationToken,
   ): Promise<protocol.WorkspaceResult> {
-    const workDoneToken = randomUUID();
-    const listener = (await this.connected()).onProgress(WorkDoneProgress.type, workDoneToken, (progress) => {
-      if (progress.message) onProgress(progress.message);
-    });
+    const client = await this.connected();
+    const [workDoneToken, partialResultToken] = [randomUUID(), randomUUID()];
+    const objects: protocol.ScannedObject[] = [];
+    const listeners = [
+      client.onProgress(WorkDoneProgress.type, workDoneToken, ({ message }) => void (message && onProgress(message))),
+      client.onProgress(PIECE, partialResultToken, (piece) => void objects.push(...piece.objects)),
+    ];
     try {
-      const result = await this.request<protocol.WorkspaceResult>(protocol.WORKSPACE, { workDoneToken }, token);
+      const params = { workDoneToken, partialResultToken };
+      const result = { ...(await this.request<protocol.WorkspaceResult>(protocol.WORKSPACE, params, token)), objects };
       this.scanned.fire(result);
       return result;
     } finally {
-      listener.dispose();
+      for (const listener of listeners) listener.dispose();
     }
   }
 

@@ -1,13 +1,10 @@
-import { EventEmitter, Uri, workspace, type Disposable, type TextEditor } from 'vscode';
-import type { LimitUse, ObjectReference, ObjectSizes, SizesParams } from '../../server/src/protocol';
-import { nearestLimit } from './labels';
+import { EventEmitter, Uri, workspace, type Disposable } from 'vscode';
+import type { ObjectReference, ObjectSizes, SizesParams } from '../../server/src/protocol';
+import type { Subject } from './focus';
+import { nearestLimit, share } from './labels';
 import type { Server } from './server';
 
 export type FileObject = ObjectSizes & ObjectReference;
-
-export function share({ used, bytes }: LimitUse): number {
-  return used / bytes;
-}
 
 /** The latest sizes of each open Kubernetes file. */
 export class OpenSizes implements Disposable {
@@ -39,12 +36,13 @@ export class OpenSizes implements Disposable {
   }
 
   /** The nearest object to the cursor. Of several, as for a Go type that two CRDs use, the fullest. */
-  objectAtCursor({ document, selection }: TextEditor): FileObject | undefined {
-    const sizes = this.of(document.uri);
+  objectAt(subject: Subject): FileObject | undefined {
+    if ('object' in subject) return subject.object;
+    const sizes = this.of(subject.uri);
     if (!sizes) return undefined;
     let best: { object: ObjectSizes; index: number; distance: number } | undefined;
     for (const [index, object] of sizes.objects.entries()) {
-      const distance = linesBetween(object, selection.active.line + 1);
+      const distance = linesBetween(object, subject.line + 1);
       const isFuller =
         distance === best?.distance && share(nearestLimit(object).limit) > share(nearestLimit(best.object).limit);
       if (!best || distance < best.distance || isFuller) best = { object, index, distance };

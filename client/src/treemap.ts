@@ -1,5 +1,6 @@
 import { Uri, ViewColumn, window, workspace, type Disposable, type WebviewPanel } from 'vscode';
 import type { LocateParams, ObjectReference, ObjectSizes } from '../../server/src/protocol';
+import type { Focus } from './focus';
 import { reveal } from './reveal';
 import type { Server } from './server';
 
@@ -10,12 +11,15 @@ const SETTLE_MS = 700;
 export class TreemapPanel implements Disposable {
   private panel: WebviewPanel | undefined;
   private shown: ObjectReference | undefined;
-  /** Indexes shift as objects are added above it; this finds it again. */
-  private identity: string | undefined;
+  /** As last measured. Indexes shift as objects are added above it, so it is found again by its name. */
+  private object: ObjectSizes | undefined;
   private timer: NodeJS.Timeout | undefined;
   private readonly listeners: Disposable[];
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly focus: Focus,
+  ) {
     this.listeners = [
       server.onSizes(({ uri, objects }) => uri === this.shown?.uri && this.follow(objects, undefined)),
       server.onDidScan(
@@ -33,11 +37,12 @@ export class TreemapPanel implements Disposable {
     const page = await this.server.treemap(reference);
     if (!page) return void window.showWarningMessage('That object is no longer in its file.');
     this.shown = { uri: reference.uri, index: reference.index, from: reference.from };
-    this.identity = object && identityOf(object);
+    this.object = object;
     this.panel ??= this.createPanel();
     this.panel.title = page.title;
     this.panel.webview.html = page.html;
     this.panel.reveal();
+    this.focus.refresh();
   }
 
   dispose(): void {
@@ -54,6 +59,10 @@ export class TreemapPanel implements Disposable {
     panel.webview.onDidReceiveMessage(({ path }: Pick<LocateParams, 'path'>) =>
       this.revealSource(path).catch((error: Error) => this.server.log.error(error)),
     );
+    this.focus.follow(panel, () => {
+      const { shown, object } = this;
+      return shown && object && { uri: Uri.parse(shown.uri), object: { ...object, ...shown } };
+    });
     panel.onDidDispose(() => (this.panel = this.shown = undefined));
     return panel;
   }
@@ -75,11 +84,13 @@ export class TreemapPanel implements Disposable {
     const { shown } = this;
     if (!shown) return;
     const isShown = (object: ObjectSizes | undefined): boolean =>
-      object !== undefined && identityOf(object) === this.identity;
+      object !== undefined && this.object !== undefined && identityOf(object) === identityOf(this.object);
     const index = isShown(objects[shown.index]) ? shown.index : objects.findIndex(isShown);
     // Where no object has its name, it is being renamed, and keeps its place.
     if (index >= 0) Object.assign(shown, { index, from });
     else if (shown.from !== from) return;
+    this.object = objects[shown.index] ?? this.object;
+    this.focus.refresh();
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.redraw(shown).catch((error: Error) => this.server.log.error(error)), SETTLE_MS);
   }

@@ -127,12 +127,21 @@ export interface OutlineObject<Where = Place> {
  */
 export const WORKSPACE = 'kubefit/workspace';
 export interface WorkspaceResult {
-  objects: (ObjectSizes & ObjectReference)[];
+  objects: ScannedObject[];
   releases: (ReleaseSizes & { uri: string })[];
   problems: { place: Place; message: string }[];
 }
 
-/** Notification without parameters: files changed, so the last `WorkspaceResult` is outdated. */
+export interface ScannedObject extends ObjectSizes, ObjectReference {
+  /** Such as `Argo CD Application web`. */
+  deployedBy?: string;
+  /** The URI of the `Chart.yaml` or kustomization that it is rendered from. */
+  builtFrom?: string;
+  /** For a CRD that is in several places. Its copies have the same `group`, and one of them is where it is written. */
+  copy?: { group: number; isSource: boolean };
+}
+
+/** Notification without parameters: files changed, on disk or in the editor, so the last `WorkspaceResult` is outdated. */
 export const WORKSPACE_CHANGED = 'kubefit/workspaceChanged';
 
 /** Request with an `ObjectReference`: a self-contained treemap page, or null where the object is gone. */

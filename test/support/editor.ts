@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -75,6 +75,11 @@ export class Editor {
   write(file: string, content: string | Buffer) {
     mkdirSync(dirname(this.path(file)), { recursive: true });
     writeFileSync(this.path(file), content);
+  }
+
+  /** From disk. */
+  read(file: string) {
+    return readFileSync(this.path(file), 'utf8');
   }
 
   /** Runs a function in the extension host. It is sent as text, so it sees only its arguments; both ways go as JSON. */
@@ -163,7 +168,6 @@ export class Editor {
           .filter(({ source }) => source === 'kubefit')
           .map(({ code, message, severity, range }) => ({
             code: String(typeof code === 'object' ? code.value : code),
-            link: typeof code === 'object' ? code.target.fsPath : undefined,
             severity: vscode.DiagnosticSeverity[severity].toLowerCase(),
             line: range.start.line + 1,
             message,
@@ -176,25 +180,81 @@ export class Editor {
     return (await this.diagnostics(file)).map(({ code }) => code);
   }
 
-  /** Opens the light bulb at the cursor, and chooses the first action whose title matches. */
-  async quickFix(title: string | RegExp) {
-    const rows = this.page.locator('.action-widget .monaco-list-row');
-    const wanted = rows.filter({ hasText: title }).first();
+  /** Opens the light bulb at the cursor, once it has an action whose title matches, and gives all its titles. */
+  async lightBulb(title: string | RegExp) {
     await vi.waitFor(async () => {
       await this.command('hideCodeActionWidget');
       await this.page.keyboard.press('Control+.');
-      await wanted.waitFor({ timeout: 5000 }).catch(async () => {
-        throw new Error(`No action matches ${title} among: ${(await rows.allInnerTexts()).join(' | ')}`);
-      });
+      await this.actions
+        .filter({ hasText: title })
+        .first()
+        .waitFor({ timeout: 5000 })
+        .catch(async () => {
+          throw new Error(`No action matches ${title} among: ${(await this.actions.allInnerTexts()).join(' | ')}`);
+        });
     }, PATIENCE);
+    return this.actions.locator('.title').allInnerTexts();
+  }
+
+  /** Chooses the first action of the light bulb whose title matches. */
+  async quickFix(title: string | RegExp) {
+    await this.lightBulb(title);
+    const wanted = this.actions.filter({ hasText: title }).first();
     // An overlay takes clicks, so the keyboard chooses.
     while (!(await wanted.getAttribute('class'))?.includes('focused')) await this.page.keyboard.press('ArrowDown');
     await this.page.keyboard.press('Enter');
   }
 
+  /** The notification that says this. */
+  notification(text: string | RegExp) {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  /** The content of the webview that is in view. */
+  get webview() {
+    return this.page.locator('iframe.webview').filter({ visible: true }).contentFrame().frameLocator('#active-frame');
+  }
+
+  /** The documents with unsaved text, and whether each is in view. */
+  unsaved() {
+    return this.evaluate((vscode) =>
+      Object.fromEntries(
+        vscode.workspace.textDocuments
+          .filter(({ isDirty }) => isDirty)
+          .map((document) => [
+            vscode.workspace.asRelativePath(document.uri),
+            vscode.window.visibleTextEditors.some((editor) => editor.document === document) ? 'in view' : 'hidden',
+          ]),
+      ),
+    );
+  }
+
+  /** Where KUBEFIT_SCREENSHOTS names a folder, saves the window there in a dark and a light theme. */
+  async screenshot(name: string) {
+    const folder = process.env.KUBEFIT_SCREENSHOTS;
+    if (!folder) return;
+    for (const [theme, style] of [
+      ['Dark', 'vs-dark'],
+      ['Light', 'vs'],
+    ]) {
+      await this.evaluate(
+        (vscode, id) => vscode.workspace.getConfiguration().update('workbench.colorTheme', id, true),
+        `${theme} Modern`,
+      );
+      await this.page.locator(`.monaco-workbench.${style}`).waitFor();
+      await this.page.waitForTimeout(1000);
+      await this.page.screenshot({ path: join(folder, `${name}-${theme.toLowerCase()}.png`) });
+    }
+  }
+
   /** Closes every editor, and drops what is unsaved. */
   async reset() {
     await this.page.keyboard.press('Escape');
+    await this.command('notifications.clearAll');
     await this.evaluate(async (vscode) => {
       for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
         await vscode.window.showTextDocument(document);
@@ -202,6 +262,10 @@ export class Editor {
       }
       await vscode.commands.executeCommand('workbench.action.closeAllEditors');
     });
+  }
+
+  private get actions() {
+    return this.page.locator('.action-widget .monaco-list-row.action');
   }
 
   private get socket() {

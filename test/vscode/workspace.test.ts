@@ -15,6 +15,10 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
     prepare(editor) {
       editor.write('both.code-workspace', JSON.stringify({ folders: [{ path: 'fleet' }, { path: 'harbour' }] }));
       cpSync(projectPath('examples/ferries-crd.yaml'), editor.path('fleet/ferries-crd.yaml'));
+      editor.write(
+        'fleet/dist/install.yaml',
+        `${editor.read('fleet/ferries-crd.yaml')}---\n${configMap('fleet', 3000)}`,
+      );
       editor.write('harbour/half.yaml', `# Half of the annotation limit.\n\n${configMap('half', 131_100)}`);
       editor.write('harbour/.gitignore', 'built/\n');
       editor.write('harbour/built/ignored.yaml', configMap('ignored', 10));
@@ -32,7 +36,6 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
         .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
         .map((row) => row.querySelector('.label-name')!.textContent),
     );
-  const treemap = () => editor.page.frameLocator('iframe.webview').frameLocator('#active-frame');
 
   it('renders a chart only once the workspace is trusted', async () => {
     await editor.open('harbour/chart/Chart.yaml');
@@ -53,12 +56,49 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
 
   it('lists the objects of both, fullest first, without what git ignores', async () => {
     await eventually(labels).toEqual([
+      expect.stringMatching(/^12\d% CRDs with copies/),
       expect.stringMatching(/^12\d% ferries/),
+      '50% Files',
       '50% half',
-      expect.stringMatching(/0% .*chart$/),
+      '1% fleet',
+      '≈0% chart',
+      '≈0% Helm release',
       expect.stringMatching(/0% pier-settings$/),
     ]);
-    expect(await rows().filter({ hasText: '50% half' }).innerText()).toContain('harbour/half.yaml');
+    expect(await rows().filter({ hasText: '50% Files' }).innerText()).toContain('client-side, from the default');
+    expect(await rows().filter({ hasText: '50% half' }).innerText()).toContain('half.yaml');
+    await rows().filter({ hasText: '50% half' }).hover();
+    await editor.page.locator('.workbench-hover', { hasText: 'harbour/half.yaml' }).waitFor();
+    await rows().filter({ hasText: 'Helm release' }).hover();
+    await editor.page.locator('.workbench-hover', { hasText: /Helm\srelease\sof\sharbour\/chart/ }).waitFor();
+  });
+
+  it('gives a CRD one row, with its copies under it', async () => {
+    await rows().filter({ hasText: '2 copies' }).locator('.monaco-tl-twistie').click();
+    await eventually(async () => (await labels()).slice(2, 4).sort()).toEqual([
+      expect.stringMatching(/% ferries-crd.yaml$/),
+      expect.stringMatching(/% install.yaml$/),
+    ]);
+    expect(await rows().filter({ hasText: 'the source' }).innerText()).toContain('ferries-crd.yaml');
+    await editor.screenshot('workspace');
+  });
+
+  it('follows unsaved text, and Revert File', async () => {
+    await editor.open('harbour/half.yaml', 'name: half');
+    await editor.type('way');
+    await eventually(labels).toContain('50% halfway');
+    await editor.command('workbench.action.files.revert');
+    await eventually(labels).toContain('50% half');
+  });
+
+  it("opens a diagnostic's page rendered", async () => {
+    await editor.open('fleet/ferries-crd.yaml', 'name: ferries.e');
+    await eventually(() => editor.codes('fleet/ferries-crd.yaml')).toContain('annotation-too-long');
+    await editor.command('editor.action.showHover');
+    await editor.page.locator('.monaco-hover .code-link', { hasText: 'annotation-too-long' }).click();
+    await editor.webview.getByRole('heading', { name: 'annotation-too-long' }).waitFor();
+    expect(await editor.webview.getByRole('table').count()).toBeGreaterThan(0);
+    await editor.screenshot('rule-page');
   });
 
   it('opens an object from its row', async () => {
@@ -73,7 +113,7 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
     editor.write('fleet/new.yaml', configMap('"open', 10));
     await eventually(async () => (await labels())[0]).toBe('Not measured (1)');
     rmSync(editor.path('fleet/new.yaml'));
-    await eventually(async () => (await labels())[0]).toMatch(/ferries/);
+    await eventually(async () => (await labels())[0]).toMatch(/CRDs/);
   });
 
   it('cancels a scan, and scans again when asked', async () => {
@@ -92,7 +132,7 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
     await editor.open('fleet/ferries-crd.yaml');
     await editor.meterBytes();
     await editor.command('kubefit.showTreemap');
-    await treemap()
+    await editor.webview
       .locator('.label', { hasText: /^vessel/ })
       .first()
       .click();
@@ -101,22 +141,19 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
         vscode.window.visibleTextEditors.map(({ document, selection }) => document.lineAt(selection.start).text.trim()),
       ),
     ).toEqual(['vessel: &vessel']);
+    expect(await editor.evaluate((vscode) => vscode.window.activeTextEditor === undefined)).toBe(true);
+    expect(await editor.meter()).toMatch(/12\d% of annotation limit/);
+    await editor.screenshot('treemap');
 
     const paper = await editor.page
       .locator('.editor-instance .monaco-editor')
       .first()
       .evaluate((pane) => getComputedStyle(pane).backgroundColor);
-    expect(
-      await treemap()
-        .locator('body')
-        .evaluate((body) => getComputedStyle(body).backgroundColor),
-    ).toBe(paper);
+    expect(await editor.webview.locator('body').evaluate((body) => getComputedStyle(body).backgroundColor)).toBe(paper);
 
     await editor.open('fleet/ferries-crd.yaml', 'portEngine');
     await editor.type('Two');
-    await treemap()
-      .getByRole('button', { name: /^portEngineTwo:/ })
-      .waitFor();
-    expect(await treemap().locator('#trail [aria-current]').innerText()).toBe('vessel');
+    await editor.webview.getByRole('button', { name: /^portEngineTwo:/ }).waitFor();
+    expect(await editor.webview.locator('#trail [aria-current]').innerText()).toBe('vessel');
   });
 });

@@ -1,18 +1,11 @@
-import {
-  StatusBarAlignment,
-  ThemeColor,
-  commands,
-  window,
-  type Disposable,
-  type MarkdownString,
-  type TextEditor,
-} from 'vscode';
+import { StatusBarAlignment, ThemeColor, commands, window, type Disposable, type MarkdownString } from 'vscode';
 import type { Meter, ReleaseSizes } from '../../../server/src/protocol';
 import { Commands } from '../commands';
 import { mayBeKubernetes } from '../documents';
-import { LEVEL_ICONS, nearestLimit, usageLabel } from '../labels';
+import type { Focus, Subject } from '../focus';
+import { LEVEL_ICONS, nearestLimit, share, usageLabel } from '../labels';
 import type { Server } from '../server';
-import { share, type FileObject, type OpenSizes } from '../sizes';
+import type { FileObject, OpenSizes } from '../sizes';
 import { objectTooltip, plainTooltip, releaseTooltip } from './tooltip';
 
 interface Reading {
@@ -25,7 +18,7 @@ interface Reading {
 
 const PROBLEMS = 'workbench.actions.view.problems';
 
-/** The status-bar item, for the object under the cursor. */
+/** The status-bar item, for the object under the cursor or in the treemap. */
 export class StatusMeter implements Disposable {
   private readonly item = window.createStatusBarItem('meter', StatusBarAlignment.Left, 0);
   private readonly listeners: Disposable[];
@@ -34,14 +27,11 @@ export class StatusMeter implements Disposable {
   constructor(
     private readonly server: Server,
     private readonly sizes: OpenSizes,
+    private readonly focus: Focus,
   ) {
     this.item.name = 'kubefit meter';
     const update = (): void => this.update();
-    this.listeners = [
-      sizes.onDidChange(update),
-      window.onDidChangeActiveTextEditor(update),
-      window.onDidChangeTextEditorSelection(update),
-    ];
+    this.listeners = [sizes.onDidChange(update), focus.onDidChange(update)];
   }
 
   dispose(): void {
@@ -51,7 +41,8 @@ export class StatusMeter implements Disposable {
   private update(): void {
     const editor = window.activeTextEditor;
     this.offerEditorCommands(Boolean(editor && this.sizes.of(editor.document.uri)?.objects.length));
-    const reading = editor && this.read(editor);
+    const { subject } = this.focus;
+    const reading = subject && this.read(subject);
     if (!reading) return this.item.hide();
     this.item.text = `$(${reading.icon}) ${reading.text}`;
     this.item.accessibilityInformation = { label: `kubefit, ${reading.level}: ${reading.text}`, role: 'button' };
@@ -62,13 +53,15 @@ export class StatusMeter implements Disposable {
     this.item.show();
   }
 
-  private read(editor: TextEditor): Reading | undefined {
-    const sizes = this.sizes.of(editor.document.uri);
-    const { state } = this.server;
-    if (!sizes) return state === 'stopped' && mayBeKubernetes(editor.document) ? stoppedReading() : undefined;
-    if (this.sizes.isFromDeadServer(sizes)) return state === 'stopped' ? stoppedReading() : restartingReading();
+  private read(subject: Subject): Reading | undefined {
+    const sizes = this.sizes.of(subject.uri);
+    const isStopped = this.server.state === 'stopped';
+    if (sizes && this.sizes.isFromDeadServer(sizes)) return isStopped ? stoppedReading() : restartingReading();
+    if ('object' in subject) return objectReading(subject.object, sizes?.unmeasured);
+    const document = window.activeTextEditor?.document;
+    if (!sizes) return isStopped && document && mayBeKubernetes(document) ? stoppedReading() : undefined;
     if (sizes.releases?.length) return releaseReading(sizes.releases);
-    const object = this.sizes.objectAtCursor(editor);
+    const object = this.sizes.objectAt(subject);
     return object ? objectReading(object, sizes.unmeasured) : unmeasuredReading(sizes.unmeasured ?? '');
   }
 

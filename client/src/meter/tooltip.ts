@@ -1,8 +1,9 @@
-import { MarkdownString } from 'vscode';
+import { MarkdownString, Uri } from 'vscode';
 import { formatBytes, formatCount, formatList, formatPercent, formatSize } from '../../../server/src/core/text/format';
 import type { ApplyMode, ModeSizes, ReleaseSizes } from '../../../server/src/protocol';
-import { Commands } from '../commands';
+import { Commands, commandUri } from '../commands';
 import { bytesLabel, costLabel, limitName, objectLabel } from '../labels';
+import { pathLabel } from '../paths';
 import type { FileObject } from '../sizes';
 
 // Whatever may hold the user's text goes in through `appendText`, which escapes it.
@@ -24,22 +25,18 @@ export function plainTooltip(text: string): MarkdownString {
   return new MarkdownString().appendText(text);
 }
 
-export function objectTooltip(object: FileObject, unmeasured?: string): MarkdownString {
+export function objectTooltip(object: FileObject, remark?: string): MarkdownString {
   const tooltip = titled(objectLabel(object));
   tooltip.appendMarkdown(modeTable(object));
-  for (const note of [...notesOn(object), ...(unmeasured ? [unmeasured] : [])]) appendParagraph(tooltip, note);
-  const reference = encodeURIComponent(JSON.stringify([{ uri: object.uri, index: object.index, from: object.from }]))
-    .replaceAll('(', '%28')
-    .replaceAll(')', '%29');
+  for (const note of [...notesOn(object), ...(remark ? [remark] : [])]) appendParagraph(tooltip, note);
+  const treemap = commandUri(Commands.showTreemap, { uri: object.uri, index: object.index, from: object.from });
   tooltip.isTrusted = { enabledCommands: [Commands.showTreemap, Commands.showWorkspace] };
-  return tooltip.appendMarkdown(
-    `[Treemap](command:${Commands.showTreemap}?${reference}) · [Whole workspace](command:${Commands.showWorkspace})`,
-  );
+  return tooltip.appendMarkdown(`[Treemap](${treemap}) · [Whole workspace](command:${Commands.showWorkspace})`);
 }
 
 export function releaseTooltip({ chart, secretBytes, limit }: ReleaseSizes): MarkdownString {
   const room = `${formatBytes(Math.abs(limit.bytes - limit.used))} ${limit.used > limit.bytes ? 'over' : 'under'}`;
-  const tooltip = titled(`Helm release of ${chart}`);
+  const tooltip = titled(`Helm release of ${pathLabel(Uri.file(chart))}`);
   appendParagraph(
     tooltip,
     `Helm stores it in one Secret of about ${formatBytes(secretBytes)}: ${room} the limit of ${formatCount(limit.bytes)}.`,

@@ -1,16 +1,12 @@
-import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, workspace } from 'vscode';
-import { formatPercent } from '../../../server/src/core/text/format';
-import type { LimitUse, Meter, Place, ReleaseSizes, WorkspaceResult } from '../../../server/src/protocol';
+/** How the rows of the workspace view look. What tells one from another comes first in each. */
+import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, Uri, type TreeItem } from 'vscode';
+import { formatCount, formatList, formatPercent } from '../../../server/src/core/text/format';
+import type { Meter, ScannedObject, WorkspaceResult } from '../../../server/src/protocol';
 import { Commands } from '../commands';
-import { CERTAINTY_SIGNS, LEVEL_ICONS, kindLabel, limitName, nearestLimit, objectLabel } from '../labels';
+import { CERTAINTY_SIGNS, LEVEL_ICONS, kindLabel, limitName, share } from '../labels';
 import { objectTooltip, releaseTooltip } from '../meter/tooltip';
-import { share, type FileObject } from '../sizes';
-
-export type Row =
-  | { type: 'object'; object: FileObject }
-  | { type: 'release'; release: ReleaseSizes & { uri: string } }
-  | { type: 'problem'; place: Place; message: string }
-  | { type: 'problems'; children: Row[] };
+import { pathLabel } from '../paths';
+import { folderOf, modeOf, shortNames, type Heading, type MeasuredRow, type Row } from './tree';
 
 const LEVEL_COLOURS: Record<Meter['level'], string> = {
   ok: 'testing.iconPassed',
@@ -18,66 +14,114 @@ const LEVEL_COLOURS: Record<Meter['level'], string> = {
   error: 'problemsErrorIcon.foreground',
 };
 
-/** What could not be measured comes first, since it may be the worst; then the rest, fullest first. */
-export function rowsOf({ objects, releases, problems }: WorkspaceResult): Row[] {
-  const measured: [LimitUse, Row][] = [
-    ...objects.map((object): [LimitUse, Row] => [nearestLimit(object).limit, { type: 'object', object }]),
-    ...releases.map((release): [LimitUse, Row] => [release.limit, { type: 'release', release }]),
-  ];
-  const rows = measured.sort(([a], [b]) => share(b) - share(a)).map(([, row]) => row);
-  const children = problems.map((problem): Row => ({ type: 'problem', ...problem }));
-  return children.length > 0 ? [{ type: 'problems', children }, ...rows] : rows;
+const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
+
+type Words = readonly [label: string, ...description: (string | undefined)[]];
+
+const pathOf = (uri: string): string => pathLabel(Uri.parse(uri));
+
+/** The one mode of all these rows, with its origin. */
+function commonMode(rows: readonly MeasuredRow[]): string | undefined {
+  const [mode, other] = new Set(rows.flatMap((row) => (row.type === 'object' ? modeOf(row.object) : [])));
+  return other === undefined ? mode : undefined;
 }
 
-export function treeItemOf(row: Row): TreeItem {
-  const command = { command: Commands.openRow, title: 'Open', arguments: [row] };
-  switch (row.type) {
-    case 'object': {
-      const { object } = row;
-      const nearest = nearestLimit(object);
-      const item = measuredItem(object.name || object.kind, kindLabel(object.kind), object.uri, nearest);
-      const label = `${objectLabel(object)}, ${nearest.label}`;
-      return { ...item, command, contextValue: 'object', accessibilityInformation: { label } };
+export class RowItems {
+  private readonly shortName: (uri: string) => string;
+
+  /** Of a small result every group starts open. */
+  constructor(
+    { objects, releases, problems }: WorkspaceResult,
+    private readonly opensAll: boolean,
+  ) {
+    const shortName = shortNames([
+      ...objects.flatMap(({ uri, builtFrom }) => (builtFrom === undefined ? uri : [uri, folderOf(builtFrom)])),
+      ...releases.map(({ uri }) => folderOf(uri)),
+      ...problems.map(({ place }) => place.uri),
+    ]);
+    this.shortName = (uri) => decodeURIComponent(shortName(uri));
+  }
+
+  itemOf(row: Row): TreeItem {
+    const command = { command: Commands.openRow, title: 'Open', arguments: [row] };
+    if (row.type === 'problem') {
+      const label = `${this.shortName(row.place.uri)}:${row.place.range.start.line + 1}`;
+      return { label, description: row.message, command };
     }
-    case 'release': {
-      const { release } = row;
-      return {
-        ...measuredItem(release.chart, 'Helm release', release.uri, { ...release, certainty: 'estimate' }),
-        command,
-      };
+    if (row.type === 'problems') {
+      const iconPath = new ThemeIcon('question', new ThemeColor(LEVEL_COLOURS.warning));
+      const collapsibleState = this.opensAll ? Expanded : Collapsed;
+      return { id: 'problems', label: `Not measured (${row.children.length})`, iconPath, collapsibleState };
     }
-    case 'problem': {
-      const label = `${relativePath(row.place.uri)}:${row.place.range.start.line + 1}`;
-      return { label, description: row.message, tooltip: row.message, command };
+    const { level, limit, certainty } = row.reading;
+    const used = share(limit) > 100 ? '>9999%' : CERTAINTY_SIGNS[certainty] + formatPercent(limit.used, limit.bytes);
+    const [name, ...words] = this.wordsOf(row);
+    const description = words.filter(Boolean).join(' · ');
+    const item: TreeItem = {
+      label: `${used} ${name}`,
+      description,
+      iconPath: new ThemeIcon(LEVEL_ICONS[level], new ThemeColor(LEVEL_COLOURS[level])),
+      accessibilityInformation: { label: `${name}, ${level}, ${used} of ${limitName(limit)}, ${description}` },
+    };
+    if (row.type !== 'group') {
+      const contextValue = 'object' in row ? 'object' : undefined;
+      return { ...item, command, contextValue, collapsibleState: row.type === 'crd' ? Collapsed : None };
     }
-    case 'problems': {
-      const item = new TreeItem(`Not measured (${row.children.length})`, TreeItemCollapsibleState.Collapsed);
-      return { ...item, id: 'problems', iconPath: new ThemeIcon('question', new ThemeColor(LEVEL_COLOURS.warning)) };
+    if (row.heading.type === 'listed-apart') return { ...item, collapsibleState: Collapsed };
+    const collapsibleState = this.opensAll || level !== 'ok' ? Expanded : Collapsed;
+    return { ...item, id: JSON.stringify(row.heading), collapsibleState };
+  }
+
+  private wordsOf(row: MeasuredRow): Words {
+    switch (row.type) {
+      case 'object': {
+        const { name, kind, uri } = row.object;
+        return [name || kind, this.shortName(uri), kindLabel(kind), modeOf(row.object)];
+      }
+      case 'crd':
+        return [row.object.name, `${row.children.length} copies`, this.shortName(row.object.uri)];
+      case 'copy':
+        return this.copyWords(row.object);
+      case 'release':
+        return ['Helm release', this.shortName(folderOf(row.release.uri))];
+      case 'group':
+        return this.groupWords(row.heading, row.children);
+    }
+  }
+
+  private copyWords(object: ScannedObject): Words {
+    const { uri, builtFrom, source, copy } = object;
+    const kind = { helm: 'chart', kustomize: 'kustomization', go: 'Go types' }[source];
+    const place = this.shortName(builtFrom === undefined ? uri : folderOf(builtFrom));
+    return [place, kind, copy?.isSource ? 'the source' : undefined, modeOf(object)];
+  }
+
+  private groupWords(heading: Heading, children: readonly MeasuredRow[]): Words {
+    switch (heading.type) {
+      case 'deployer': {
+        const modes = new Set(children.flatMap((row) => (row.type === 'object' ? row.object.apply : [])));
+        return [heading.name, formatList([...modes])];
+      }
+      case 'chart':
+      case 'kustomization':
+        return [this.shortName(heading.folder), heading.type, commonMode(children)];
+      case 'files':
+        return ['Files', heading.mode];
+      case 'crds':
+        return ['CRDs with copies'];
+      case 'listed-apart':
+        return [`${formatCount(children.length)} of the CRDs with copies`];
     }
   }
 }
 
 /** Made on hover only: a workspace may have thousands of rows. */
 export function tooltipOf(row: Row): TreeItem['tooltip'] {
-  if (row.type === 'object') return objectTooltip(row.object);
-  return row.type === 'release' ? releaseTooltip(row.release) : undefined;
-}
-
-function measuredItem(
-  name: string,
-  kind: string,
-  uri: string,
-  { level, limit, certainty }: Omit<Meter, 'mode'>,
-): TreeItem {
-  const used = share(limit) > 100 ? '>9999%' : CERTAINTY_SIGNS[certainty] + formatPercent(limit.used, limit.bytes);
-  return {
-    label: `${used} ${name}`,
-    description: [kind, relativePath(uri), limitName(limit)].join(' · '),
-    iconPath: new ThemeIcon(LEVEL_ICONS[level], new ThemeColor(LEVEL_COLOURS[level])),
-  };
-}
-
-/** With several root folders, this starts with the folder's name. */
-function relativePath(uri: string): string {
-  return workspace.asRelativePath(Uri.parse(uri));
+  if (row.type === 'problem') return `${pathOf(row.place.uri)}: ${row.message}`;
+  if (row.type === 'release') return releaseTooltip(row.release);
+  if (row.type === 'group') return 'folder' in row.heading ? pathOf(row.heading.folder) : undefined;
+  if (row.type === 'problems') return undefined;
+  const { uri, builtFrom } = row.object;
+  const rendered = builtFrom === undefined ? '' : `, rendered from ${pathOf(folderOf(builtFrom))}`;
+  return objectTooltip(row.object, `In ${pathOf(uri)}${rendered}.`);
 }

@@ -1,11 +1,14 @@
 import { CancellationTokenSource, EventEmitter, Uri, commands, window, type Disposable, type TreeView } from 'vscode';
 import { reveal } from '../reveal';
 import type { Server } from '../server';
-import { rowsOf, tooltipOf, treeItemOf, type Row } from './rows';
+import { RowItems, tooltipOf } from './rows';
+import { treeOf, type Row } from './tree';
 
 const VIEW_ID = 'kubefit.workspace';
 /** A checkout or a generator changes many files in a burst. */
 const SETTLE_MS = 500;
+/** Up to this many objects, every group starts open. */
+const FEW_OBJECTS = 30;
 
 /** Every object of the workspace, by share of its limit. It scans only while it can be seen. */
 export class WorkspaceView implements Disposable {
@@ -13,6 +16,7 @@ export class WorkspaceView implements Disposable {
   private readonly view: TreeView<Row>;
   private readonly listeners: Disposable[];
   private rows: Row[] = [];
+  private items: RowItems | undefined;
   private isOutdated = true;
   /** After the user cancels, changes start no scan until they ask for one. */
   private isPaused = false;
@@ -21,22 +25,25 @@ export class WorkspaceView implements Disposable {
 
   constructor(private readonly server: Server) {
     this.view = window.createTreeView<Row>(VIEW_ID, {
+      showCollapseAll: true,
       treeDataProvider: {
         onDidChangeTreeData: this.rowsChanged.event,
-        getChildren: (row) => (row?.type === 'problems' ? row.children : row ? [] : this.rows),
-        getTreeItem: treeItemOf,
+        getChildren: (row) => (row ? ('children' in row ? row.children : []) : this.rows),
+        getTreeItem: (row) => this.items?.itemOf(row) ?? {},
         resolveTreeItem: (item, row) => ({ ...item, tooltip: tooltipOf(row) ?? item.tooltip }),
       },
     });
     this.listeners = [
       this.view.onDidChangeVisibility(() => this.scanIfNeeded()),
       server.onDidChangeWorkspace(() => this.markOutdated()),
+      // The next scan waits for a pause in typing.
+      server.onSizes(() => this.isOutdated && this.markOutdated()),
       // A new server knows nothing of the last scan, so it would tell of no change.
       server.onDidChangeState((state) => state === 'restarting' && this.markOutdated()),
     ];
   }
 
-  /** The view stays out of the Explorer of projects that have nothing to do with Kubernetes. */
+  /** The view stays out of the activity bar of projects that have nothing to do with Kubernetes. */
   async offer(): Promise<void> {
     await commands.executeCommand('setContext', 'kubefit.hasWorkspaceView', true);
   }
@@ -60,10 +67,10 @@ export class WorkspaceView implements Disposable {
 
   async open(row: Row): Promise<void> {
     if (row.type === 'problem') return reveal(row.place);
-    if (row.type === 'problems') return;
-    const place = row.type === 'object' && (await this.server.locate(row.object, []));
+    if (row.type === 'problems' || row.type === 'group') return;
+    const place = row.type !== 'release' && (await this.server.locate(row.object, []));
     if (place) await reveal(place);
-    else await window.showTextDocument(Uri.parse(row.type === 'object' ? row.object.uri : row.release.uri));
+    else await window.showTextDocument(Uri.parse(row.type === 'release' ? row.release.uri : row.object.uri));
   }
 
   dispose(): void {
@@ -86,7 +93,7 @@ export class WorkspaceView implements Disposable {
       this.view.message = await this.scan(scanning);
       this.view.description = undefined;
       this.setScanning(undefined);
-      this.scanIfNeeded();
+      if (this.isOutdated) this.markOutdated();
     });
   }
 
@@ -94,7 +101,9 @@ export class WorkspaceView implements Disposable {
   private async scan({ token }: CancellationTokenSource): Promise<string | undefined> {
     this.view.message = this.rows.length === 0 ? 'Scanning the workspace…' : undefined;
     try {
-      this.rows = rowsOf(await this.server.scanWorkspace((progress) => (this.view.description = progress), token));
+      const result = await this.server.scanWorkspace((progress) => (this.view.description = progress), token);
+      this.rows = treeOf(result);
+      this.items = new RowItems(result, result.objects.length + result.problems.length <= FEW_OBJECTS);
       this.rowsChanged.fire();
       this.isPaused = false;
       return this.rows.length === 0

@@ -13,6 +13,8 @@ export interface Document {
   readonly uri: string;
   readonly file: string;
   version: number;
+  /** Since it was opened. */
+  isEdited?: boolean;
   /** Set while it is being analysed. */
   running?: AbortController;
   /** Whether the latest analysis came to an end. */
@@ -73,6 +75,7 @@ export class Documents {
     if (!document) return;
     this.workspace.edit(document.file, changes);
     document.version = version;
+    document.isEdited = true;
     this.changed(document);
   }
 

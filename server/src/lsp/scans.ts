@@ -11,7 +11,7 @@ import {
 } from 'vscode-languageserver';
 import { formatCount } from '../core/text/format';
 import { Cancelled, type Control, type Workspace } from '../index';
-import { WORKSPACE, type WorkspaceResult } from '../protocol';
+import { WORKSPACE, WORKSPACE_CHANGED, type WorkspaceResult } from '../protocol';
 import { signalOf } from './cancellation';
 import type { Documents } from './documents';
 
@@ -23,6 +23,8 @@ const PIECE = new ProgressType<Piece>();
 export class Scans {
   /** One at a time, since the workspace keeps only the last. */
   private latest: Promise<unknown> = Promise.resolve();
+  /** Whether the client takes the last scan to be current. */
+  private isCurrent = false;
 
   constructor(
     private readonly connection: Connection,
@@ -36,6 +38,12 @@ export class Scans {
       this.latest = result.catch(() => {});
       return result;
     });
+  }
+
+  /** A scan measures unsaved text, so typing, reverting and closing all outdate it. That is said once. */
+  textChanged(): void {
+    if (this.isCurrent) void this.connection.sendNotification(WORKSPACE_CHANGED);
+    this.isCurrent = false;
   }
 
   private async answer(params: Params, token: CancellationToken): Promise<WorkspaceResult> {
@@ -56,12 +64,14 @@ export class Scans {
 
   private async scan({ partialResultToken }: Params, control: Control): Promise<WorkspaceResult> {
     const { connection, workspace, documents } = this;
+    this.isCurrent = true;
     const { objectCount, releases, problems } = await workspace.scan(undefined, control);
     const unsent: Piece['objects'] = [];
     for (let start = 0; start < objectCount; ) {
       const objects: Piece['objects'] = (await workspace.scannedObjects({ start }, control)).map((object) => ({
         ...object,
         uri: documents.uriOf(object.file),
+        builtFrom: object.builtFrom && documents.uriOf(object.builtFrom),
         from: 'scan',
       }));
       start += objects.length;

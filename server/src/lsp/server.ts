@@ -42,21 +42,16 @@ function pathsOf(folders: readonly { readonly uri: string }[]): string[] {
     .map(({ fsPath }) => fsPath);
 }
 
-function followDocuments(
-  connection: Connection,
-  documents: Documents,
-  diagnostics: Diagnostics,
-  actions: Actions,
-): void {
+function followDocuments(connection: Connection, documents: Documents, diagnostics: Diagnostics, scans: Scans): void {
   connection.onDidOpenTextDocument(({ textDocument }) => documents.open(textDocument));
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
-    actions.forget(uri);
     documents.change(uri, version, contentChanges);
+    scans.textChanged();
   });
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
     const document = documents.get(uri);
-    actions.forget(uri);
     documents.close(uri);
+    if (document?.isEdited) scans.textChanged();
     if (document) diagnostics.update(document, []);
   });
 }
@@ -107,7 +102,7 @@ function serve(connection: Connection, params: InitializeParams): void {
   );
   const scans = new Scans(connection, workspace, documents);
   const actions = new Actions(connection, workspace, documents, params.capabilities);
-  followDocuments(connection, documents, diagnostics, actions);
+  followDocuments(connection, documents, diagnostics, scans);
   followDisk(connection, workspace, params);
   answerRequests(connection, workspace, documents);
   actions.listen();

@@ -1,6 +1,6 @@
 // Runs inside the extension host, on a copy of examples/. It uses the VS Code API only, so desktop VS Code can run it too.
 const assert = require('node:assert/strict');
-const { existsSync, writeFileSync } = require('node:fs');
+const { writeFileSync } = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 
@@ -23,7 +23,9 @@ const tests = {
     assert.ok(range.isSingleLine);
     assert.match(message, /server-side/i);
     assert.ok(relatedInformation.length > 0);
-    assert.ok(existsSync(code.target.fsPath), `${code.target} does not exist`);
+    await vscode.commands.executeCommand(code.target.path, ...JSON.parse(code.target.query));
+    const tabs = () => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+    await until(() => tabs().some(({ label }) => label === 'Preview annotation-too-long.md'));
   },
 
   async 'a heavy field has a hint and a hover'(document) {
@@ -36,9 +38,7 @@ const tests = {
 
   async 'setting the apply mode from the light bulb clears the error'({ uri }) {
     const actions = await ask('CodeAction', uri, tooLong(uri).range, vscode.CodeActionKind.QuickFix.value, 100);
-    const { edit, command } = actions.find(({ title }) =>
-      /server-side.*\.kubefit\.yaml|\.kubefit\.yaml.*server-side/.test(title),
-    );
+    const { edit, command } = actions.find(({ title }) => /apply mode to server-side/.test(title));
     if (edit) assert.ok(await vscode.workspace.applyEdit(edit));
     if (command) await vscode.commands.executeCommand(command.command, ...(command.arguments ?? []));
     await vscode.workspace.saveAll();

@@ -13,7 +13,7 @@ import { formatPercent } from '../../core/text/format';
 import { startOfFile, type Location } from '../../core/text/location';
 import { shortPath } from '../path-settings';
 import type { Project } from '../project';
-import { distanceFromSource, groupsOf, writtenPlaceOf } from './group';
+import { sourceFirstGroups } from './group';
 
 const isLimit = (code: Code): boolean => code.type === 'limit';
 const isBudget = (code: Code): boolean => code.type === 'budget';
@@ -96,22 +96,10 @@ function remainder(copy: Report, said: Set<Code>): Finding[] {
 
 /** Every copy stays among the objects. */
 export function foldCopies(project: Project, analysis: Analysis): Analysis {
-  const counts = new Map<string, number>();
-  for (const { object } of analysis.reports)
-    if (object.source === 'manifest')
-      counts.set(object.origin.extent.file, (counts.get(object.origin.extent.file) ?? 0) + 1);
   const folded = new Map<Report, Finding[]>();
-  for (const group of groupsOf(analysis.reports)) {
+  for (const group of sourceFirstGroups(analysis.reports)) {
     if (group.every(({ findings }) => findings.length === 0)) continue;
-    const builtPlaces = new Set(
-      group.filter(({ object }) => object.source === 'kustomize').map(({ object }) => writtenPlaceOf(object)),
-    );
-    const distance = ({ object }: Report): number =>
-      distanceFromSource(object, (file) => counts.get(file) ?? 0) -
-      (object.source === 'manifest' && builtPlaces.has(writtenPlaceOf(object)) ? 0.5 : 0);
-    const [source, ...others] = group
-      .toSorted((a, b) => distance(a) - distance(b))
-      .map((report): Copy => ({ report, ...placeOf(project, report.object) }));
+    const [source, ...others] = group.map((report): Copy => ({ report, ...placeOf(project, report.object) }));
     const findings = foldedFindings({ ...source!, location: source!.report.object.origin.headline }, others);
     const said = new Set(findings.map(({ code }) => code));
     folded.set(source!.report, findings);

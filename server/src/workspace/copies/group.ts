@@ -73,3 +73,20 @@ export function distanceFromSource({ source, origin }: SourceObject, objectsInFi
   if (source !== 'manifest') return { go: 0, helm: 3, kustomize: 5 }[source];
   return basename(dirname(file)) === 'bases' ? 1 : objectsInFile(file) === 1 ? 2 : 4;
 }
+
+/** As `groupsOf`, with each group's source first. */
+export function sourceFirstGroups<Item extends { readonly object: SourceObject }>(items: readonly Item[]): Item[][] {
+  const counts = new Map<string, number>();
+  for (const { object } of items)
+    if (object.source === 'manifest')
+      counts.set(object.origin.extent.file, (counts.get(object.origin.extent.file) ?? 0) + 1);
+  return groupsOf(items).map((group) => {
+    const builtPlaces = new Set(
+      group.filter(({ object }) => object.source === 'kustomize').map(({ object }) => writtenPlaceOf(object)),
+    );
+    const distance = ({ object }: Item): number =>
+      distanceFromSource(object, (file) => counts.get(file) ?? 0) -
+      (object.source === 'manifest' && builtPlaces.has(writtenPlaceOf(object)) ? 0.5 : 0);
+    return group.toSorted((a, b) => distance(a) - distance(b));
+  });
+}

@@ -1,12 +1,14 @@
 /** Every object under the workspace's folders. */
+import { isCrd } from '../../core/model/identity';
 import type { Location } from '../../core/text/location';
 import { isInside, statOf } from '../../host/files';
 import type { Task } from '../../host/task';
-import type { ObjectSizes, ReleaseSizes } from '../../protocol';
+import type { ReleaseSizes, ScannedObject } from '../../protocol';
 import { mergeAnalyses, NOTHING, type Analysis } from '../../rules/analysis';
 import type { Report } from '../../rules/judge';
 import { ConfigError } from '../../settings/read';
 import { analysePaths, invalidConfig } from '../analyse';
+import { sourceFirstGroups } from '../copies/group';
 import type { Project, ProjectCache } from '../project';
 import { objectSizes } from './sizes';
 
@@ -20,14 +22,11 @@ export interface Scan {
   readonly problems: readonly { readonly location: Location; readonly message: string }[];
 }
 
-export interface ScannedObject extends ObjectSizes {
-  /** Among the objects of its file. */
-  readonly index: number;
-}
+/** `builtFrom` is a path. */
+export type ScannedSizes = Omit<ScannedObject, 'uri' | 'from'>;
 
-interface Scanned {
+interface Scanned extends Pick<ScannedObject, 'index' | 'copy'> {
   readonly report: Report;
-  readonly index: number;
 }
 
 const LAST_SCAN: ProjectCache<{ objects?: readonly Scanned[] }> = { lifetime: 'project', create: () => ({}) };
@@ -49,17 +48,27 @@ async function analyseFolder(project: Project, folder: string, task: Task): Prom
   }
 }
 
+function copiesAmong(reports: readonly Report[]): Map<Report, ScannedObject['copy']> {
+  const groups = sourceFirstGroups(reports).filter(([source]) => source && isCrd(source.object.value));
+  return new Map(
+    groups.flatMap((copies, group) =>
+      copies.map((report, place) => [report, { group, isSource: place === 0 }] as const),
+    ),
+  );
+}
+
 export async function scan(project: Project, _request: void, task: Task): Promise<Scan> {
   const { folders } = project.options;
   const analyses: Analysis[] = [];
   for (const folder of folders.filter((inner) => !folders.some((outer) => outer !== inner && isInside(outer, inner))))
     analyses.push(await analyseFolder(project, folder, task));
   const { reports, releases, findings } = mergeAnalyses(analyses);
+  const copies = copiesAmong(reports);
   const counts = new Map<string, number>();
   project.cached(LAST_SCAN).objects = reports.map((report) => {
     const index = counts.get(fileOf(report)) ?? 0;
     counts.set(fileOf(report), index + 1);
-    return { report, index };
+    return { report, index, copy: copies.get(report) };
   });
   const problems = findings
     .filter(({ unmeasured }) => unmeasured)
@@ -68,10 +77,14 @@ export async function scan(project: Project, _request: void, task: Task): Promis
 }
 
 /** The next few objects of the last scan. */
-export function scannedObjects(project: Project, { start }: { readonly start: number }): ScannedObject[] {
+export function scannedObjects(project: Project, { start }: { readonly start: number }): ScannedSizes[] {
   const { objects } = project.cached(LAST_SCAN);
   if (!objects) throw new Error('The result of the scan was lost with the worker that made it.');
-  return objects
-    .slice(start, start + OBJECTS_PER_PIECE)
-    .map(({ report, index }) => ({ ...objectSizes(report), index }));
+  return objects.slice(start, start + OBJECTS_PER_PIECE).map(({ report, index, copy }) => ({
+    ...objectSizes(report),
+    index,
+    copy,
+    deployedBy: report.policy.deployedBy,
+    builtFrom: report.object.builtFrom,
+  }));
 }
