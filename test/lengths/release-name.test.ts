@@ -89,9 +89,9 @@ describeWith(['cluster', 'helm3', 'helm4'], 'the real Helm', () => {
   const cluster = useCluster();
   let installs = 0;
 
-  function install(folder: string, length: number, helm: 'helm3' | 'helm4' = 'helm4') {
+  function install(folder: string, length: number, helm: 'helm3' | 'helm4' = 'helm4', ...flags: string[]) {
     const name = String.fromCharCode(97 + (installs++ % 26)).padEnd(length, 'r');
-    return { name, ...cluster.run(program(helm), ['install', name, folder, '--timeout=10s']) };
+    return { name, ...cluster.run(program(helm), ['install', name, folder, '--timeout=10s', ...flags]) };
   }
 
   it.each([
@@ -133,6 +133,6 @@ describeWith(['cluster', 'helm3', 'helm4'], 'the real Helm', () => {
     console.log(`${basename(folder)}: ${max}. ${stderr}`);
     expect(stderr).toMatch(/^(?![^]*Error)|deadline exceeded/);
     cluster.run(program('helm4'), ['uninstall', name, '--no-hooks']);
-    if (max < 53) expect(install(folder, max + 1).stderr).toMatch(/no more than \d+/);
+    if (max < 53) expect(install(folder, max + 1, 'helm4', '--take-ownership').stderr).toMatch(/no more than \d+/);
   });
 });

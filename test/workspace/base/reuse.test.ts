@@ -64,3 +64,8 @@ it("the base has the work tree's remotes, so another repository's Application do
   const { findings } = await sinceHead(folder);
   expect(findings.filter(({ code }) => code.name === 'annotation-too-long')).toMatchObject([{ isOld: true }]);
 });
+
+it('a tracked file that git would ignore is in the base too', async () => {
+  const folder = history({ 'map.yaml': configMap('map', 1) }, { '.gitignore': 'map.yaml\n' }, {});
+  expect((await sinceHead(folder)).objects).toMatchObject([{ growth: { status: 'unchanged' } }]);
+});

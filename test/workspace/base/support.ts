@@ -32,7 +32,7 @@ export function history(...steps: Changes[]) {
 }
 
 export const sinceHead = (folder: string) =>
-  createWorkspace({ folders: [folder], trusted: true }).checkInDetail({ paths: [folder], base: 'HEAD' });
+  createWorkspace({ folders: [folder], trusted: true }).checkInDetail({ paths: [folder], base: 'HEAD', failOn: 'new' });
 
 export const application = (options: string[]) => ({
   '.kubefit.yaml': 'argocd: {repositories: {"https://example.com/ferries.git": .}}\n',

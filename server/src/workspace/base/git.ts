@@ -93,9 +93,9 @@ export async function writeCommit(top: string, commit: string, scratch: Scratch)
     }
   }
   for (const [target, name] of links) if (!statOf(join(scratch.path, name))) scratch.link(name, target);
-  // The copy is the top of a repository too, and has the remotes by which deployers recognise it.
-  const common = await git(top, ['rev-parse', '--git-common-dir']).catch(unreadable);
-  scratch.write('.git/commondir', resolve(top, common.toString().trim()));
+  // The copy is the top of a repository too, with the same remotes and tracked files. git never runs in it.
+  const folder = await git(top, ['rev-parse', '--absolute-git-dir']).catch(unreadable);
+  scratch.write('.git', `gitdir: ${folder.toString()}`);
 }
 
 export async function isShallow(top: string): Promise<boolean> {

@@ -50,7 +50,9 @@ function oldInObjects(now: Analysis, { objects }: Pairs, rules: readonly Rule[])
 function oldInFiles(now: Analysis, base: Base, pairs: Pairs, { releases }: Comparison): Finding[] {
   const movedTo = new Map([...pairs.releases].map(([release, before]) => [before.chart, release.chart]));
   const grown = new Set(
-    [...releases].flatMap(([{ chart }, { status, bytes = 0 }]) => (status !== 'unchanged' && bytes > 0 ? chart : [])),
+    [...releases].flatMap(([{ chart, level }, { status, bytes = 0 }]) =>
+      level === 'error' && status !== 'unchanged' && bytes > 0 ? chart : [],
+    ),
   );
   const keyOf = (failure: Finding, file: string): string => `${causeOf(failure)} ${file}`;
   const earlier = base.analysis.findings.filter(isFailure).map((failure) => {

@@ -31,7 +31,7 @@ export async function judgeSince(
   const pairs = pairsOf(now, base);
   const comparison = compare(now, base, pairs);
   const old = oldFailures(now, base, pairs, comparison, project.rules);
-  const upgrades = await upgradeFindings(project, now, base, pairs);
+  const upgrades = await upgradeFindings(now, base, pairs);
   const marked = (findings: readonly Finding[]): Finding[] =>
     findings.map((each) => (old.has(each) ? { ...each, isOld: true } : each));
   const judged = memoize(

@@ -6,7 +6,6 @@ import type { Finding } from '../../../rules/finding';
 import type { Report } from '../../../rules/judge';
 import { silencedFor, unsilenced } from '../../../rules/silence';
 import { distanceFromSource } from '../../copies/group';
-import type { Project } from '../../project';
 import type { Base } from '../analyse';
 import type { Pairs } from '../pairs';
 import { whenStored } from './history';
@@ -67,22 +66,16 @@ function oncePerCause(raised: readonly Raised[]): Raised[] {
   });
 }
 
-export async function upgradeFindings(
-  project: Project,
-  now: Analysis,
-  base: Base,
-  pairs: Pairs,
-): Promise<Map<Report, Finding[]>> {
+export async function upgradeFindings(now: Analysis, base: Base, pairs: Pairs): Promise<Map<Report, Finding[]>> {
   const steps = [...pairs.objects].flatMap(([after, before]) => (after.forecast ? [] : { before, after }));
   const crdSteps = steps.filter(
     ({ before, after }) => isCrd(after.object.value) && before.object.value !== after.object.value,
   );
-  const hasOtherManager = ({ object }: Report): boolean => project.deploymentOf(object) !== undefined;
   const raised = oncePerCause([
     ...raisedBy(immutableFields, crdSteps),
     ...raisedBy((step) => [renamed(step)], replacements(now, base)),
     ...(await removedVersions(crdSteps, base)),
-    ...raisedBy((step) => staleLastApplied(step, hasOtherManager), steps),
+    ...raisedBy(staleLastApplied, steps),
   ]);
   const byReport = groupBy(raised, ({ report }) => report);
   return new Map([...byReport].map(([report, all]) => [report, all.map(({ finding }) => finding)]));

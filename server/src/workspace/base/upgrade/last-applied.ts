@@ -87,12 +87,12 @@ function removalOf(report: Report): string {
   return `kubectl annotate ${words.map(shellWord).join(' ')} ${LAST_APPLIED}-`;
 }
 
-/** `hasOtherManager`: Helm or a deployer applies it now. Otherwise it may well be kubectl. */
-export function staleLastApplied(step: Step, hasOtherManager: (report: Report) => boolean): Finding[] {
+export function staleLastApplied(step: Step): Finding[] {
   const excess = leavesClientSide(step) ? excessOf(step) : undefined;
   if (!excess) return [];
   const { after } = step;
-  const isCertain = hasOtherManager(after);
+  // Where only the settings or a Makefile give the mode, it may well be kubectl.
+  const isCertain = after.policy.deployedBy !== undefined || after.object.source === 'helm';
   const sentences = [
     `${nameOfObject(after)} was applied client-side, and is now applied server-side, from ${after.policy.applySource}.`,
     `Its old last-applied-configuration annotation (${formatBytes(excess.staleBytes)}) still counts: ${excess.usage}.`,
