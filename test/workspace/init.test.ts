@@ -187,3 +187,13 @@ it('init keeps client-side apply working where it gives the descriptions back', 
     { match: 'CustomResourceDefinition/ferries.example.com', fix: { fit: true, fitFor: ['client-side'] } },
   ]);
 });
+
+it('init leaves options alone that another Makefile includes', async () => {
+  const rule = 'manifests:\n\tcontroller-gen $(OPTIONS)\n';
+  const { files, notes } = await initialised({
+    'common.mk': 'OPTIONS = crd:maxDescLen=0\n',
+    Makefile: `include common.mk\n${rule}`,
+    'other/Makefile': `include ../common.mk\n${rule}`,
+  });
+  expect([files.length, notes]).toEqual([1, [expect.stringContaining('other/Makefile includes the same options')]]);
+});

@@ -66,7 +66,8 @@ describeWith(['make'], 'the Makefile step', () => {
       ['n', 'y', 'b'].map((word) => [`controller-gen crd ${word}`, STEP]),
     );
     for (const comment of comments) expect(read('Makefile')).toContain(comment);
-    expect(read('more.mk')).toBe('b: | kubefit ; controller-gen $(OPTIONS)b\r\n\t$(KUBEFIT) fix --write\r\n');
+    expect(read('more.mk')).toContain('b: | kubefit ; controller-gen $(OPTIONS)b\r\n\t$(KUBEFIT) fix --write\r\n');
+    expect(run('-f', 'more.mk', 'OPTIONS=crd ')).toEqual(['controller-gen crd b', STEP]);
   });
 
   it.each([

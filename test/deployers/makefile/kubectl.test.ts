@@ -74,7 +74,7 @@ describe("a Makefile's apply mode", () => {
     const files = {
       'config/kustomization.yaml': 'resources: [sample.yaml]',
       'config/default/kustomization.yaml': 'resources: [../crd, .]',
-      'config/crd/kustomization.yaml': 'resources: [bases/a.yaml]',
+      'config/crd/kustomization.yaml': 'resources: [bases/a.yaml] # not generated yet',
     };
     expect(modes(makefile, files)).toEqual(['create']);
   });
@@ -84,6 +84,13 @@ describe("a Makefile's apply mode", () => {
     const modeIn = (build: string) =>
       installationsFor(project, join(folder, build, 'kustomization.yaml'), join(folder, FILE))[0].mode;
     expect([modeIn('named'), modeIn('other')]).toEqual(['client-side', 'create']);
+  });
+
+  it('holds for standard input where a target that installs takes a pipe', () => {
+    const { folder, project } = projectWith({
+      Makefile: 'install:\n\tkubectl apply -f a.yaml\n\tkustomize build b | kubectl create -f -',
+    });
+    expect(installationsFor(project, join(folder, '-')).map(({ mode }) => mode)).toEqual(['create']);
   });
 
   it('follows a change to an included file', () => {

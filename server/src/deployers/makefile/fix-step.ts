@@ -62,7 +62,7 @@ export class FixStep {
     return [
       ...rules.flatMap((rule) => this.prerequisite(rule) ?? []),
       ...this.runsOf(lacking).flatMap((run) => this.step(run, program) ?? []),
-      ...(hasVariable || hasRule ? [] : [this.tool()]),
+      ...(hasVariable || hasRule ? [] : [this.tool(lacking)]),
     ];
   }
 
@@ -137,12 +137,13 @@ export class FixStep {
     );
   }
 
-  /** At the end, where it cannot become the default goal. */
-  private tool(): PlacedEdit {
-    const { file } = this.known.makefile;
+  /** At the end, where it cannot become the default goal; and with an included rule, which other Makefiles may share. */
+  private tool(lines: readonly GeneratingLine[]): PlacedEdit {
+    const top = this.known.makefile.file;
+    const file = lines.map(({ line }) => line.end?.file ?? top).find((each) => each !== top) ?? top;
     const text = this.known.source.read(file) ?? '';
-    const lines = [...(text.endsWith('\n') ? [''] : ['', '']), ...toolRule(this.tab), ''];
-    return insertion({ file, offset: text.length }, lines.join(this.lineBreak(file)));
+    const added = [...(text.endsWith('\n') ? [''] : ['', '']), ...toolRule(this.tab), ''];
+    return insertion({ file, offset: text.length }, added.join(this.lineBreak(file)));
   }
 
   private removal({ traced }: Word): PlacedEdit | undefined {

@@ -1,5 +1,5 @@
 /** The Makefiles of a project, each read once for as long as it and what it draws on stay the same. */
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { liveCommandsOf, readMakefile, type Makefile } from '../../core/make/makefile';
 import { MAKEFILE_NAMES, makefileIn, type BuildSource } from '../../core/make/source';
 import { InputError, reasonOf } from '../../host/errors';
@@ -107,12 +107,14 @@ export function makefilesFor(project: Project, file: string): KnownMakefile[] {
 
 /**
  * The kubectl commands that name the first of these files that any names, from the nearest Makefile that has some.
- * Else those of the targets that install, where what they take cannot be told.
+ * Else those of the targets that install, where what they take cannot be told, or comes by a pipe as standard input does.
  */
 export function installationsFor(project: Project, file: string, ...others: readonly string[]): MadeInstallation[] {
+  const isStandardInput = basename(file) === '-';
   const tests = [
     ...[...new Set([file, ...others])].map((path) => (each: MadeInstallation) => each.names(path)),
-    ({ target, isOpenEnded }: MadeInstallation) => isOpenEnded && INSTALLING_TARGET.test(target),
+    ({ target, isOpenEnded, command }: MadeInstallation) =>
+      INSTALLING_TARGET.test(target) && (isOpenEnded || (isStandardInput && command.feeders.length > 0)),
   ];
   const makefiles = makefilesFor(project, file);
   for (const test of tests)

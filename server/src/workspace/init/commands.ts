@@ -14,10 +14,13 @@ import {
 } from '../../deployers/makefile/kubectl';
 import { makefileOf } from '../../deployers/makefile/makefiles';
 import { isUrl, patternOf, reachOf } from '../../deployers/makefile/reach';
+import { readRemotes } from '../../deployers/remotes';
 import { relativePosix } from '../../host/files';
 import { namesIn, readIfPossible } from '../../host/listing';
+import { repositoryOf } from '../../host/scope';
 import type { Task } from '../../host/task';
 import type { Project } from '../project';
+import type { Repository } from './repository';
 
 /** One operand of one command. */
 export interface Evidence {
@@ -168,14 +171,8 @@ class Search {
   }
 }
 
-/** `remotes` are the URLs of the repository at `top`. */
-export async function findEvidence(
-  project: Project,
-  top: string,
-  files: readonly string[],
-  remotes: readonly string[],
-  task: Task,
-): Promise<Evidence[]> {
+export async function findEvidence({ project, top, files }: Repository, task: Task): Promise<Evidence[]> {
+  const remotes = readRemotes(project.files, repositoryOf(top) ?? top);
   const names = remotes.map((url) =>
     url
       .toLowerCase()

@@ -9,14 +9,11 @@ import type { Report } from '../../rules/judge';
 import type { Project } from '../project';
 import { evidenceFor, type Evidence } from './commands';
 import { globOf, type Entry } from './entries';
+import { fileOf, type Repository } from './repository';
 
 interface Wish {
   readonly modes: readonly ApplyMode[];
   readonly reason: string;
-}
-
-export function fileOf({ object }: Report): string {
-  return object.origin.extent.file;
 }
 
 function modesOf(evidence: readonly Evidence[]): ApplyMode[] {
@@ -42,6 +39,8 @@ function isChangedBy(modes: readonly ApplyMode[], { object, policy, sizes, meter
 class Modes {
   private readonly byFile: Map<string, Report[]>;
   private readonly evidenceByFile: Map<string, Evidence[]>;
+  /** The folders of operator bundles. */
+  private readonly bundles: ReadonlySet<string>;
   private readonly copies: Map<string, Report[]>;
 
   constructor(
@@ -53,6 +52,12 @@ class Modes {
     // A CRD of Go types has the mode of its generated file.
     const written = reports.filter(({ object }) => object.source !== 'go');
     this.byFile = groupBy(written, fileOf);
+    const versions = written
+      .filter(({ object }) => identityOf(object.value).kind === 'ClusterServiceVersion')
+      .map(fileOf);
+    this.bundles = new Set(
+      versions.filter((file) => file.endsWith('.clusterserviceversion.yaml')).map((file) => dirname(file)),
+    );
     this.copies = groupBy(written, ({ object }) => labelOf(object.value));
     this.evidenceByFile = new Map([...this.byFile.keys()].map((file) => [file, evidenceFor(evidence, file)]));
   }
@@ -104,7 +109,7 @@ class Modes {
     if (!isInside(top, file) || this.isSettled(file, reports)) return undefined;
     const evidence = this.evidenceByFile.get(file) ?? [];
     if (evidence.length > 0) return { modes: modesOf(evidence), reason: `${commandsText(top, evidence)}.` };
-    if (this.isInBundle(file))
+    if (this.bundles.has(dirname(file)))
       return {
         modes: ['create'],
         reason: 'Operator Lifecycle Manager installs this bundle, and writes no last-applied annotation.',
@@ -112,14 +117,6 @@ class Modes {
     return reports.some(({ object }) => project.statedModeOf(object, undefined))
       ? undefined
       : this.wishOfCopies(reports);
-  }
-
-  private isInBundle(file: string): boolean {
-    const isBeside = (other: string): boolean =>
-      dirname(other) === dirname(file) && other.endsWith('.clusterserviceversion.yaml');
-    return [...this.byFile].some(
-      ([other, [first]]) => isBeside(other) && first && identityOf(first.object.value).kind === 'ClusterServiceVersion',
-    );
   }
 
   /** For a file that no command names, where all that fails in it is installed from elsewhere, and never client-side. */
@@ -142,8 +139,7 @@ class Modes {
 }
 
 export function modeEntries(
-  project: Project,
-  top: string,
+  { project, top }: Repository,
   reports: readonly Report[],
   evidence: readonly Evidence[],
 ): Entry[] {

@@ -5,10 +5,8 @@ import type { Mapping } from '../../core/model/value';
 import { applyEdits, editBetween } from '../../core/text/edit';
 import { formatCount, formatList } from '../../core/text/format';
 import type { Comment } from '../../core/yaml/write/library';
-import { readRemotes } from '../../deployers/remotes';
 import type { FileEdits } from '../../deployers/makefile/edits';
 import { InputError } from '../../host/errors';
-import { repositoryOf } from '../../host/scope';
 import type { Task } from '../../host/task';
 import { allFindings, type Analysis } from '../../rules/analysis';
 import type { Finding } from '../../rules/finding';
@@ -24,7 +22,8 @@ import { select } from '../select';
 import { findEvidence, type Evidence } from './commands';
 import { withEntries, type Entry } from './entries';
 import { proposeFits } from './fits';
-import { commandsText, fileOf, modeEntries } from './modes';
+import { commandsText, modeEntries } from './modes';
+import { fileOf } from './repository';
 import { ignoreEntries, unmeasuredEntries } from './unmeasured';
 
 export interface Proposal {
@@ -127,18 +126,18 @@ export async function propose(
   const draft = new Draft(project, inside);
   const top = dirname(draft.file);
   const { files } = await select(project, [folder], task);
-  const remotes = readRemotes(project.files, repositoryOf(folder) ?? top);
-  const evidence = await findEvidence(project, top, files, remotes, task);
+  const repository = { project, top, inside, files };
+  const evidence = await findEvidence(repository, task);
   try {
     const topMode = topModeEntries(project, analysis.reports);
-    const modes = modeEntries(project, top, analysis.reports, evidence);
+    const modes = modeEntries(repository, analysis.reports, evidence);
     if (modes.length > 0 && draft.add([...topMode, ...modes])) analysis = await analyse();
     else draft.add(topMode);
     // The patches of an ignored kustomization are then read as manifests.
-    while (draft.add(ignoreEntries(project, top, analysis, evidence))) analysis = await analyse();
+    while (draft.add(ignoreEntries(repository, analysis, evidence))) analysis = await analyse();
     const excuses = draft.add(unmeasuredEntries(analysis));
     const { reports } = analysis;
-    const fits = proposeFits(project, folder, inside, reports);
+    const fits = proposeFits(repository, reports);
     draft.change(fits.record);
     const settings =
       draft.text === draft.before ? [] : [{ file: draft.file, edits: [editBetween(draft.before, draft.text)] }];

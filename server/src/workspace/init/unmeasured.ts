@@ -7,10 +7,9 @@ import { namesIn } from '../../host/listing';
 import { allFindings, type Analysis } from '../../rules/analysis';
 import { fails } from '../check/verdict';
 import { canBeExcused } from '../leniency/unmeasured';
-import type { Project } from '../project';
 import type { Evidence } from './commands';
 import { globOf, type Entry } from './entries';
-import { fileOf } from './modes';
+import { fileOf, type Repository } from './repository';
 
 const FIXTURES = /^(?:_*fixtures?_*|test[-_]?(?:data|files|cases|fixtures)|golden|__snapshots__)$/i;
 const TESTS = /^(?:tests?|e2e)$/i;
@@ -39,8 +38,7 @@ function testFolderOf(top: string, file: string): string | undefined {
 
 /** The failing files among tests, where nothing deploys them. */
 export function ignoreEntries(
-  project: Project,
-  top: string,
+  { project, top }: Repository,
   analysis: Analysis,
   evidence: readonly Evidence[],
 ): Entry[] {
