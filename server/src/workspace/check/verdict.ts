@@ -3,6 +3,7 @@ import { labelOf } from '../../core/model/identity';
 import type { Analysis } from '../../rules/analysis';
 import type { Finding } from '../../rules/finding';
 import { REASONS } from '../../rules/reasons';
+import { chartFileOf } from '../../sources/helm/locate';
 
 export type Verdict = 'fits' | 'tooLarge' | 'unmeasured';
 
@@ -42,11 +43,12 @@ function verdictOf(findings: readonly Finding[]): Verdict {
   return failures.length > 0 ? 'tooLarge' : 'fits';
 }
 
-function coverageOf({ reports }: Analysis, unmeasured: readonly Unmeasured[]): Coverage {
+function coverageOf({ reports, releases }: Analysis, unmeasured: readonly Unmeasured[]): Coverage {
   const gaps = new Set(unmeasured.map(({ finding: { location, object = '' } }) => location.file + object));
   const inputs = reports
     .filter(({ object }) => object.certainty !== 'at-least')
-    .map(({ object }) => object.builtFrom ?? object.origin.extent.file);
+    .map(({ object }) => object.builtFrom ?? object.origin.extent.file)
+    .concat(releases.map(({ chart }) => chartFileOf(chart)));
   return { measured: new Set(inputs.filter((input) => !gaps.has(input))).size, unmeasured: gaps.size };
 }
 
