@@ -1,8 +1,9 @@
 import { delimiter } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { useEnv } from '../../sources/support';
+import { check } from '../../support/cli';
 import { configMap } from '../../support/manifests';
-import { chart, crdText, envWith, noise, under } from '../../support/repository';
+import { chart, crdText, envWith, errorsOf, noise, under } from '../../support/repository';
 import { describeWith } from '../../support/tools';
 import { history, sinceHead } from './support';
 
@@ -57,6 +58,21 @@ describe('a failure', () => {
 
   it('to measure is never old', async () => {
     expect(await ages({ 'map.yaml': `${configMap('map', 1)}more: [\n` }, {})).toEqual(['new unreadable']);
+  });
+});
+
+describe('--fail-on new', () => {
+  it.each([
+    ['an old failure', {}, 0, [true]],
+    ['a new one beside it', { 'more.yaml': crdText(3000, 'boats') }, 1, [true, undefined]],
+    ['input that cannot be measured', { 'map.yaml': `${configMap('map', 1)}more: [\n` }, 2, [undefined, true]],
+  ])('gives the exit status for %s', (_, changes, status, old) => {
+    const result = check(['--base', 'HEAD', '--fail-on', 'new'], { cwd: history(start, changes) });
+    expect([result.status, errorsOf(result).map((error) => error.old)]).toEqual([status, old]);
+  });
+
+  it('is not what --base alone does', () => {
+    expect(check(['--base', 'HEAD'], { cwd: history(start, {}) }).status).toBe(1);
   });
 });
 

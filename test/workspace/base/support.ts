@@ -32,7 +32,11 @@ export function history(...steps: Changes[]) {
 }
 
 export const sinceHead = (folder: string) =>
-  createWorkspace({ folders: [folder], trusted: true }).checkInDetail({ paths: [folder], base: 'HEAD', failOn: 'new' });
+  createWorkspace({ folders: [folder], trusted: true }).checkInDetail({
+    paths: [folder],
+    base: 'HEAD',
+    failsOnNew: true,
+  });
 
 export const application = (options: string[]) => ({
   '.kubefit.yaml': 'argocd: {repositories: {"https://example.com/ferries.git": .}}\n',
