@@ -3,7 +3,6 @@ import { argocd } from './deployers/argocd/feature';
 import { flux } from './deployers/flux/feature';
 import { makefile } from './deployers/makefile/feature';
 import { sops } from './deployers/sops/feature';
-import { applyMode } from './fixes/apply-mode';
 import { lengths } from './lengths/feature';
 import { go } from './sources/go/feature';
 import { helm } from './sources/helm/feature';
@@ -28,7 +27,6 @@ export const FEATURES: readonly Feature[] = [
   argocd,
   flux,
   sops,
-  applyMode,
   cel,
   copies,
   leniency,

@@ -1,22 +1,19 @@
 /** Every fix on random CRDs, sound and mangled, in every style of writing: it works or declines, keeps its promises, and is done after one go. */
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { OBJECT_FIXES } from '../../server/src/fixes/all';
 import { applyFixes } from '../../server/src/fixes/apply';
 import { extract } from '../../server/src/fixes/extract';
 import { bytesSavedBy, rewriteObjects } from '../../server/src/fixes/file';
-import {
-  embeddedOffer,
-  fitOffer,
-  offersAt,
-  offersForHeaviest,
-  shareVersionsOffer,
-  stripOffer,
-} from '../../server/src/fixes/offers';
 import { measure } from '../../server/src/core/measure/sizes';
 import { fromPlain } from '../../server/src/core/model/plain';
 import { applyEdits } from '../../server/src/core/text/edit';
 import { YamlFile } from '../../server/src/core/yaml/file';
 import { manifestOf } from '../../server/src/core/yaml/objects';
+import { FEATURES } from '../../server/src/features';
+import { objectCandidates } from '../../server/src/workspace/fix/object-offers';
+import { titleOf } from '../../server/src/workspace/fix/title';
+import { Project } from '../../server/src/workspace/project';
 import { readValues } from '../../server/src/core/yaml/values';
 import { inlineAliases } from '../../server/src/core/yaml/write/rewrite';
 import { FUZZ_SCALE, FUZZ_SEED, Random } from '../support/random';
@@ -128,15 +125,21 @@ it('saves what each title says', () => {
     fc.property(crds, (plain) => {
       const crd = fromPlain(plain);
       const aim = { apply: ['client-side'], budget: Math.floor(crd.bytes * 0.8) };
+      const project = new Project({ folders: [], trusted: false }, FEATURES);
+      const file = '/ferries/a.json';
+      project.files.setOpen(
+        '/ferries/.kubefit.yaml',
+        JSON.stringify({ objects: [{ match: '*', budget: aim.budget }] }),
+      );
+      project.files.setOpen(file, JSON.stringify(plain, null, 1));
+      const [object] = manifestOf(file, project.files.yaml(file)).objects;
+      const site = { project, file, report: project.judge(object) };
       const path = ['spec', 'versions', 0, 'schema', 'openAPIV3Schema', 'properties', 'spec', 'properties', 'a'];
-      for (const { title, settings } of [
-        ...offersAt(crd, path),
-        ...offersForHeaviest(crd),
-        ...embeddedOffer(crd),
-        ...stripOffer(crd),
-        ...shareVersionsOffer(crd),
-        ...fitOffer(crd, aim),
-      ]) {
+      const places = [object.origin.headline, ...object.origin.locate(path)];
+      for (const candidate of places.flatMap(({ range }) => objectCandidates(site, range))) {
+        if (candidate.disabled || candidate.choice.name === 'resolve-refs') continue;
+        const { key, takesField } = OBJECT_FIXES.find(({ name }) => name === candidate.choice.name);
+        const [title, settings] = [titleOf(candidate), { [key]: takesField ? [candidate.choice.variant] : true }];
         const promised = Number(/([\d,]+) bytes?/.exec(title)[1].replaceAll(',', ''));
         const [before, after] = [crd, applyFixes(crd, { settings, aim }).value].map((value) => measure(value));
         if (settings.fit) expect(after.annotationBytes).toBeLessThanOrEqual(promised);
@@ -144,7 +147,7 @@ it('saves what each title says', () => {
           expect(
             settings.shareVersions
               ? before.modes.create.storedBytes - after.modes.create.storedBytes
-              : before.jsonBytes - after.jsonBytes,
+              : before.annotationBytes - after.annotationBytes,
             title,
           ).toBe(promised);
         checked++;

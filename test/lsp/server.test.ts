@@ -139,7 +139,7 @@ describe('apply-mode actions', () => {
   it("add Argo CD's sync option to those that are there", async () => {
     const text = configMap('large', 300_000, '  annotations:\n    argocd.argoproj.io/sync-options: Prune=false\n');
     const { folder, document } = await opened(text);
-    const changed = await document.preview('large', /ServerSideApply=true.*only where Argo CD/);
+    const changed = await document.preview('large', /Argo CD's ServerSideApply=true/);
     expect(changed[join(folder, 'a.yaml')] === text.replace('Prune=false', 'Prune=false,ServerSideApply=true')).toBe(
       true,
     );
@@ -147,14 +147,14 @@ describe('apply-mode actions', () => {
 
   it('are refused once the document has changed', async () => {
     const { document, client } = await opened(LARGE);
-    const action = (await document.actions('large')).find(({ title }) => title.includes('ServerSideApply'));
+    const action = (await document.actions('large')).find(({ title }) => title.includes('for this object'));
     await document.replace('large', 'larger');
     await expect(client.request('codeAction/resolve', action)).rejects.toThrow(/has changed/);
   });
 
   it('work through a command where the client cannot resolve them', async () => {
     const { document, client } = await opened(LARGE, {}, { capabilities: {} });
-    const { command } = (await document.actions('large')).find(({ title }) => title.includes('ServerSideApply'));
+    const { command } = (await document.actions('large')).find(({ title }) => title.includes('for this object'));
     await client.request('workspace/executeCommand', command);
     expect((await client.until('workspace/applyEdit', undefined)).edit.documentChanges).toMatchObject([
       { textDocument: { uri: document.uri, version: 1 } },

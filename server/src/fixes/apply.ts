@@ -66,7 +66,7 @@ function run(object: Mapping, plan: ObjectPlan): FixedObject {
   const marked = plan.marked?.filter((path) => getMapping(object, ...path)) ?? [];
   // Fields inside a schemaless one are gone, on this run or since the last.
   const isThere = (field: string): boolean => !settings.schemaless?.some((outer) => field.startsWith(`${outer}.`));
-  let fixed: FixedObject = { value: object, summaries: [], made: [], declined: [] };
+  let fixed: FixedObject = { value: object, summaries: [], made: [], declined: [], record: undefined };
   if (marked.length > 0) fixed = after(fixed, plan, () => compactifyMarked(object, marked));
   for (const fix of OBJECT_FIXES) {
     const { change } = fix;

@@ -26,6 +26,8 @@ export interface FixDeclaration {
   /** The types of the codes that it answers, besides the codes that name it. */
   readonly answers?: readonly CodeType[];
   readonly loss: Loss;
+  /** It takes just as much as it must, so an editor shows it first or second. */
+  readonly isFit?: boolean;
   /** How an editor files it where it answers no finding. By default, as a rewrite. */
   readonly kind?: FixKind;
 }

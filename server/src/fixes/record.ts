@@ -1,9 +1,10 @@
 /** Writing fixes into the value of a `.kubefit.yaml`. */
 import { OBJECT_FIXES } from './all';
 import { fieldsFor, type FixSettings } from './settings';
-import { matchesObject } from '../settings/settings';
-import { getItems, getMapping, getString, setIn, withFields } from '../core/model/access';
-import { numberValue, record, stringValue } from '../core/model/build';
+import { matchesObject, nameIn } from '../settings/settings';
+import { getItems, getMapping, getString, withFields } from '../core/model/access';
+import { numberValue, record, sequence, stringValue } from '../core/model/build';
+import { groupBy } from '../core/model/group-by';
 import { labelOf } from '../core/model/identity';
 import { fromPlain } from '../core/model/plain';
 import type { Mapping, Value } from '../core/model/value';
@@ -26,18 +27,26 @@ function newSettings({ known, added }: Recording): Record<string, Value> {
   return Object.fromEntries(wanted.filter(([key, value]) => value !== fromPlain(known[key] ?? null)));
 }
 
-/** They go into the entry for just this object, which is made if there is none. */
+/** Each goes into the entry for just its object, which is made if there is none. */
+export function withRecordings(config: Mapping, recordings: readonly Recording[]): Mapping {
+  const entries = [...getItems(config, 'objects')];
+  const byName = groupBy(entries.keys(), (index) => nameIn(getString(entries[index], 'match') ?? ''));
+  for (const recording of recordings) {
+    const { object, budget } = recording;
+    const fields = newSettings(recording);
+    if (Object.keys(fields).length === 0 && budget === undefined) continue;
+    const isOwn = (match = ''): boolean => !match.includes('*') && matchesObject(match, object);
+    const own = byName.get(nameIn(labelOf(object)))?.findLast((index) => isOwn(getString(entries[index], 'match')));
+    const index = own ?? entries.length;
+    const entry = getMapping(entries[index]) ?? record({ match: stringValue(labelOf(object)) });
+    entries[index] = withFields(entry, {
+      fix: withFields(getMapping(entry, 'fix'), fields),
+      ...(budget === undefined ? {} : { budget: numberValue(budget) }),
+    });
+  }
+  return entries.length === 0 ? config : withFields(config, { objects: sequence(entries) });
+}
+
 export function withRecording(config: Mapping, recording: Recording): Mapping {
-  const { object, budget } = recording;
-  const fields = newSettings(recording);
-  if (Object.keys(fields).length === 0 && budget === undefined) return config;
-  const entries = getItems(config, 'objects');
-  const isOwn = (match = ''): boolean => !match.includes('*') && matchesObject(match, object);
-  const found = entries.findLastIndex((entry) => isOwn(getString(entry, 'match')));
-  const entry = getMapping(entries[found]) ?? record({ match: stringValue(labelOf(object)) });
-  const changed = withFields(entry, {
-    fix: withFields(getMapping(entry, 'fix'), fields),
-    ...(budget === undefined ? {} : { budget: numberValue(budget) }),
-  });
-  return setIn(config, ['objects', found < 0 ? entries.length : found], changed);
+  return withRecordings(config, [recording]);
 }

@@ -16,11 +16,12 @@ export type FitRecord = {
 
 /** By the key of each fix: whether it is asked for, or its fields. */
 export interface FixSettings {
-  readonly [key: string]: boolean | readonly string[] | FitRecord | undefined;
+  readonly [key: string]: boolean | string | readonly string[] | FitRecord | undefined;
   readonly fit?: boolean;
   readonly schemaless?: readonly string[];
   readonly fitFor?: readonly ApplyMode[];
   readonly fitted?: FitRecord;
+  readonly source?: string;
 }
 
 export function fieldsFor({ key }: ObjectFix, settings: FixSettings): readonly string[] {
@@ -44,6 +45,10 @@ function fixSection(): z.ZodMiniType<FixSettings> {
     fitFor: setting(
       "The apply modes to fit for, where they are not the object's own.",
       z.array(z.enum(APPLY_MODES)).check(z.minLength(1, { error: 'must not be empty' })),
+    ),
+    source: setting(
+      'The file of the CRD that these fixes are for, from the folder of this file. They reach only it and its copies.',
+      z.string(),
     ),
     fitted: setting(
       'Where the last fit stopped, so that the next diff is small. kubefit writes this; remove it to fit afresh.',

@@ -26,12 +26,14 @@ export interface Write {
   readonly before: Buffer | undefined;
   /** Undefined removes the file. */
   readonly after: Buffer | undefined;
+  /** For a new file: the one whose owner and mode it gets. */
+  readonly like?: string;
 }
 
 /** With every link followed, also for a file that is yet to be made. */
-export function realPathOf(path: string): string {
+export function targetOf(path: string): string {
   if (statOf(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+  return dirname(path) === path ? path : join(targetOf(dirname(path)), basename(path));
 }
 
 /** Throws the reason why the file must stay as it is. A rename would get round its mode, and part it from its hard links. */
@@ -68,13 +70,13 @@ class Staging {
     refuseHarm(write);
     const { path, after } = write;
     if (!after) return () => rmSync(path);
-    const target = realPathOf(path);
+    const target = targetOf(path);
     const twin = this.staged.get(target);
     if (twin && !twin.content.equals(after)) throw new Error(`it is a link to ${target}, which gets another text`);
     if (twin) return () => {};
     const newFolder = mkdirSync(dirname(target), { recursive: true });
     if (newFolder !== undefined) this.leftovers.add(newFolder);
-    const temporary = this.writeBeside(target, after);
+    const temporary = this.writeBeside(target, after, statOf(write.like ?? target));
     this.staged.set(target, { temporary, content: after });
     return () => {
       renameSync(temporary, target);
@@ -87,8 +89,7 @@ class Staging {
     for (const path of this.leftovers) rmSync(path, { recursive: true, force: true });
   }
 
-  private writeBeside(target: string, content: Buffer): string {
-    const present = statOf(target);
+  private writeBeside(target: string, content: Buffer, present: Stats | undefined): string {
     // Not *.yaml, so that one left by a kill is never taken for a manifest.
     const name = `.${basename(target).slice(0, 100)}.${process.pid}-${Date.now()}-${this.staged.size}.tmp`;
     const temporary = join(dirname(target), name);

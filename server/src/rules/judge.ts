@@ -4,6 +4,7 @@ import type { SourceObject } from '../core/model/source';
 import { certaintyOf } from './certainty';
 import { finding, type Finding } from './finding';
 import { INTERNAL_ERROR } from './internal-error';
+import { NEAR_LIMIT } from './near-limit';
 import { silencedFor, unsilenced } from './silence';
 import type { CostMeter, Meter, Policy, Rule, Subject } from './subject';
 import { nameOfObject } from './wording';
@@ -26,7 +27,10 @@ function meterOf(object: SourceObject, policy: Policy, sizes: Sizes): Meter {
     shareOf(sizes.modes[next].limit) > shareOf(sizes.modes[worst].limit) ? next : worst,
   );
   const { outcome, limit } = sizes.modes[mode];
-  const isNear = shareOf(limit) >= policy.warnAt && !policy.hasRecordedFit;
+  const isNear =
+    shareOf(limit) >= policy.warnAt &&
+    !policy.hasRecordedFit &&
+    !silencedFor({ object, policy }).includes(NEAR_LIMIT.name);
   return {
     level: outcome !== 'ok' ? 'error' : isNear ? 'warning' : 'ok',
     mode,

@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import { DEFAULT_LIMITS, type ApplyMode, type Limits } from '../core/measure/limits';
+import { groupBy } from '../core/model/group-by';
 import { labelOf } from '../core/model/identity';
 import type { Value } from '../core/model/value';
 import type { Setting } from './declare';
@@ -42,6 +43,13 @@ function pathMatcher(glob: string): (path: string) => boolean {
   return picomatch([bare, `${bare}/**`], { dot: true });
 }
 
+const ANY_NAME = '/*';
+
+/** Of `KIND/NAME`. */
+export function nameIn(label: string): string {
+  return label.replace(/^[^/]*\/?/, '');
+}
+
 /** Whether `KIND/NAME` matches a pattern in which `*` stands for any text. The kind's case does not matter. */
 export function matchesObject(pattern: string, object: Value): boolean {
   const lowerKind = (label: string): string => label.replace(/^[^/]*/, (kind) => kind.toLowerCase());
@@ -66,12 +74,17 @@ export class Settings {
   readonly warnAt: number;
   private readonly ignored: readonly ((path: string) => boolean)[];
   private readonly paths: readonly { readonly entry: PathEntry; matches(path: string): boolean }[];
+  /** With their places in the list. A file may have an entry for each of thousands of objects. */
+  private readonly objectsByName: ReadonlyMap<string, readonly [number, ObjectEntry][]>;
 
   constructor(readonly config: Config) {
     this.limits = config.limits ? { ...DEFAULT_LIMITS, ...config.limits } : DEFAULT_LIMITS;
     this.warnAt = config.warnAt ?? DEFAULT_WARN_AT;
     this.ignored = (config.ignore ?? []).map(pathMatcher);
     this.paths = (config.paths ?? []).map((entry) => ({ entry, matches: pathMatcher(entry.match) }));
+    this.objectsByName = groupBy((config.objects ?? []).entries(), ([, { match }]) =>
+      match.includes('*') ? ANY_NAME : nameIn(match),
+    );
   }
 
   ignores(path: string): boolean {
@@ -98,7 +111,11 @@ export class Settings {
   }
 
   forObject(object: Value): ObjectSettings {
-    const entries = (this.config.objects ?? []).filter(({ match }) => matchesObject(match, object));
+    const entries = [nameIn(labelOf(object)), ANY_NAME]
+      .flatMap((name) => this.objectsByName.get(name) ?? [])
+      .sort(([a], [b]) => a - b)
+      .map(([, entry]) => entry)
+      .filter(({ match }) => matchesObject(match, object));
     return {
       budget: entries.findLast(({ budget }) => budget)?.budget,
       silence: entries.flatMap(({ silence }) => silence ?? []),

@@ -2,7 +2,8 @@ import { OTHER_CODES, RULES } from '../rules/all';
 import { hintsHooks } from './editor/hints';
 import { hoverHooks } from './editor/hover';
 import type { Feature } from './feature';
-import { fixHooks } from './fix/editor/hooks';
+import { applyModeFix } from './fix/apply-mode';
+import { silenceFix } from './fix/silence';
 import { FIX_SETTING } from '../fixes/settings';
 
 /** What holds for every object, wherever it comes from. */
@@ -11,5 +12,6 @@ export const sizes: Feature = {
   settings: [FIX_SETTING],
   rules: RULES,
   codes: OTHER_CODES,
-  editor: [hintsHooks, hoverHooks, fixHooks],
+  fixes: [applyModeFix, silenceFix],
+  editor: [hintsHooks, hoverHooks],
 };

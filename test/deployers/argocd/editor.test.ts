@@ -219,7 +219,7 @@ describeWith(['helm4', 'kustomize'], 'an Application of a chart in the editor', 
     await document.replace('count: 3', 'count: 7');
     await document.sizes(({ objects }) => objects[0].caveat?.includes('7 resources'));
     const changed = relative(await document.preview('web', /inline Helm values/));
-    expect(Object.keys(changed)).toEqual(['web/values-web-2.yaml', 'app.yaml']);
+    expect(Object.keys(changed)).toEqual(['app.yaml', 'web/values-web-2.yaml']);
     expect(argocd('forecast', { ...files, ...changed }, [], { env: withRenderers() }).applications).toMatchObject([
       { resources: 7, inlineValuesBytes: 0 },
     ]);
@@ -254,7 +254,9 @@ describe('ignoreResourceUpdates in the editor', () => {
       ...RULE,
       jsonPointers: ['/status/other', ...RULE.jsonPointers],
     });
-    const without = await workspace({ 'crd.yaml': documents(crd) });
+    const elsewhere = await workspace({ 'crd.yaml': documents(crd) });
+    expect(await (await elsewhere.open('crd.yaml')).actions('ferries')).toEqual([]);
+    const without = await workspace({ 'crd.yaml': documents(crd), 'app.yaml': documents(application('web')) });
     const created = without.relative(await (await without.open('crd.yaml')).preview('ferries', /2 timestamps/));
     expect(parse(parse(created['argocd-cm-patch.yaml']).data[KEY])).toEqual(RULE);
   });

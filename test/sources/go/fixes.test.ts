@@ -32,19 +32,13 @@ const CASES: [string, string, string, RegExp, Record<string, string>?][] = [
   ['compactify', BARE, '*corev1', /^Compactify this field, and add/],
   ['compactify from the root type', TEMPLATE, 'Ferry struct', /^Compactify Template, and add/],
   ['schemaless struct', BARE, '*corev1', /^Make schemaless/],
-  ['schemaless slice', LIST, 'Containers [', /^Make schemaless.*removes \+listType, \+listMapKey, \+MaxItems/],
+  ['schemaless slice', LIST, 'Containers [', /^Make schemaless/],
   ['schemaless map', MAP, 'Pods map', /^Make schemaless/],
   ['RawExtension', BARE, '*corev1', /^Replace with runtime.RawExtension/],
   ['RawExtension in a slice', LIST, 'Containers [', /^Replace with runtime.RawExtension/],
   ['JSON', TEMPLATE, 'Template corev1', /^Replace with apiextensionsv1.JSON/],
   ['JSON in a map', MAP, 'Pods map', /^Replace with apiextensionsv1.JSON/],
-  [
-    'skipped version',
-    '\tMode corev1.Protocol `json:"mode"`',
-    'Ferry struct',
-    /^Skip version v1beta1.*storedVersions/,
-    OLD_VERSION,
-  ],
+  ['skipped version', '\tMode corev1.Protocol `json:"mode"`', 'Ferry struct', /^Skip version v1beta1/, OLD_VERSION],
 ];
 
 /** With the built kubefit. */
@@ -88,14 +82,21 @@ describeWith(['go', 'cluster', 'make'], 'quick fixes in Go', () => {
     cluster.kubectl(['delete', 'crd/ferries.example.com']);
   });
 
+  it('fits the generated CRD after each build', async () => {
+    const { folder, types } = await openOperator(TEMPLATE);
+    for (const [file, text] of Object.entries(await types.preview('Ferry struct', /^Fit the generated CRD/)))
+      writeFileSync(file, text);
+    makeManifests(folder);
+    const { status, objects } = check([], { cwd: folder });
+    expect([status, objects.map(({ annotationBytes }) => annotationBytes > 250_000)]).toEqual([0, [true, true]]);
+  });
+
   it('warns of a marker that no step reads, and counts it only with the step', async () => {
     const { folder, types } = await openOperator(TEMPLATE);
     const [{ jsonBytes }] = (await types.sizes()).objects;
     await types.replace(
       types.text,
-      (await types.preview('Template corev1', /^Compactify this field \(.*once `kubefit fix --write` runs/))[
-        join(folder, TYPES_FILE)
-      ],
+      (await types.preview('Template corev1', /^Compactify this field/))[join(folder, TYPES_FILE)],
     );
     expect((await types.sizes()).objects).toMatchObject([{ jsonBytes }]);
     expect(await types.codes()).toEqual(expect.arrayContaining(['annotation-too-long', 'compactify-not-applied']));
@@ -115,10 +116,11 @@ describeWith(['go', 'cluster', 'make'], 'quick fixes in Go', () => {
       'type FerrySpec',
       '// +kubebuilder:validation:XValidation:rule="has(self.template.spec)"\ntype FerrySpec',
     );
-    expect((await types.actions('Template corev1')).map(({ title }) => title.split(' ')[0])).toEqual([
-      'Compactify',
-      'Compactify',
-    ]);
+    expect((await types.actions('Template corev1')).map(({ title }) => title).join()).toContain('Compactify');
+    for (const title of [/^Make schemaless/, /^Replace with runtime/])
+      await expect(types.preview('Template corev1', title)).rejects.toThrow(
+        'the rule `has(self.template.spec)` reads it',
+      );
     expect(await types.hover('Template corev1')).toContain('cannot be made schemaless');
   });
 });

@@ -92,7 +92,7 @@ describeWith(['helm4'], 'a chart in an editor', () => {
     const chartFile = await open(join(folder, 'Chart.yaml'));
     const before = (await chartFile.sizes()).releases[0].secretBytes;
     expect(await chartFile.codes()).toEqual(['release-too-large']);
-    const actions = await chartFile.actions('name:');
+    const actions = (await chartFile.actions('name:')).filter(({ title }) => !/^(Silence|Compare)/.test(title));
     const starts = [
       'Add talk.pdf to .helmignore',
       'Extract shared',

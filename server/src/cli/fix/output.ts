@@ -9,7 +9,10 @@ function summaryLines({ file, objects, fixes }: FileOutcome): string[] {
   return lines.map((line) => `${displayPath(file)}: ${line}`);
 }
 
-function closingLines({ files, recordedIn, findings }: FixOutcome, { mode, fixes, paths }: FixPathsRequest): string[] {
+function closingLines(
+  { files, recordedIn, originals, findings }: FixOutcome,
+  { mode, fixes, paths }: FixPathsRequest,
+): string[] {
   const changed = files.filter((file) => file.changed);
   if (changed.length === 0) {
     if (findings.length > 0) return [];
@@ -29,6 +32,10 @@ function closingLines({ files, recordedIn, findings }: FixOutcome, { mode, fixes
       .map(({ file }) => `The fix changes ${displayPath(file)}, which is not printed: give --write.`);
   return [
     ...changed.map(({ file, removed }) => `${removed ? 'Removed' : 'Wrote'} ${displayPath(file)}.`),
+    ...originals.map(
+      ({ file, copy }) =>
+        `git does not hold the text of ${displayPath(file)}, so a copy is kept in ${displayPath(copy)}.`,
+    ),
     ...recordedIn.map(
       (file) => `Recorded in ${displayPath(file)}, for "kubefit fix --write" to repeat after each build.`,
     ),
@@ -45,7 +52,7 @@ export function printOutcome(outcome: FixOutcome, request: FixPathsRequest): voi
   closingLines(outcome, request).forEach(say);
 }
 
-export function outcomeJson({ files, printed, consequences, recordedIn, findings }: FixOutcome): object {
+export function outcomeJson({ files, printed, consequences, recordedIn, originals, findings }: FixOutcome): object {
   return {
     files: files.map(({ file, objects, ...rest }) => ({
       file: displayPath(file),
@@ -57,6 +64,10 @@ export function outcomeJson({ files, printed, consequences, recordedIn, findings
     text: printed?.text,
     consequences: consequences.length > 0 ? consequences : undefined,
     recordedIn: recordedIn.map((file) => displayPath(file)),
+    originals:
+      originals.length > 0
+        ? originals.map(({ file, copy }) => ({ file: displayPath(file), copy: displayPath(copy) }))
+        : undefined,
     diagnostics: findings.map(findingJson),
   };
 }

@@ -21,6 +21,7 @@ export const INEFFECTIVE_IGNORE_RULE: Code = {
   type: 'advice',
   severity: 'warning',
   summary: 'An ignore rule does nothing',
+  fixes: ['enable-ignore-rules'],
   canBeSilenced: true,
 };
 

@@ -1,6 +1,7 @@
 import type { Feature } from '../../workspace/feature';
 import * as codes from './codes';
 import { argocdHooks } from './editor/hooks';
+import { ARGOCD_FIXES } from './fixes/all';
 import { definesApplications, isArgocdConfig, mayDefineApplications } from './kinds';
 import { ARGOCD_SETTING } from './settings';
 import { applyModeOf, ownSyncOptions } from './sync';
@@ -26,5 +27,6 @@ export const argocd: Feature = {
       return analysis;
     return (await import('./review')).review(project, analysis, task, openFile);
   },
+  fixes: ARGOCD_FIXES,
   editor: [argocdHooks],
 };

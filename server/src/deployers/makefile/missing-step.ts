@@ -8,7 +8,7 @@ import { finding, type Finding } from '../../rules/finding';
 import type { Report } from '../../rules/judge';
 import { silencedFor } from '../../rules/silence';
 import { nameOfObject } from '../../rules/wording';
-import { isFromControllerGen } from '../../workspace/fix/fix-objects';
+import { isFromControllerGen } from '../../workspace/fix/generated';
 import type { Project } from '../../workspace/project';
 import { FIT_NOT_APPLIED } from './codes';
 import { locationOf } from './edits';

@@ -10,6 +10,7 @@ export const fitFix: ObjectFix = {
   help: 'get under the limit, or the budget, with the least loss of descriptions',
   answers: TOO_LARGE,
   loss: 'text',
+  isFit: true,
   change(object, { aim, settings }) {
     const target = 'excess' in aim ? aim : targetOf(object, aim);
     const { value, summary, record } = fit(object, target, settings.fitted);

@@ -10,6 +10,7 @@ export const GENERATOR_ERROR: Code = {
 
 export const COMPACTIFY_NOT_APPLIED: Code = {
   name: 'compactify-not-applied',
+  fixes: ['add-step'],
   type: 'advice',
   severity: 'warning',
   summary: 'Nothing in the build reads this marker',

@@ -12,6 +12,7 @@ import type { Feature, Found } from '../../workspace/feature';
 import type { Project } from '../../workspace/project';
 import type { Selection } from '../../workspace/select';
 import * as codes from './codes';
+import { GO_FIXES } from './fixes';
 import { goHooks } from './editor/hooks';
 import { CRD_OPTIONS_FLAG, GO_SETTING } from './settings';
 
@@ -88,5 +89,6 @@ export const go: Feature = {
     if (!openFile || !report || others.length > 0 || !isAsGenerated(openFile, report.object.value)) return analysis;
     return { ...analysis, reports: [await (await import('./analyse')).compareWithSource(project, report, openFile)] };
   },
+  fixes: GO_FIXES,
   editor: [goHooks],
 };

@@ -1,13 +1,14 @@
 /** The fixes for a chart's release. */
 import { basename } from 'node:path';
-import { TOO_LARGE } from '../../fixes/fix';
+import { TOO_LARGE, type Loss } from '../../fixes/fix';
 import type { ProjectFix, Proposal, Site } from '../../workspace/fix/project-fix';
 import { RELEASE_TOO_LARGE } from './codes';
 import { chartFileOf, chartsAmong } from './locate';
+import type { RemedyName } from './model/remedies';
 import type * as Proposals from './proposals';
 
 function chartFix(
-  fix: Pick<ProjectFix, 'name' | 'loss' | 'flag'>,
+  fix: Pick<ProjectFix, 'name' | 'loss' | 'flag' | 'isFit'>,
   propose: (proposals: typeof Proposals, site: Site) => Promise<Proposal[]>,
 ): ProjectFix {
   return {
@@ -24,6 +25,18 @@ function chartFix(
   };
 }
 
+function remedy(name: RemedyName, loss: Loss, help: string): ProjectFix {
+  return chartFix({ name, loss, flag: { help } }, (proposals, site) => proposals.remedyProposals(site, name));
+}
+
 export const CHART_FIXES: readonly ProjectFix[] = [
-  chartFix({ name: 'fit', loss: 'text' }, (proposals, site) => proposals.fitProposals(site)),
+  chartFix({ name: 'fit', loss: 'text', isFit: true }, (proposals, site) => proposals.fitProposals(site)),
+  remedy('helmignore', 'nothing', 'Helm: leave the heaviest file that a chart does not need out of it'),
+  remedy('extract-in-chart', 'nothing', "Helm: turn the repeats in a chart's CRDs into YAML anchors"),
+  remedy(
+    'move-to-subchart',
+    'nothing',
+    "Helm: move a chart's CRDs to a subchart, whose files a release does not store",
+  ),
+  remedy('move-to-crds', 'objects', "Helm: move a chart's CRDs to crds/; an upgrade may delete them"),
 ];

@@ -1,10 +1,12 @@
 import type { Feature } from '../../workspace/feature';
+import { GENERATOR_FIXES } from './fixes';
 import { isKustomization, usersOf } from './locate';
 import { KUSTOMIZE_SETTING } from './settings';
 
 export const kustomize: Feature = {
   title: 'Kustomize',
   settings: [KUSTOMIZE_SETTING],
+  fixes: GENERATOR_FIXES,
   source: {
     kind: 'kustomize',
 

@@ -8,10 +8,10 @@ import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import type { Report } from '../../rules/judge';
 import { foldersInRepository, isInside, relativePosix, statOf } from '../../host/files';
-import type { Project } from '../project';
+import type { Project, ProjectCache } from '../project';
 import { Task } from '../../host/task';
 import { schemasIn, structureOf } from './group';
-import { namesakesIn } from './search';
+import { CopySearch } from './search';
 
 /** Outside a repository, a working folder further above the file than this is not taken for its project. */
 const MAX_DEPTH = 4;
@@ -35,6 +35,14 @@ export function projectFolderOf(project: Project, file: string): string | undefi
   );
 }
 
+const SEARCHES: ProjectCache<Map<string, CopySearch>> = { lifetime: 'analysis', create: () => new Map() };
+
+function searchIn(project: Project, root: string): CopySearch {
+  const search = project.cached(SEARCHES).get(root) ?? new CopySearch(project, root);
+  project.cached(SEARCHES).set(root, search);
+  return search;
+}
+
 export async function aimForCopies(project: Project, object: SourceObject): Promise<CopyAim> {
   const { value, origin } = object;
   const { apply } = project.policyFor(object);
@@ -42,7 +50,7 @@ export async function aimForCopies(project: Project, object: SourceObject): Prom
   const namesakes =
     root === undefined
       ? []
-      : await namesakesIn(project, root, [identityOf(value).name], origin.extent.file, new Task());
+      : await searchIn(project, root).namesakes([identityOf(value).name], origin.extent.file, new Task());
   const isBuiltFromIt = (copy: Report): boolean => copy.object.origin.extent.file === origin.extent.file;
   const copies = namesakes.filter(
     (copy) => isBuiltFromIt(copy) || structureOf(copy.object.value) === structureOf(value),

@@ -16,7 +16,7 @@ import type { Project } from '../project';
 import { Task } from '../../host/task';
 import { foldedFindings, placeOf, type Copy } from './fold';
 import { schemasIn } from './group';
-import { namesakesIn } from './search';
+import { CopySearch } from './search';
 
 const QUIET_MS = 1000;
 
@@ -67,7 +67,7 @@ async function search(
   task: Task,
 ): Promise<void> {
   await task.pause();
-  const namesakes = await namesakesIn(project, root, crds.map(nameOf), file, task);
+  const namesakes = await new CopySearch(project, root).namesakes(crds.map(nameOf), file, task);
   await task.pause();
   const hadCopies = [...state.byName.values()].flat().length > 0;
   state.byName = new Map(crds.map((source) => [nameOf(source), copiesOf(project, source, namesakes, file)]));

@@ -1,20 +1,16 @@
 /** The fixes for a place in a document: listed cheaply, and worked out when one is chosen. */
 import { TextBuffer } from '../../core/text/buffer';
 import type { Range } from '../../core/text/location';
-import { InputError } from '../../host/errors';
+import type { Task } from '../../host/task';
+import { listFixes } from '../fix/list';
+import type { FileChange, FixChoice, FixOffer } from '../fix/offer';
+import { planFix } from '../fix/plan';
 import type { Project } from '../project';
-import type { Action, FileChange } from './hooks';
 import type { InRange } from './questions';
-import { gather } from './snapshots';
+import { snapshotOf } from './snapshots';
 
-export interface ActionChoice extends InRange {
-  readonly title: string;
-  readonly kind: Action['kind'];
-}
-
-export interface ActionOffer extends Omit<Action, 'resolve'> {
-  readonly choice: ActionChoice;
-}
+export type ActionChoice = FixChoice;
+export type ActionOffer = FixOffer;
 
 /** A `FileChange` in lines and columns. */
 export interface DocumentChange {
@@ -28,18 +24,10 @@ export interface ResolvedAction {
   readonly confirm?: string;
 }
 
-function actionsIn(project: Project, { file, range }: InRange): Promise<Action[]> {
-  return gather(project, file, (hooks, snapshot) => hooks.actions?.(snapshot, range));
-}
-
-export async function listActions(project: Project, place: InRange): Promise<ActionOffer[]> {
-  return (await actionsIn(project, place)).map(({ title, kind, codes, isPreferred }) => ({
-    title,
-    kind,
-    codes,
-    isPreferred,
-    choice: { ...place, title, kind },
-  }));
+export async function listActions(project: Project, { file, range }: InRange): Promise<ActionOffer[]> {
+  const snapshot = snapshotOf(project, file);
+  const offers = snapshot ? await listFixes(snapshot, range) : [];
+  return offers.filter(({ isInBulb, kind }) => isInBulb || kind === 'source.fixAll.kubefit');
 }
 
 function documentChange({ files }: Project, { file, edits, remove }: FileChange): DocumentChange {
@@ -53,16 +41,7 @@ function documentChange({ files }: Project, { file, edits, remove }: FileChange)
   };
 }
 
-export async function resolveAction(project: Project, choice: ActionChoice): Promise<ResolvedAction> {
-  const action = (await actionsIn(project, choice)).find(
-    ({ title, kind }) => title === choice.title && kind === choice.kind,
-  );
-  if (!action) throw new InputError('The files have changed since this fix was offered.');
-  const { changes, confirm } = await action.resolve();
-  return {
-    changes: changes
-      .filter(({ edits, remove }) => remove ?? edits.length > 0)
-      .map((change) => documentChange(project, change)),
-    confirm,
-  };
+export async function resolveAction(project: Project, choice: ActionChoice, task: Task): Promise<ResolvedAction> {
+  const { changes, consequence } = await planFix(project, choice, task);
+  return { changes: changes.map((change) => documentChange(project, change)), confirm: consequence };
 }

@@ -1,22 +1,20 @@
 /** What is asked of each object of a file, and what comes of it. The command line and the editor both go through here. */
 import { OBJECT_FIXES } from '../../fixes/all';
-import { FIX_SETTING, isAsked, type FixSettings } from '../../fixes/settings';
+import { isAsked, type FixSettings } from '../../fixes/settings';
 import { applyFixes, type FixedObject, type Unit } from '../../fixes/apply';
 import { targetOf, type Aim } from '../../fixes/fit/target';
 import { Declined, NotFound } from '../../fixes/outcome';
-import { getString } from '../../core/model/access';
 import { isCrd } from '../../core/model/identity';
 import type { Path } from '../../core/model/path';
 import { schemasOf } from '../../core/model/schema';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import type { ManifestObject } from '../../core/yaml/objects';
-import { isAsGenerated } from '../../sources/go/feature';
 import type { Project } from '../project';
 import type { Task } from '../../host/task';
+import { isFromControllerGen } from './generated';
+import { recordedFixes } from './reach';
 import type { Source } from './source';
-
-export const GENERATOR_ANNOTATION = 'controller-gen.kubebuilder.io/version';
 
 export interface FixRequest {
   /** Without them, what `.kubefit.yaml` and the Go markers ask for. */
@@ -31,16 +29,6 @@ export interface FixRequest {
 export interface ObjectResult extends FixedObject {
   readonly object: ManifestObject;
   readonly settings: FixSettings;
-}
-
-export function recordedFixes(project: Project, file: string, object: Mapping): FixSettings | undefined {
-  return project.setting(FIX_SETTING, file, object);
-}
-
-export function isFromControllerGen(file: string, object: Mapping): boolean {
-  return (
-    isAsGenerated(file, object) || getString(object, 'metadata', 'annotations', GENERATOR_ANNOTATION) !== undefined
-  );
 }
 
 /** An apply mode that the command line gives outranks the one that a fit was recorded for. */

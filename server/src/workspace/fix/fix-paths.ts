@@ -4,7 +4,6 @@ import { OBJECT_FIXES } from '../../fixes/all';
 import type { FixSettings } from '../../fixes/settings';
 import { InputError } from '../../host/errors';
 import type { Task } from '../../host/task';
-import { writeAll } from '../../host/writer';
 import type { Finding } from '../../rules/finding';
 import { nameOfObject } from '../../rules/wording';
 import { matchesObject } from '../../settings/settings';
@@ -14,15 +13,15 @@ import { select } from '../select';
 import { Drafts, isChanged, type Draft } from './drafts';
 import type { FileFix } from './fix-file';
 import type { FixRequest, ObjectResult } from './fix-objects';
-import { errorsOf, fixObjects, refuseUnknownFields, type ObjectPass } from './object-pass';
+import { NO_OBJECTS, errorsOf, fixObjects, refuseUnknownFields, type ObjectPass } from './object-pass';
 import { ProjectPass, type MadeFix, type ProjectRequest } from './project-pass';
-import { entriesToRecord, recordingEdits } from './recording';
+import { entriesToRecord, type Entry } from './recording';
+import { write, type Written } from './write';
 
 export interface FixPathsRequest extends ProjectRequest {
   readonly paths: readonly string[];
   /** `print` gives the new text of the first path. With no `fixes`, those are made that are recorded or marked. */
   readonly mode: 'print' | 'write' | 'check';
-  readonly budget?: number;
   /** The one version in which fields are changed. */
   readonly apiVersion?: string;
   /** What a write keeps in `.kubefit.yaml`. */
@@ -49,15 +48,16 @@ export interface FileOutcome {
   readonly objects: readonly ObjectOutcome[];
 }
 
-export interface FixOutcome {
+export interface FixOutcome extends Written {
   readonly files: readonly FileOutcome[];
   /** Encoded as the file is. */
   readonly printed?: { readonly text: string; readonly bytes: Uint8Array };
   /** What the user must know before deploying the result. */
   readonly consequences: readonly string[];
-  readonly recordedIn: readonly string[];
   readonly findings: readonly Finding[];
 }
+
+const NOT_WRITTEN: Written = { recordedIn: [], originals: [] };
 
 /** Undefined where only the features' fixes are asked for. */
 function objectRequestOf({ fixes, apiVersion, budget, object: pattern }: FixPathsRequest): FixRequest | undefined {
@@ -104,18 +104,14 @@ function refuseNothingToFix({ object }: FixPathsRequest): never {
   );
 }
 
-/** The settings come first: with them in place, a second run finishes what a kill has interrupted. */
-function write(project: Project, drafts: Drafts, objects: ObjectPass, request: FixPathsRequest): string[] {
-  const entries = [...objects.byFile]
-    .filter(([, { edits }]) => edits.length > 0 && request.records !== 'none')
-    .flatMap(([file, fix]) => entriesToRecord(project, file, fix, objectRequestOf(request), request.records === 'all'));
-  const recordings = recordingEdits(project, entries);
-  for (const change of recordings) drafts.apply(change);
-  const recordedIn = recordings.map(({ file }) => file);
-  const isRecord = ({ stored }: Draft): number => Number(recordedIn.includes(stored.path));
-  const changed = [...drafts.byFile.values()].filter(isChanged).sort((a, b) => isRecord(b) - isRecord(a));
-  writeAll(changed.map(({ stored, text }) => stored.replacedBy(text)));
-  return recordedIn;
+/** An object's source comes before its copies, since the first one counts. */
+function entriesOf(project: Project, { byFile, sources }: ObjectPass, request: FixPathsRequest): Entry[] {
+  if (request.records === 'none') return [];
+  const asked = objectRequestOf(request);
+  return [...byFile]
+    .filter(([, { edits }]) => edits.length > 0)
+    .flatMap(([file, fix]) => entriesToRecord(project, file, fix, asked, request.records === 'all'))
+    .sort((a, b) => Number(sources.get(b.object) === b.file) - Number(sources.get(a.object) === a.file));
 }
 
 async function fixWith(project: Project, drafts: Drafts, request: FixPathsRequest, task: Task): Promise<FixOutcome> {
@@ -125,23 +121,28 @@ async function fixWith(project: Project, drafts: Drafts, request: FixPathsReques
   await features.run();
   const asked = objectRequestOf(request);
   const rest = { ...selection, files: selection.files.filter((file) => !features.claimed.has(file)) };
-  const objects = asked ? await fixObjects(project, drafts, rest, asked, task) : { byFile: new Map(), problems: [] };
-  const results = [...objects.byFile.values()].flatMap((fix: FileFix) => fix.objects);
+  const objects = asked ? await fixObjects(project, drafts, rest, asked, task) : NO_OBJECTS;
+  const results = [...objects.byFile.values()].flatMap((fix) => fix.objects);
   const problems = [...failures, ...features.problems, ...objects.problems];
-  if (problems.length === 0 && results.length + features.made.length === 0 && asked?.settings)
+  if (problems.length === 0 && results.length === 0 && !features.hasMetAny && asked?.settings)
     refuseNothingToFix(request);
   if (problems.length === 0) refuseUnknownFields(results);
   const errors = asked ? results.flatMap((result) => errorsOf(project, result)) : await features.errorsLeft();
 
   const files = [...drafts.byFile].map(([file, draft]) => fileOutcome(draft, features.made, objects.byFile.get(file)));
+  const work = { roots: request.paths, drafts, made: features.made, byFile: objects.byFile };
   const [first = ''] = request.paths;
-  const isPrinted = request.mode === 'print' && (drafts.byFile.has(first) || (!asked && problems.length === 0));
+  const isPrinted =
+    request.mode === 'print' &&
+    (drafts.byFile.has(first) || ((!asked || features.claimed.has(first)) && problems.length === 0));
   const { stored, text = '' } = isPrinted ? drafts.read(first) : {};
   return {
     files,
     printed: stored && { text, bytes: stored.encode(text) },
     consequences: [...new Set(features.made.flatMap(({ consequence }) => consequence ?? []))],
-    recordedIn: request.mode === 'write' ? write(project, drafts, objects, request) : [],
+    ...(request.mode === 'write'
+      ? await write(project, { ...work, toRecord: entriesOf(project, objects, request) })
+      : NOT_WRITTEN),
     findings: [...problems, ...errors],
   };
 }

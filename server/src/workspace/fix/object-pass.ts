@@ -1,4 +1,5 @@
 /** The objects' own fixes, over the files of a command. */
+import type { Mapping } from '../../core/model/value';
 import { startOfFile } from '../../core/text/location';
 import { YamlFile } from '../../core/yaml/file';
 import { RewriteError } from '../../core/yaml/write/rewrite';
@@ -8,51 +9,71 @@ import { fieldsFor } from '../../fixes/settings';
 import { InputError, reasonOf } from '../../host/errors';
 import { isManifestPath, relativePosix } from '../../host/files';
 import type { Task } from '../../host/task';
+import { nameIn, type Settings } from '../../settings/settings';
 import { finding, type Finding } from '../../rules/finding';
 import { FIX_DECLINED } from '../../rules/fix-declined';
 import { unreadable } from '../../rules/unreadable';
 import { nameOfObject } from '../../rules/wording';
 import { usersOf } from '../../sources/kustomize/locate';
-import type { Project } from '../project';
+import type { Project, ProjectCache } from '../project';
 import type { Selection } from '../select';
 import type { Draft, Drafts } from './drafts';
 import { fixFile, type FileFix } from './fix-file';
-import { GENERATOR_ANNOTATION, type FixRequest, type ObjectResult } from './fix-objects';
-import { sourceOf } from './source';
+import type { FixRequest, ObjectResult } from './fix-objects';
+import { GENERATOR_ANNOTATION } from './generated';
+import { sortReleases } from './releases';
+import { sourceOf, type Source } from './source';
 
 export interface ObjectPass {
   readonly byFile: ReadonlyMap<string, FileFix>;
+  /** For each CRD that is not a mere copy of another, its file. */
+  readonly sources: ReadonlyMap<Mapping, string>;
   /** The files that could not be read or rewritten. */
   readonly problems: readonly Finding[];
 }
 
+export const NO_OBJECTS: ObjectPass = { byFile: new Map(), sources: new Map(), problems: [] };
+
+/** What the entries with a fix match: whole names, and the parts of those with a wildcard. */
+const RECORDED_NAMES: ProjectCache<Map<Settings, { whole: Set<string>; patterns: string[][] }>> = {
+  lifetime: 'analysis',
+  create: () => new Map(),
+};
+
 /** So that a step in a Makefile neither reads nor stumbles over files that nothing is recorded for. */
 function mayHaveRecordedFixes(project: Project, file: string, text: string): boolean {
-  const entries = project.configs.configFor(file).settings.config.objects ?? [];
-  const isMentioned = (match: string): boolean =>
-    match
-      .replace(/^[^/]*\/?/, '')
-      .split('*')
-      .every((part) => text.includes(part));
-  return (
-    text.includes(GENERATOR_ANNOTATION) ||
-    /\.[^_/\\]+_[^_/\\]+\.yaml$/.test(file) ||
-    entries.some((entry) => 'fix' in entry && isMentioned(entry.match))
-  );
+  if (text.includes(GENERATOR_ANNOTATION) || /\.[^_/\\]+_[^_/\\]+\.yaml$/.test(file)) return true;
+  const { settings } = project.configs.configFor(file);
+  let recorded = project.cached(RECORDED_NAMES).get(settings);
+  if (!recorded) {
+    const names = (settings.config.objects ?? []).flatMap((entry) => ('fix' in entry ? nameIn(entry.match) : []));
+    const isWord = (name: string): boolean => /^[\w.-]+$/.test(name);
+    const patterns = names.filter((name) => !isWord(name)).map((name) => name.split('*'));
+    project.cached(RECORDED_NAMES).set(settings, (recorded = { whole: new Set(names.filter(isWord)), patterns }));
+  }
+  if (recorded.patterns.some((parts) => parts.every((part) => text.includes(part)))) return true;
+  for (const [word] of recorded.whole.size > 0 ? text.matchAll(/[\w.-]+/g) : [])
+    if (recorded.whole.has(word)) return true;
+  return false;
 }
 
 function failure(file: string, message: string): Finding[] {
   return [unreadable({ location: startOfFile(file), message })];
 }
 
-/** A file has a fix, or problems. It has neither where it is none of kubefit's business. */
-async function attempt(
+interface Opened {
+  readonly draft: Draft;
+  readonly source: Source;
+}
+
+/** A file is opened, or has problems. It has neither where it is none of kubefit's business. */
+function open(
   project: Project,
   drafts: Drafts,
-  { file, isNamed }: { file: string; isNamed: boolean },
+  file: string,
+  isNamed: boolean,
   request: FixRequest,
-  task: Task,
-): Promise<FileFix | Finding[]> {
+): Opened | Finding[] {
   let draft: Draft;
   try {
     draft = drafts.read(file);
@@ -67,15 +88,7 @@ async function attempt(
   const { problems, isKubernetes } = source.manifest;
   const isTemplate = problems.some(({ reason }) => reason === 'template');
   if (!isNamed && (!isKubernetes || isTemplate || (source.masked && problems.length > 0))) return [];
-  if (problems.length > 0) return problems.map(unreadable);
-  try {
-    const fix = await fixFile(project, source, request, task);
-    drafts.apply({ file, edits: fix.edits }, draft);
-    return fix;
-  } catch (error) {
-    if (error instanceof RewriteError) return failure(file, error.message);
-    throw error;
-  }
+  return problems.length > 0 ? problems.map(unreadable) : { draft, source };
 }
 
 /** The named files, and then the manifests in the named folders that are not patches. */
@@ -102,14 +115,36 @@ export async function fixObjects(
   request: FixRequest,
   task: Task,
 ): Promise<ObjectPass> {
-  const byFile = new Map<string, FileFix>();
   const problems: Finding[] = [];
-  for (const each of filesToFix(project, selection)) {
-    const outcome = await attempt(project, drafts, each, request, task);
+  const opened: Opened[] = [];
+  for (const { file, isNamed } of filesToFix(project, selection)) {
+    const outcome = open(project, drafts, file, isNamed, request);
     if (Array.isArray(outcome)) problems.push(...outcome);
-    else byFile.set(each.file, outcome);
+    else opened.push(outcome);
+    await task.pause();
   }
-  return { byFile, problems };
+  const {
+    sources,
+    others,
+    problems: doubts,
+  } = sortReleases(
+    project,
+    opened.map(({ source }) => source),
+    request,
+  );
+  const includes: FixRequest['includes'] = (object) => !others.has(object) && request.includes?.(object) !== false;
+  const byFile = new Map<string, FileFix>();
+  for (const { draft, source } of opened) {
+    try {
+      const fix = await fixFile(project, source, { ...request, includes }, task);
+      drafts.apply({ file: source.file, edits: fix.edits }, draft);
+      byFile.set(source.file, fix);
+    } catch (error) {
+      if (!(error instanceof RewriteError)) throw error;
+      problems.push(...failure(source.file, error.message));
+    }
+  }
+  return { byFile, sources, problems: [...problems, ...doubts] };
 }
 
 export function missingFields({ declined }: ObjectResult): NotFound[] {

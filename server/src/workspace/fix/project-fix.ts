@@ -8,7 +8,7 @@ import type { Finding } from '../../rules/finding';
 import type { Report } from '../../rules/judge';
 import type { FlagForm } from '../../settings/declare';
 import type { Project } from '../project';
-import type { FileChange, Saving } from './offer';
+import type { FileChange, Reading, Saving } from './offer';
 
 /** Where a fix is looked for: under an editor's cursor, or at each object that a command covers. */
 export interface Site {
@@ -25,6 +25,8 @@ export interface Site {
   readonly asked?: readonly string[];
   /** At a site from `filesAmong`: the `KIND/NAME` of the objects that the user asked for. */
   readonly only?: string;
+  /** Likewise: the target of a fit. */
+  readonly budget?: number;
 }
 
 export interface Planned {
@@ -33,6 +35,8 @@ export interface Planned {
   readonly summary: readonly string[];
   /** What the user must know before agreeing. */
   readonly consequence?: string;
+  /** Where it is known only now. */
+  readonly saving?: Saving;
 }
 
 export interface Proposal {
@@ -49,6 +53,16 @@ export interface Proposal {
   readonly effect?: string;
   /** Whether the finding is gone afterwards. */
   readonly fits?: boolean;
+  /** What the meter shows, where that is not the site's object. */
+  readonly before?: Reading;
+  /** What the meter will show, where that is not less by the saving. */
+  readonly limitAfter?: Reading['limit'];
+  /** The findings that it is about, where they are not the site's. */
+  readonly findings?: readonly Finding[];
+  /** It is about the field under the cursor, so it stays in the light bulb. */
+  readonly isForCursor?: boolean;
+  /** It only silences this code. */
+  readonly hides?: Code;
   /** Why it cannot be made, and what would work. */
   readonly disabled?: string;
   /** Throws `Declined`. */

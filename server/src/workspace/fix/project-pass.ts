@@ -26,6 +26,7 @@ export interface ProjectRequest {
   readonly fixes: Readonly<Record<string, readonly string[]>>;
   /** Only the objects that match this `KIND/NAME`. */
   readonly object?: string;
+  readonly budget?: number;
 }
 
 export interface MadeFix extends Planned {
@@ -67,6 +68,8 @@ export class ProjectPass {
   readonly problems: Finding[] = [];
   /** The files that were sites, and that hold no objects. */
   readonly claimed = new Set<string>();
+  /** Whether a fix has met something that it is for, if only to find nothing to do. */
+  hasMetAny = false;
   /** Of the present drafts. */
   private analysis?: Analysis;
 
@@ -124,7 +127,14 @@ export class ProjectPass {
     }
     const files = fix.filesAmong(selection.files, project);
     for (const file of files) this.claimed.add(file);
-    return files.map((file) => ({ project, file, analysis: NOTHING, findings: [], only: request.object }));
+    return files.map((file) => ({
+      project,
+      file,
+      analysis: NOTHING,
+      findings: [],
+      only: request.object,
+      budget: request.budget,
+    }));
   }
 
   /** Whether some sites have to wait for another round. */
@@ -160,6 +170,7 @@ export class ProjectPass {
     try {
       const proposals = await fix.propose(site);
       const proposal = proposals.find(({ variant = '' }) => !fix.flag?.value || site.asked?.includes(variant));
+      this.hasMetAny ||= proposal !== undefined || (site.report === undefined && site.only === undefined);
       if (proposal?.disabled !== undefined) throw new Declined(proposal.disabled);
       const planned = await proposal?.plan(this.task);
       if (fix.filesAmong && proposal?.fits === false) decline('After the fix it is still too large.');

@@ -1,16 +1,19 @@
 /** Keeping fixes in `.kubefit.yaml`, so that they can be made again after the next build. */
+import { dirname } from 'node:path';
 import { OBJECT_FIXES } from '../../fixes/all';
 import { fieldsFor, isAsked, type FixSettings } from '../../fixes/settings';
-import { withRecording, type Recording } from '../../fixes/record';
+import { withRecordings, type Recording } from '../../fixes/record';
 import { groupBy } from '../../core/model/group-by';
-import { labelOf } from '../../core/model/identity';
+import { isCrd, labelOf } from '../../core/model/identity';
 import type { Mapping } from '../../core/model/value';
+import { relativePosix } from '../../host/paths';
 import { configPathFor, editConfig } from '../../settings/edit';
 import type { Project } from '../project';
 import type { FileFix } from './fix-file';
-import { recordedFixes, type FixRequest, type ObjectResult } from './fix-objects';
+import type { FixRequest, ObjectResult } from './fix-objects';
 import { missingFields } from './object-pass';
 import type { FileChange } from './offer';
+import { recordedFixes, recordedSource } from './reach';
 
 export interface Entry {
   /** The file that the object is in. */
@@ -43,8 +46,18 @@ export function entriesToRecord(
     const wasChanged = result.value !== result.object.value;
     const wasRewritten = OBJECT_FIXES.some((fix) => !fix.change && isAsked(fix, result.settings));
     const isKept = recordsAll ? wasChanged || wasRewritten : wasChanged && result.settings.fit;
-    const added = { ...askedOf(result, settings), fitFor, fitted: result.record };
-    return isKept ? { file, object: result.object.value, added, budget } : [];
+    const { value } = result.object;
+    const known = recordedSource(project, { file, value });
+    // The entry of this name is taken by another release.
+    if (!isKept || (known && !recordedFixes(project, file, value))) return [];
+    const isFirstFit = !known && isCrd(value) && result.settings.fit;
+    const source = isFirstFit ? relativePosix(dirname(configPathFor(project, file)), file) : undefined;
+    return {
+      file,
+      object: value,
+      added: { ...askedOf(result, settings), fitFor, source, fitted: result.record },
+      budget,
+    };
   });
 }
 
@@ -55,7 +68,7 @@ export function recordingEdits(project: Project, entries: readonly Entry[]): Fil
     const recordings = firsts.map(
       (entry): Recording => ({ ...entry, known: recordedFixes(project, entry.file, entry.object) ?? {} }),
     );
-    return editConfig(project, sharing[0].file, (config) => recordings.reduce(withRecording, config));
+    return editConfig(project, sharing[0].file, (config) => withRecordings(config, recordings));
   });
   return changes.filter(({ edits }) => edits.length > 0);
 }

@@ -1,12 +1,43 @@
+import { shareOf } from '../../core/measure/limits';
+import { measure } from '../../core/measure/sizes';
+import type { Mapping } from '../../core/model/value';
 import type { Range } from '../../core/text/location';
-import type { Analysis } from '../../rules/analysis';
-import { allFindings } from '../../rules/analysis';
+import { TOO_LARGE } from '../../fixes/fix';
+import { allFindings, type Analysis } from '../../rules/analysis';
+import type { Finding } from '../../rules/finding';
 import type { Report } from '../../rules/judge';
+import { budgetedUse } from '../../rules/over-budget';
 import type { Project } from '../project';
 import type { Site } from './project-fix';
 
 export function sharesLines(a: Range, b: Range): boolean {
   return a.start.line <= b.end.line && a.end.line >= b.start.line;
+}
+
+export function isAtCursor({ file, range }: Site, { location }: Finding): boolean {
+  return range !== undefined && location.file === file && sharesLines(location.range, range);
+}
+
+/** False for an editor's document that has never been saved, whose fixes touch nothing else. */
+export function isOnDisk(project: Project, file: string): boolean {
+  return project.files.open.get(file)?.isOnDisk ?? true;
+}
+
+/** Whether it is over, or near, a limit in bytes. */
+export function isTight({ findings, meter }: Report): boolean {
+  return findings.some(
+    ({ code, severity }) => TOO_LARGE.includes(code.type) && (severity === 'error' || meter.level !== 'ok'),
+  );
+}
+
+/** Whether the object, changed to `value`, would lose its error; or its warning, where that is all it has. */
+export function endsTightness({ policy, meter }: Report, value: Mapping): boolean {
+  const sizes = measure(value, policy);
+  return policy.apply.every((mode) => {
+    const { outcome, limit } = sizes.modes[mode];
+    const isNear = meter.level === 'warning' && shareOf(limit) >= policy.warnAt;
+    return outcome === 'ok' && !isNear && budgetedUse(sizes, mode).used <= (policy.budget ?? Infinity);
+  });
 }
 
 export function siteOfObject(project: Project, analysis: Analysis, report: Report): Site {

@@ -13,7 +13,7 @@ import { targetOf } from '../../fixes/fit/target';
 import { withRecording } from '../../fixes/record';
 import type { Report } from '../../rules/judge';
 import { nameOfObject } from '../../rules/wording';
-import { recordedFixes } from '../fix/fix-objects';
+import { recordedFixes } from '../fix/reach';
 import { fileOf, type Repository } from './repository';
 import { proposeRestoring } from './restoring';
 

@@ -7,7 +7,7 @@ import { FixStep } from '../../deployers/makefile/fix-step';
 import { makefileOf, makefilesFor, type KnownMakefile } from '../../deployers/makefile/makefiles';
 import { isInside, relativePosix } from '../../host/files';
 import type { Report } from '../../rules/judge';
-import { isFromControllerGen } from '../fix/fix-objects';
+import { isFromControllerGen } from '../fix/generated';
 import { fileOf, type Repository } from './repository';
 
 export interface Restoring {

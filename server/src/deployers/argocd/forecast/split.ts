@@ -1,4 +1,5 @@
 /** A directory's files shared out among Applications that each fit. */
+import { Declined } from '../../../fixes/outcome';
 import { getMapping, getString, setIn, withFields } from '../../../core/model/access';
 import { FALSE, stringValue } from '../../../core/model/build';
 import { groupBy } from '../../../core/model/group-by';
@@ -103,7 +104,7 @@ export function split(
     figuresOf(forecastGrowth(part, objects, ['Directory'], installation), terms);
   const { used, bytes: limit } = figuresFor(application, []).limit;
   const room = Math.min(FILL, terms.warnAt) * limit - used;
-  if (room <= 0) throw new Error('This Application is too large without any resources, so no split helps.');
+  if (room <= 0) throw new Declined('This Application is too large without any resources, so no split helps.');
   const files = [...filesOf].map(([path, objects]) => ({
     path,
     bytes: forecastLists(application, objects, installation).bytes,
@@ -118,7 +119,7 @@ export function split(
       ).outcome !== 'ok',
   );
   if (unfit || parts.length < 2)
-    throw new Error(
+    throw new Declined(
       `${(unfit ?? parts[0]!)[0]!.files[0]!.path} holds too many resources for one Application. Argo CD divides a directory only by file, so divide that file first.`,
     );
   return applications;

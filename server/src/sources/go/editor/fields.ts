@@ -7,6 +7,8 @@ import type { Report } from '../../../rules/judge';
 import type { Range } from '../../../core/text/location';
 import type { Snapshot } from '../../../workspace/editor/hooks';
 
+type Document = Pick<Snapshot, 'file' | 'analysis'>;
+
 export type GoReport = Report & { readonly object: GoObject };
 
 /** A field in one CRD. */
@@ -23,7 +25,7 @@ export interface DocumentField {
   readonly firstLine: number;
 }
 
-export function goReports({ analysis }: Snapshot): GoReport[] {
+export function goReports({ analysis }: Document): GoReport[] {
   return analysis.reports.filter((report): report is GoReport => isGoObject(report.object));
 }
 
@@ -35,7 +37,7 @@ export function touches({ start, end }: Range, firstLine: number, lastLine: numb
   return firstLine <= end.line && lastLine >= start.line;
 }
 
-export const fieldsOf = memoize((snapshot: Snapshot): DocumentField[] => {
+function findFields(snapshot: Document): DocumentField[] {
   const uses = goReports(snapshot).flatMap((report) =>
     weightsOf(report.object).flatMap((weight) =>
       weight.field.owner.file.path === snapshot.file ? [{ ...weight, report }] : [],
@@ -51,4 +53,12 @@ export const fieldsOf = memoize((snapshot: Snapshot): DocumentField[] => {
     const firstLine = locateIn(owner, { start: declaration.leadStart, end: declaration.end }).range.start.line;
     return { uses: all, range: locateIn(owner, declaration).range, firstLine };
   });
-});
+}
+
+const fieldsByFile = memoize<Document['analysis'], Map<string, DocumentField[]>>(() => new Map());
+
+export function fieldsOf(document: Document): DocumentField[] {
+  const fields = fieldsByFile(document.analysis).get(document.file) ?? findFields(document);
+  fieldsByFile(document.analysis).set(document.file, fields);
+  return fields;
+}

@@ -7,8 +7,6 @@ export const goHooks: EditorHooks = {
   hints: async (snapshot, range) => (hasGoTypes(snapshot) ? (await import('./hints')).hintsIn(snapshot, range) : []),
   hovers: async (snapshot, position) =>
     hasGoTypes(snapshot) ? (await import('./hover')).hoversAt(snapshot, position) : [],
-  actions: async (snapshot, range) =>
-    hasGoTypes(snapshot) ? (await import('./actions')).actionsIn(snapshot, range) : [],
 
   async definitions(snapshot, position) {
     const report = reportsIn(snapshot, { start: position, end: position }).find(

@@ -6,8 +6,4 @@ export const helmHooks: EditorHooks = {
     snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHints(snapshot) : [],
   hovers: async (snapshot, position) =>
     snapshot.analysis.releases.length > 0 ? (await import('./release')).releaseHovers(snapshot, position) : [],
-  actions: async (snapshot) =>
-    snapshot.analysis.releases.some(({ level }) => level !== 'ok')
-      ? (await import('./actions')).releaseActions(snapshot)
-      : [],
 };

@@ -1,0 +1,216 @@
+/** The fixes on an Application, and on an ApplicationSet's template. */
+import { dirname, join } from 'node:path';
+import { Gap } from '../../gap';
+import { SERVER_SIDE, applyModeOf, syncOptionsOf } from '../sync';
+import type { Figures } from '../forecast/figures';
+import { HISTORY_LIMIT } from '../forecast/grown';
+import type { Outlook } from '../forecast/outlook';
+import { historyRemedy, valuesFileName, valuesRemedy } from '../forecast/remedies';
+import { split } from '../forecast/split';
+import { isApplicationSet } from '../kinds';
+import { hasSeveralSources, inlineValuesBytes, inlineValuesOf, sourcesOf, withValuesInFile } from '../source';
+import { getString, setIn } from '../../../core/model/access';
+import { numberValue, sequence } from '../../../core/model/build';
+import { identityOf } from '../../../core/model/identity';
+import type { Path } from '../../../core/model/path';
+import { fromPlain } from '../../../core/model/plain';
+import type { Mapping } from '../../../core/model/value';
+import { measure } from '../../../core/measure/sizes';
+import { Declined } from '../../../fixes/outcome';
+import { formatList, formatPercent } from '../../../core/text/format';
+import type { ManifestObject } from '../../../core/yaml/objects';
+import { lineBreakOf } from '../../../core/yaml/write/layout';
+import { printYaml } from '../../../core/yaml/write/print';
+import { outlooksByOrigin } from '../review';
+import { viewFrom } from '../view';
+import { relativePosix } from '../../../host/files';
+import { changeTo, writtenValue } from '../../../workspace/fix/change';
+import type { FileChange } from '../../../workspace/fix/offer';
+import type { Planned, Proposal, Site } from '../../../workspace/fix/project-fix';
+import { isOnDisk } from '../../../workspace/fix/sites';
+import { planServerSide } from './server-side';
+
+const LEADING_KEYS = ['apiVersion', 'kind', 'metadata', 'name', 'project', 'repoURL'];
+const PRUNING = [
+  'The resources that move here leave the first Application, which deletes them if it prunes before this one has synced.',
+  'Keep pruning off there until every part is Synced.',
+];
+
+function forecastOf({ limit, level }: Figures): Pick<Proposal, 'effect' | 'fits' | 'limitAfter'> {
+  return { effect: `forecast: ${formatPercent(limit.used, limit.bytes)}`, fits: level === 'ok', limitAfter: limit };
+}
+
+export class ApplicationFixes {
+  private readonly written: Mapping;
+  /** Where the Application's own fields start. */
+  private readonly top: Path;
+
+  constructor(
+    private readonly site: Site,
+    private readonly object: ManifestObject,
+    private readonly outlook: Outlook,
+  ) {
+    this.written = writtenValue(object);
+    this.top = isApplicationSet(this.written) ? ['spec', 'template'] : [];
+  }
+
+  private get isTight(): boolean {
+    return this.outlook.figures.level !== 'ok';
+  }
+
+  lowerHistory(): Proposal[] {
+    const remedy = this.isTight ? historyRemedy(this.outlook.grown, this.outlook.terms) : undefined;
+    if (!remedy) return [];
+    const { historyLimit, figures } = remedy;
+    const lowered = setIn(this.written, [...this.top, ...HISTORY_LIMIT], numberValue(historyLimit));
+    const plan = (): Planned => ({
+      changes: [changeTo(this.site.project, this.object, lowered)],
+      summary: [`Lowered revisionHistoryLimit to ${historyLimit}: Argo CD can roll back only that many syncs.`],
+    });
+    return [
+      { title: `Lower revisionHistoryLimit to ${historyLimit}`, cost: 'fewer rollbacks', ...forecastOf(figures), plan },
+    ];
+  }
+
+  /** Where something that it deploys is refused client-side, and would not be server-side. */
+  turnOnServerSideApply(): Proposal[] {
+    const { application, deployed, terms } = this.outlook;
+    const findings = this.site.findings.filter((finding) => !this.site.report?.findings.includes(finding));
+    if (findings.length === 0 || applyModeOf(syncOptionsOf(application)) !== 'client-side') return [];
+    const refused = deployed
+      .flatMap(({ objects }) => objects.map(({ value }) => measure(value, { limits: terms.limits }).modes))
+      .filter((modes) => modes['client-side'].outcome !== 'ok');
+    const helped = refused.filter((modes) => modes['server-side'].outcome === 'ok');
+    if (helped.length === 0) return [];
+    return [
+      {
+        title: 'Turn on server-side apply for what it deploys',
+        cost: SERVER_SIDE,
+        fits: helped.length === refused.length,
+        findings,
+        plan: () => planServerSide(this.site.project, [this.object]),
+      },
+    ];
+  }
+
+  moveValues(): Proposal[] {
+    const canMove = this.top.length === 0 && isOnDisk(this.site.project, this.site.file);
+    const remedy = canMove ? valuesRemedy(this.outlook.grown, this.outlook.terms) : undefined;
+    if (!remedy) return [];
+    const { effect, ...figures } = forecastOf(remedy.figures);
+    return [
+      {
+        title: 'Move the inline Helm values to a file',
+        cost: 'nothing is lost',
+        ...figures,
+        effect: this.outlook.reason === undefined ? effect : undefined,
+        plan: () => this.withValuesMoved(),
+      },
+    ];
+  }
+
+  split(): Proposal[] {
+    const [source] = this.outlook.deployed;
+    const isDirectory = this.outlook.reason === undefined && source?.type === 'Directory' && source.objects.length > 1;
+    const { document, pathInDocument } = this.object;
+    const standsAlone = this.top.length + pathInDocument.length === 0 && !document.tree?.isJson;
+    if (!this.isTight || !isDirectory || hasSeveralSources(this.written) || !standsAlone) return [];
+    return [
+      { title: 'Split into Applications that fit', cost: 'mind pruning', fits: true, plan: () => this.asParts(source) },
+    ];
+  }
+
+  /** Beside a chart in the workspace. For any other chart, beside the Application, with a second source that lends its repository. */
+  private withValuesMoved(): Planned {
+    const { project, file } = this.site;
+    const view = viewFrom(project, file);
+    const created: FileChange[] = [];
+    const create = (folder: string, source: Mapping): string => {
+      const isTaken = (path: string): boolean =>
+        project.files.stamp(path) !== undefined || created.some((change) => change.file === path);
+      let path = join(folder, valuesFileName(this.written));
+      for (let count = 2; isTaken(path); count++)
+        path = join(folder, valuesFileName(this.written).replace(/\.yaml$/, `-${count}.yaml`));
+      created.push({
+        file: path,
+        edits: [{ start: 0, end: 0, text: (inlineValuesOf(source) ?? '').replace(/\n?$/, '\n') }],
+      });
+      return path;
+    };
+    const lenders: Mapping[] = [];
+    const sources = sourcesOf(this.written).map((source) => {
+      if (inlineValuesBytes(source) === 0) return source;
+      const located = view.locate(source);
+      if (!(located instanceof Gap))
+        return withValuesInFile(source, relativePosix(located.folder, create(located.folder, source)));
+      const [repoURL] = view.repositories.remotesOf(file);
+      if (repoURL === undefined)
+        throw new Declined(
+          'The chart is not in the workspace, and this folder has no git remote from which Argo CD could read a values file.',
+        );
+      const ref = sourcesOf(this.written).some((other) => getString(other, 'ref') === 'values')
+        ? 'moved-values'
+        : 'values';
+      lenders[0] = fromPlain({ repoURL, targetRevision: 'HEAD', ref }) as Mapping;
+      return withValuesInFile(
+        source,
+        `$${ref}/${relativePosix(view.repositories.topOf(dirname(file)) ?? dirname(file), create(join(dirname(file), 'values'), source))}`,
+      );
+    });
+    const isSingle = !hasSeveralSources(this.written) && lenders.length === 0;
+    const changed = isSingle
+      ? setIn(this.written, ['spec', 'source'], sources[0])
+      : setIn(
+          setIn(this.written, ['spec', 'source'], undefined),
+          ['spec', 'sources'],
+          sequence([...sources, ...lenders]),
+        );
+    const files = formatList(created.map((change) => relativePosix(dirname(file), change.file)));
+    return {
+      changes: [changeTo(project, this.object, changed), ...created],
+      summary: [`Moved the values to ${files}. Argo CD reads them from git, so push both changes together.`],
+    };
+  }
+
+  private asParts({ folder, objects }: Outlook['deployed'][number]): Planned {
+    const { project, file, analysis } = this.site;
+    const filesOf = new Map<string, Mapping[]>();
+    for (const { value, origin } of objects) {
+      const path = relativePosix(folder, origin.extent.file);
+      if (!filesOf.get(path)?.push(value)) filesOf.set(path, [value]);
+    }
+    const isTaken = (name: string): boolean =>
+      analysis.reports.some(({ object }) => identityOf(object.value).name === name);
+    const [first = this.written, ...others] = split(
+      { ...this.outlook, application: this.written },
+      filesOf,
+      viewFrom(project, file).installation,
+      isTaken,
+    );
+    const { start, end } = this.object.document;
+    const original = project.files.buffer(file).slice(start, end);
+    const lineBreak = lineBreakOf(original);
+    const heading = ['---', ...PRUNING.map((sentence) => `# ${sentence}`), ''].join(lineBreak);
+    const added =
+      (original.endsWith('\n') ? '' : lineBreak) +
+      others.map((part) => heading + printYaml(part, { lineBreak, leadingKeys: LEADING_KEYS })).join('');
+    const changes = [
+      { file, edits: [...changeTo(project, this.object, first).edits, { start: end, end, text: added }] },
+    ];
+    const { name } = identityOf(this.written);
+    return {
+      changes,
+      summary: [`Split ${name} into ${others.length + 1} Applications.`],
+      consequence:
+        `Pruning: the resources that move leave ${name}, which deletes them if it prunes before the new Applications ` +
+        'have synced. Automated pruning is off in it after this edit; turn it on only when every part is Synced.',
+    };
+  }
+}
+
+/** By the fullest of the Applications that it defines. */
+export function fixesOf(site: Site, object: ManifestObject): ApplicationFixes | undefined {
+  const outlooks = outlooksByOrigin.get(object.origin)?.outlooks ?? [];
+  const [fullest] = outlooks.toSorted((a, b) => b.figures.limit.used - a.figures.limit.used);
+  return fullest && new ApplicationFixes(site, object, fullest);
+}

@@ -1,0 +1,56 @@
+/** Changing the apply mode where it is decided: in the Makefile's kubectl commands, and in the settings. */
+import { basename } from 'node:path';
+import type { ApplyMode } from '../../core/measure/limits';
+import { getItems, getString, setIn, withFields } from '../../core/model/access';
+import { record, sequence, stringValue } from '../../core/model/build';
+import type { Mapping } from '../../core/model/value';
+import { formatList } from '../../core/text/format';
+import { serverSideChange } from '../../deployers/makefile/server-side';
+import type { Report } from '../../rules/judge';
+import { editConfig } from '../../settings/edit';
+import type { Project } from '../project';
+import { appliedObject } from './applied';
+import type { FileChange } from './offer';
+import { globFor } from './paths-entry';
+import type { Proposal, Site } from './project-fix';
+
+/** In the entry that decides. A new top-level setting would outrank the Makefile for every other file too. */
+function settingsChange(project: Project, file: string, mode: ApplyMode, isForThisFile: boolean): FileChange {
+  const entry = project.pathSettingsFor(file).apply;
+  const apply = stringValue(mode);
+  return editConfig(project, file, (settings: Mapping) => {
+    const paths = getItems(settings, 'paths');
+    const index = paths.findLastIndex((item) => getString(item, 'match') === entry?.match);
+    if (entry) return setIn(settings, ['paths', index, 'apply'], apply);
+    const own = record({ match: stringValue(globFor(project, file)), apply });
+    return withFields(settings, isForThisFile ? { paths: sequence([...paths, own]) } : { apply });
+  });
+}
+
+/** None where a tool deploys it: a setting would turn the error off, and the sync would still fail. */
+export function modeProposals({ project }: Site, report: Report, mode: ApplyMode): Proposal[] {
+  const object = appliedObject(report);
+  if (project.deploymentOf(object)) return [];
+  const file = object.origin.extent.file;
+  const command = mode === 'create' ? 'kubectl create' : 'kubectl apply --server-side';
+  const common = { variant: mode, fits: true, limitAfter: report.sizes.modes[mode].limit };
+  const { commands, changes } = serverSideChange(project, file);
+  const targets = formatList([...new Set(commands.map(({ target }) => `"make ${target}"`))]);
+  if (mode === 'server-side' && changes.length > 0) {
+    const isStated = project.pathSettingsFor(file).apply ?? project.configs.configFor(file).settings.config.apply;
+    const plan: Proposal['plan'] = () => ({
+      changes: [...changes, ...(isStated ? [settingsChange(project, file, mode, false)] : [])],
+      summary: [`Changed ${targets} to run "${command}". Whoever installs it in another way needs that flag too.`],
+    });
+    return [
+      { ...common, title: 'Apply it server-side in the Makefile', cost: 'adds --server-side; nothing is lost', plan },
+    ];
+  }
+  const installer = commands.length > 0 ? `the kubectl command of ${targets}` : 'the command that installs it';
+  const plan: Proposal['plan'] = () => {
+    const change = settingsChange(project, file, mode, commands.length > 0);
+    const summary = `Set the apply mode to ${mode} in ${basename(change.file)}. Now change ${installer} to "${command}".`;
+    return { changes: [change], summary: [summary] };
+  };
+  return [{ ...common, title: `Set the apply mode to ${mode}`, cost: `install with ${command}`, plan }];
+}
