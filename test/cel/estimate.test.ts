@@ -55,13 +55,17 @@ describe('an expression that does not compile', () => {
     ['self.nmae == 1', 'type', '`self` has no field `nmae` that a rule can see', 'self.nmae'],
     ['true && self.name > 1', 'type', 'there is no `>` that takes (string, int)', 'self.name > 1'],
     ['self.name.lenght() > 1', 'unknown-function', 'lenght() is not defined', 'self.name.lenght()'],
+    ['size(self.name,) > 0', 'syntax', '`)` cannot stand here', ')'],
+    ['isIP(.true)', 'syntax', '`.` cannot stand here', '.'],
+    ['has(self.free)', 'untyped', '`free` or its items have no type, so a rule cannot see it', 'has(self.free)'],
+    [`[1]${'.map(x, {x: x})'.repeat(60)} == []`, 'too-deep', 'its types grow too large', undefined],
     ['self.name', 'type', 'it gives string, where bool is needed', 'self.name'],
     ['('.repeat(90_000), 'too-deep', 'it is nested more than 250 levels deep', undefined],
     ['!-'.repeat(45_000), 'too-deep', 'it is nested more than 250 levels deep', undefined],
     [`self.?name${'.optMap(x, x)'.repeat(60)}.hasValue()`, 'too-deep', 'its macros expand to too much', undefined],
     ['a'.repeat(100_001), 'too-long', 'it is longer than 100,000 characters', undefined],
   ])('says why, and where (%#)', (rule, reason, message, part) => {
-    const [error] = compiledIn(ferries({ name: text() }, rule));
+    const [error] = compiledIn(ferries({ name: text(), free: { 'x-kubernetes-preserve-unknown-fields': true } }, rule));
     expect(error).toMatchObject({ reason, message });
     expect(error.span && rule.slice(error.span.start, error.span.end)).toBe(part);
   });

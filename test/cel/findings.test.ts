@@ -90,6 +90,14 @@ describe('a rule that does not compile', () => {
     });
   });
 
+  it('is placed within a rule that is folded and quoted', async () => {
+    const crd = yamlOf(ferries({ name: text(5) }, 'RULE'));
+    const { findings, textAt } = await judged(
+      crd.replace('RULE', `'self.name != ''a''\n${' '.repeat(30)}&& self.nmae != ''b'''`),
+    );
+    expect(findings.map(({ location }) => textAt(location))).toEqual(['self.nmae']);
+  });
+
   it('hides no other error', async () => {
     const { codes } = await judged(ferries({ hosts: withRules(listOf(text()), 'self.(', HOSTS) }));
     expect(codes).toEqual(['cel-rule-invalid', 'cel-rule-too-costly', 'cel-schema-too-costly']);

@@ -107,6 +107,17 @@ describeWith(['go'], 'validation rules in Go', () => {
     ).toEqual([false, false]);
   });
 
+  it('leave a type that is not downloaded to its own finding', async () => {
+    const types = typesWith(`${marker('self.all(p, p.name == p.name)')}\nPiers []dock.Pier \`json:"piers"\``, '', [
+      '"example.org/absent/dock"',
+    ]);
+    const { codes, objects } = await checked(operatorFiles(types));
+    expect({ codes, objects }).toMatchObject({
+      codes: ['incomplete'],
+      objects: [{ costMeter: { level: 'ok', certainty: 'at-least' } }],
+    });
+  });
+
   it.each([
     [
       'Pod corev1.Container',

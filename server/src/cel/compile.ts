@@ -8,7 +8,7 @@ import { ExpressionError } from './language/expression';
 import { type Parsed, parse } from './language/parse';
 import { typeNamed, typeOfShape } from './language/types';
 import { nearestRelease, OLDEST_MINOR, NEWEST_MINOR, type Release } from './releases';
-import { fieldOf, isTrue, type Shape, sizeOf } from './shape';
+import { fieldOf, isTrue, isUntyped, type Shape, sizeOf } from './shape';
 
 export type ExpressionKey = 'rule' | 'messageExpression';
 
@@ -37,7 +37,7 @@ function visiblePart(shape: Shape, fields: readonly string[]): string {
   if (!shape.property) return shape.type + sizes;
   const parts = fields.map((name) => {
     const field = fieldOf(shape, name) ?? fieldOf(shape, `__${name}__`);
-    return field ? visiblePart(field.shape, fields) : '';
+    return field ? visiblePart(field.shape, fields) : isUntyped(shape, name);
   });
   return `{${parts.join(';')}}`;
 }
@@ -77,6 +77,6 @@ export function compile(
 ): Compiled | ExpressionError | undefined {
   const text = child(entry, key);
   if (text?.kind !== 'string' || text.value.trim() === '') return undefined;
-  if (!shape) return new ExpressionError('type', 'the schema that it stands on has no type that a rule can see');
+  if (!shape) return new ExpressionError('untyped', 'the schema that it stands on has no type that a rule can see');
   return compilerOf(text)(key, shape, isTrue(entry, 'optionalOldSelf'));
 }

@@ -12,8 +12,8 @@ import { type Shape, shapeBelow, sizeOf } from './shape';
 
 /** A size that explains less of the cost than this is no cause worth naming. */
 const LEAST_WEIGHT = 0.02;
-/** Each size that is weighed takes two estimates, so only the largest are. */
-const MOST_WEIGHED = 40;
+/** Each size that is weighed takes two estimates, so only the largest are: as many as make this many nodes. */
+const NODES_WEIGHED = 10_000;
 
 /** A size that an estimate asks for: of a schema below the rule's, or of a part of the expression that has none. */
 export type Input = { readonly path: Path; readonly size: bigint } | { readonly span: Span; readonly size: bigint };
@@ -52,7 +52,7 @@ function weighInputs(compiled: Compiled, self: Shape, release: Release): Input[]
   const bare = costWith(() => false);
   const weighed = inputsOf(compiled, self, release)
     .sort((a, b) => Number(b.size - a.size))
-    .slice(0, MOST_WEIGHED)
+    .slice(0, Math.ceil(NODES_WEIGHED / compiled.checked.types.size))
     .map((input) => {
       const own = keyOf(input);
       const [saved, alone] = [cost - costWith((key) => key !== own), costWith((key) => key === own) - bare];

@@ -38,7 +38,7 @@ import {
 
 const RULES_NAMED = 4;
 
-/** Narrows the place of an expression to a part of it, where its text stands there as it is. */
+/** Narrows the place of an expression to a part of it, where its text can be found there. */
 export type Narrow = (location: Location, text: string, span: Span) => Location;
 
 export function locate({ object: { origin } }: Pick<Subject, 'object'>, version: VersionCost, path: Path): Location {
@@ -144,8 +144,10 @@ class VersionJudge {
   }
 
   /** The fault may be kubefit's where it has only guessed at the schema, or does not know the release. */
-  private invalid(each: ExpressionCost, { reason, message, span }: ExpressionError): Finding {
+  private invalid(each: ExpressionCost, { reason, message, span }: ExpressionError): Finding | undefined {
     const { certainty, source } = this.subject.object;
+    // A type that was not found has a finding of its own, which says how to get it.
+    if (certainty === 'at-least' && reason === 'untyped') return undefined;
     const isGuessed = certainty === 'at-least' || (certainty === 'estimate' && source !== 'go');
     const isSure = !isGuessed && !(reason === 'unknown-function' && this.version.target.minor > NEWEST_MINOR);
     const outcome = isSure ? `, and the API server refuses ${nameOfObject(this.subject)}` : '';

@@ -3,23 +3,43 @@ import type { TextBuffer } from '../core/text/buffer';
 import { type Report, withStaleness } from '../rules/judge';
 import { worstCosts, worstOf } from './costs';
 import { costFindings, type Narrow } from './findings';
+import type { Span } from './language/expression';
 import { releaseFindings } from './other-releases';
 import { targetsOf } from './settings';
 import { meterOf, summarizeVersion } from './summary';
 
 /** Between a rule's key, or the start of its marker, and its text. */
 const LONGEST_LEAD = 200;
+/** How much longer than a rule its text in a file may be, by indentation and escapes. */
+const LONGEST_FORM = 8;
 
-/** The part of the rule that is at fault; else, for a rule that is folded or escaped in its file, the rule. */
+const wordsOf = (text: string): string => text.replace(/\W/g, '');
+
+/** Where a part of `rule` is in `written`. Folding and quoting change only what lies between letters and digits. */
+function spanIn(written: string, rule: string, { start, end }: Span): Span | undefined {
+  const { length } = rule.trimEnd();
+  const verbatim = written.indexOf(rule.trimEnd());
+  if (verbatim >= 0) return { start: verbatim + Math.min(start, length - 1), end: verbatim + Math.min(end, length) };
+  const at = wordsOf(written).indexOf(wordsOf(rule));
+  const offsets = at < 0 ? [] : [...written.matchAll(/\w/g)].map(({ index }) => index);
+  const inside = offsets.slice(at + wordsOf(rule.slice(0, start)).length, at + wordsOf(rule.slice(0, end)).length);
+  const [first, last] = [inside[0], inside.at(-1)];
+  return first === undefined || last === undefined ? undefined : { start: first, end: last + 1 };
+}
+
 function narrowIn(textOf: (file: string) => TextBuffer | undefined): Narrow {
-  return (location, rule, { start, end }) => {
+  return (location, rule, part) => {
     const text = textOf(location.file);
     if (!text) return location;
     const from = text.offsetAt(location.range.start);
-    const at = text.slice(from, Math.min(text.length, from + LONGEST_LEAD + rule.length)).indexOf(rule.trimEnd());
-    const last = Math.min(end, rule.trimEnd().length);
-    const span = { start: from + at + Math.min(start, last - 1), end: from + at + last };
-    return at < 0 ? location : { file: location.file, range: text.rangeOf(span) };
+    const span = spanIn(
+      text.slice(from, Math.min(text.length, from + LONGEST_LEAD + LONGEST_FORM * rule.length)),
+      rule,
+      part,
+    );
+    return span
+      ? { file: location.file, range: text.rangeOf({ start: from + span.start, end: from + span.end }) }
+      : location;
   };
 }
 
@@ -32,7 +52,11 @@ export function withCosts(report: Report, textOf: (file: string) => TextBuffer |
     ...costFindings(report, targets, narrowIn(textOf)),
     ...(targets[0].isChosen ? [] : releaseFindings(report, versions)),
   ];
-  const costMeter = meterOf(report, worst);
+  const costMeter = meterOf(
+    report,
+    worst,
+    findings.some(({ severity }) => severity === 'error'),
+  );
   return {
     ...report,
     costMeter,

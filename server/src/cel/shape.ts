@@ -64,6 +64,12 @@ export function fieldOf(object: Shape, escaped: string): { name: string; shape: 
   return shape && escapeName(name) === escaped ? { name, shape } : undefined;
 }
 
+/** The schema has the property, but rules cannot see it, since it or its items have no type. */
+export function isUntyped({ schema }: Shape, escaped: string): boolean {
+  const property = getMapping(schema, 'properties', unescapeName(escaped));
+  return property !== undefined && !shapeOf(property);
+}
+
 export function boundOf(schema: Value | undefined, keyword: BoundKeyword): bigint | undefined {
   const bound = child(schema, keyword);
   if (bound?.kind !== 'number' || !/^-?\d+$/.test(bound.text)) return undefined;

@@ -32,6 +32,9 @@ export const branchesOf = memoize((schema: Mapping): readonly Branch[] => {
   return branches.length > 0 ? branches : NONE;
 });
 
-export const hasValidationRules = memoize((object: Mapping) =>
-  schemasOf(object).some(({ schema }) => hasRules(schema)),
+/** Go types that each hold the next twice expand without end. A CRD of this size is refused for that alone. */
+const LARGEST_CRD_BYTES = 16_000_000;
+
+export const hasValidationRules = memoize(
+  (object: Mapping) => object.bytes <= LARGEST_CRD_BYTES && schemasOf(object).some(({ schema }) => hasRules(schema)),
 );

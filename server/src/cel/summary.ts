@@ -3,7 +3,7 @@ import { memoize } from '../core/model/memoize';
 import { toPointer } from '../core/model/path';
 import type { Certainty } from '../core/model/source';
 import type { CostMeter, Subject } from '../rules/subject';
-import { type ExpressionCost, isTooCostly, shareOf, type VersionCost } from './costs';
+import { type ExpressionCost, shareOf, type VersionCost } from './costs';
 import { pathOf, type SchemaExpression } from './expressions';
 import { ExpressionError } from './language/expression';
 import type { Novelty } from './language/parse';
@@ -62,12 +62,12 @@ export function summarizeVersion(subject: Subject, version: VersionCost): Versio
   };
 }
 
-export function meterOf(subject: Subject, version: VersionCost): CostMeter {
-  const { total, highest, isComplete } = version;
+export function meterOf(subject: Subject, version: VersionCost, isRefused: boolean): CostMeter {
+  const { total, highest } = version;
   const isTotalNearer = total * RULE_LIMIT > highest * TOTAL_LIMIT;
   const isNear = shareOf(version) >= subject.policy.warnAt;
   return {
-    level: isTooCostly(version) || !isComplete ? 'error' : isNear ? 'warning' : 'ok',
+    level: isRefused ? 'error' : isNear ? 'warning' : 'ok',
     name: isTotalNearer ? 'total rule cost' : 'rule cost',
     cost: String(isTotalNearer ? total : highest),
     limit: Number(isTotalNearer ? TOTAL_LIMIT : RULE_LIMIT),

@@ -1,5 +1,5 @@
 /** Gives each part of an expression its type, and each call the overloads that it may mean. */
-import { fieldOf } from '../shape';
+import { fieldOf, isUntyped } from '../shape';
 import { checkConstants } from './constants';
 import {
   type Call,
@@ -103,6 +103,13 @@ class Checker {
     // A reserved word may also be written as it is.
     const field = fieldOf(holder.shape, node.field) ?? fieldOf(holder.shape, `__${node.field}__`);
     if (field) return typeOfShape(field.shape, `${holder.name}.${field.name}`);
+    if (isUntyped(holder.shape, node.field)) {
+      throw new ExpressionError(
+        'untyped',
+        `\`${node.field}\` or its items have no type, so a rule cannot see it`,
+        node.span,
+      );
+    }
     return fail(node, `\`${holder.name}\` has no field \`${node.field}\` that a rule can see`);
   }
 

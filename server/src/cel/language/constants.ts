@@ -2,7 +2,7 @@
 import { type Call, type Expression, ExpressionError } from './expression';
 
 const CONVERSIONS = new Map([
-  ['duration', { form: /^[-+]?(?:0|(?:(?:\d+\.?\d*|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+)$/, example: '36h30m' }],
+  ['duration', { form: /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+)$/, example: '36h30m' }],
   [
     'timestamp',
     { form: /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)$/, example: '2030-01-31T12:00:00Z' },
@@ -11,14 +11,15 @@ const CONVERSIONS = new Map([
   ['int', { form: /^[-+]?\d+$/, example: '-12' }],
   ['uint', { form: /^\d+$/, example: '12' }],
 ]);
-const QUOTED_IN_PATTERN = /\\Q[^]*?(?:\\E|$)|\\[^]|\[\^?\]?(?:\[:\^?\w+:\]|\\[^]|[^\]\\])*\]/g;
+/** Where a bracket is not one: in a quotation, after a backslash, in a class. */
+const QUOTED_IN_PATTERN = /\\Q[^]*?(?:\\E|$)|\\[^]|\[\^?\]?(?:\[:\^?\w+:\]|\\[^]|[^\]\\])*(\]|$)/g;
 
 function textOf(node: Expression | undefined): string | undefined {
   return node?.kind === 'literal' && typeof node.value === 'string' ? node.value : undefined;
 }
 
 function patternFault(pattern: string): string | undefined {
-  const bare = pattern.replace(QUOTED_IN_PATTERN, '.');
+  const bare = pattern.replace(QUOTED_IN_PATTERN, (_, closing) => (closing === '' ? '[' : '.'));
   if (/\(\?<?[=!]/.test(bare)) return 'RE2, which reads this pattern, cannot look ahead or behind';
   if (bare.split('(').length !== bare.split(')').length) return 'the parentheses of this pattern do not pair up';
   return bare.includes('[') ? 'this pattern lacks a ]' : undefined;

@@ -12,7 +12,7 @@ export interface Respelled {
   readonly optionalMarks: ReadonlySet<number>;
   /** Where a `!` or `-` stands that is what remains of three or more. */
   readonly repeatedSigns: ReadonlySet<number>;
-  /** The literals that were replaced by a `0`, by offset. */
+  /** The literals that were replaced by a string of spaces, by offset. */
   readonly literals: ReadonlyMap<number, string>;
 }
 
@@ -23,6 +23,8 @@ const TOKEN = new RegExp(
     '\\d+\\.\\d+|(?<fraction>\\.\\d+(?:[eE][+-]?\\d+)?)|\\w+|[=!]=|[^]',
   'g',
 );
+
+const NAME_AHEAD = /^\s*(?!(?:true|false|null)\b)[a-zA-Z_]\w*(?![\w'"])/;
 
 export function tooDeep(): ExpressionError {
   return new ExpressionError('too-deep', `it is nested more than ${MAX_DEPTH} levels deep`);
@@ -49,7 +51,15 @@ export function respell(source: string): Respelled {
       pieces.push(blank);
       continue;
     }
+    // A string that never ends. The library says so, and looking for more would take long.
+    if (token === '"' || token === "'") {
+      pieces.push(source.slice(index));
+      break;
+    }
     const startsOperand = !endsOperand(previous);
+    if (token === ')' && previous === ',') {
+      throw new ExpressionError('syntax', '`)` cannot stand here', { start: index, end: index + 1 });
+    }
     const startsElement = brackets.at(-1) === 'literal' && ['[', '{', ','].includes(previous);
     const isSign = startsOperand && (token === '!' || token === '-');
     const cancelled = isSign && token === previous ? sign : undefined;
@@ -60,13 +70,14 @@ export function respell(source: string): Respelled {
     if (cancelled !== undefined) {
       pieces[cancelled] = ' ';
       pieces.push(blank);
-    } else if (groups?.raw || groups?.fraction) {
+    } else if (groups?.raw || (groups?.fraction && startsOperand && previous !== '.')) {
       literals.set(index, token);
-      pieces.push('0'.repeat(token.length));
+      pieces.push(`'${blank.slice(2)}'`);
     } else if (token === '?' && startsElement) {
       optionalMarks.add(index);
       pieces.push(blank);
-    } else if (startsOperand && token === '.' && previous !== '.') pieces.push(blank);
+    } else if (startsOperand && token === '.' && previous !== '.' && NAME_AHEAD.test(source.slice(index + 1)))
+      pieces.push(blank);
     else if (token === ',' && startsElement && previous !== ',' && /^\s*[\]}]/.test(source.slice(index + 1))) {
       pieces.push(blank);
     } else if (token === '==' || token === '!=') pieces.push('<=');

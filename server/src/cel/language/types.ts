@@ -1,5 +1,6 @@
 /** CEL's types, and how one is made to fit another. */
 import type { Shape } from '../shape';
+import { ExpressionError } from './expression';
 
 export interface Type {
   /** `list`, `string`, `URL`; `?3` for a variable; for an object its path, since no two objects have one type. */
@@ -79,11 +80,15 @@ export function formatType(type: Type): string {
   return type.parameters.length > 0 ? `${type.name}<${type.parameters.map(formatType).join(', ')}>` : type.name;
 }
 
+/** A type can double with each loop, as in `.map(x, {x: x})`, so the work on one expression is limited. */
+const MAX_STEPS = 1_000_000;
+
 /** What the type variables of one expression stand for so far. */
 export class Bindings {
   private readonly bound = new Map<string, Type>();
   private undo: [name: string, before: Type | undefined][] = [];
   private variables = 0;
+  private steps = 0;
 
   fresh(): Type {
     return typeNamed(`?${this.variables++}`);
@@ -102,6 +107,7 @@ export class Bindings {
 
   /** With its variables replaced; those still unbound by `rest`, if given. */
   resolve(type: Type, rest?: Type): Type {
+    if (++this.steps > MAX_STEPS) throw new ExpressionError('too-deep', 'its types grow too large');
     const bound = this.bound.get(type.name);
     if (bound) return this.resolve(bound, rest);
     if (type.parameters.length === 0) return rest && isVariable(type) ? rest : type;
