@@ -3,8 +3,10 @@ import { describe, expect, it } from 'vitest';
 import { FEATURES } from '../../server/src/features';
 import { ConfigError, createWorkspace } from '../../server/src/index';
 import { codesOf } from '../../server/src/rules/code';
-import { folderWith } from '../support/cli';
+import { check, folderWith, type Tree } from '../support/cli';
 import { configMap } from '../support/manifests';
+import { chart, envWith, errorsOf, noise } from '../support/repository';
+import { describeWith } from '../support/tools';
 import { checked } from '../support/workspace';
 
 const SMALL = configMap('small', 10);
@@ -129,5 +131,24 @@ describe('no false pass', () => {
     expect((await checked(files)).codes).toEqual(['ignored-text', 'ignored-text', 'annotation-too-long']);
     const { findings, folder } = await checked(files, { object: 'Secret/s', path: 'a.yaml' });
     expect(findings).toMatchObject([{ code: { name: 'ignored-text' }, location: { file: join(folder, 'a.yaml') } }]);
+  });
+});
+
+describeWith(['helm4', 'kustomize'], '--object, for what is rendered,', () => {
+  const errorsFor = (files: Tree, object: string) =>
+    errorsOf(check(['--object', object], { cwd: folderWith(files), env: envWith('helm4', 'kustomize') })).map(({ code }) => code);
+
+  it('keeps the error of a copy that sits at its source, under another name', () => {
+    const files = {
+      'base/a.yaml': configMap('a', 300_000),
+      'base/kustomization.yaml': 'resources: [a.yaml]\n',
+      'prod/kustomization.yaml': 'namePrefix: prod-\nresources: [../base]\n',
+    };
+    expect(errorsFor(files, 'ConfigMap/prod-a')).toEqual(['annotation-too-long']);
+  });
+
+  it("keeps the error of its chart's release", () => {
+    const files = chart({ 'files/map.bin': noise(900_000), 'templates/a.yaml': SMALL });
+    expect(errorsFor(files, 'ConfigMap/small')).toEqual(['release-too-large']);
   });
 });

@@ -51,6 +51,11 @@ describe('reading', () => {
     expect(readByLibrary(text) !== undefined).toBe(isByLibrary);
   });
 
+  it('leaves a long text to the faster reader', () => {
+    const text = `a:\n${'- item\n'.repeat(5000)}`;
+    expect([readByLibrary(text), toPlain(readDocuments(text)[0].value).a.length]).toEqual([undefined, 5000]);
+  });
+
   it("means what it does to kubectl's reader, for any text that it takes", () => {
     const random = new Random(FUZZ_SEED);
     const generator = new YamlGenerator(random);

@@ -41,6 +41,9 @@ export const READING = { schema: 'failsafe', uniqueKeys: false, prettyErrors: fa
 const AMBIGUOUS =
   /[^\n\r -~\xa0-\u2027\u202a-\ufefe]|\r(?!\n)|^%|^\.\.\.|(^|[\s[{,])[!?:]|[|>][-+\d]*\s*(#|$)|:[[\]{},]|\\\r?\n/m;
 
+/** Past this, as with hundreds of recorded fits, the package takes longer than all the rest of a small check. */
+const LONGEST_TEXT = 30_000;
+
 /** Thrown where only go-yaml's own grammar can say what a text means. */
 class Unusual extends Error {}
 
@@ -114,10 +117,11 @@ function readAsKubectl(text: string): ReadDocument[] {
   });
 }
 
-/** Undefined where the package refuses the text, or would not read it as go-yaml does. */
+/** Undefined where the package refuses the text, would not read it as go-yaml does, or would be slow. */
 export function readByLibrary(text: string): ReadDocument[] | undefined {
+  if (text.length > LONGEST_TEXT || AMBIGUOUS.test(text)) return undefined;
   try {
-    return AMBIGUOUS.test(text) ? undefined : yamlLibrary().parseAllDocuments(text, READING).map(documentOf);
+    return yamlLibrary().parseAllDocuments(text, READING).map(documentOf);
   } catch (error) {
     if (error instanceof Unusual || error instanceof RangeError) return undefined;
     throw error;
