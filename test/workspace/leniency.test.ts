@@ -136,7 +136,9 @@ describe('no false pass', () => {
 
 describeWith(['helm4', 'kustomize'], '--object, for what is rendered,', () => {
   const errorsFor = (files: Tree, object: string) =>
-    errorsOf(check(['--object', object], { cwd: folderWith(files), env: envWith('helm4', 'kustomize') })).map(({ code }) => code);
+    errorsOf(check(['--object', object], { cwd: folderWith(files), env: envWith('helm4', 'kustomize') })).map(
+      ({ code }) => code,
+    );
 
   it('keeps the error of a copy that sits at its source, under another name', () => {
     const files = {

@@ -27,7 +27,7 @@ export const RULE_INVALID: Code = {
   type: 'unmeasured',
   severity: 'error',
   summary: 'A validation rule does not compile, so its cost is unknown',
-  canBeSilenced: true,
+  canBeSilenced: false,
 };
 
 export const NEEDS_NEWER_RELEASE: Code = {

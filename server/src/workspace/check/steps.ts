@@ -33,8 +33,9 @@ function modeStep(project: Project, tooLarge: readonly Report[]): Step[] {
     guessed.some(({ sizes, meter }) => meter.level === 'error' && sizes.modes[each].outcome === 'ok'),
   );
   if (!mode) return [];
-  const purpose = `Client-side apply is assumed ("kubefit init" looks for what you use). ` +
- `If you install with ${MODE_NAMES[mode]}, say so`;
+  const purpose =
+    `Client-side apply is assumed ("kubefit init" looks for what you use). ` +
+    `If you install with ${MODE_NAMES[mode]}, say so`;
   return [{ purpose, command: 'check', flags: ['--apply', mode] }];
 }
 
