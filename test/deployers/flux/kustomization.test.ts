@@ -175,6 +175,18 @@ describe('postBuild', () => {
     ]);
   });
 
+  it("puts a Secret's length, and not its text, into what is printed", async () => {
+    const secret = { ...variables('vars', { HOST: btoa('hunter2.example') }), kind: 'Secret' };
+    const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'vars' }] };
+    const { ofKind } = await deployed({
+      'web/a.yaml': documents(variables('a-${HOST}', { '${HOST}': '${HOST}' })),
+      'flux.yaml': documents(secret, kustomization('web', { postBuild })),
+    });
+    expect(ofKind('ConfigMap')).toMatchObject([
+      { metadata: { name: 'a-xxxxxxx.xxxxxxx' }, data: { 'xxxxxxx.xxxxxxx': 'hunter2.example' } },
+    ]);
+  });
+
   it('reaches the Kustomizations that it deploys', async () => {
     const { ofKind } = await deployed({
       'apps/web.yaml': documents(kustomization('web', { path: './web/${STAGE}' })),

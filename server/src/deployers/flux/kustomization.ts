@@ -30,22 +30,24 @@ interface PostBuild extends Variables {
 /** Undefined where nothing is substituted: without any variable, Flux leaves even defaults as they are. */
 async function postBuildOf(kustomization: Mapping, context: Context): Promise<PostBuild | undefined> {
   const postBuild = get(kustomization, 'spec', 'postBuild');
-  const entries: [string, string][] = [];
+  const entries: { name: string; text: string; isSecret?: boolean }[] = [];
   const missing: string[] = [];
   for (const reference of getItems(postBuild, 'substituteFrom')) {
     const [kind = '', name = ''] = ['kind', 'name'].map((key) => getString(reference, key));
     const holder = /^(ConfigMap|Secret)$/.test(kind)
       ? await context.named(kind, name, namespaceOf(kustomization))
       : undefined;
-    if (holder) entries.push(...textsIn(holder));
-    else missing.push(`the ${kind} ${name}`);
+    if (!holder) missing.push(`the ${kind} ${name}`);
+    else for (const [key, text] of textsIn(holder)) entries.push({ name: key, text, isSecret: kind === 'Secret' });
   }
   for (const [name, value] of getEntries(postBuild, 'substitute'))
-    entries.push([name, getString(value) ?? toJson(value)]);
+    entries.push({ name, text: getString(value) ?? toJson(value) });
   if (entries.length + missing.length === 0 && getString(postBuild, 'substituteStrategy') !== 'Always')
     return undefined;
+  const last = [...new Map(entries.map((entry) => [entry.name, entry])).values()];
   return {
-    known: new Map(entries.map(([name, text]) => [name, text.replaceAll('\n', '')])),
+    known: new Map(last.map(({ name, text }) => [name, text.replaceAll('\n', '')])),
+    secret: new Set(last.flatMap(({ name, isSecret }) => (isSecret ? name : []))),
     isOpen: missing.length > 0,
     missing,
   };

@@ -10,8 +10,12 @@ const EXEMPTION = 'kustomize.toolkit.fluxcd.io/substitute';
 /** What the YAML library would not write as a plain scalar. */
 const NEEDS_QUOTES = /^[\s,[\]{}#&*!|>'"%@`]|^[-?:](\s|$)|:(\s|$)|\s#|\s$|\n/;
 
+const SHOWN_FIELDS = /^(metadata|name|releaseName|(target)?[nN]amespace)$/;
+
 export interface Variables {
   readonly known: ReadonlyMap<string, string>;
+  /** The names of those that a Secret sets. */
+  readonly secret: ReadonlySet<string>;
   /** A ConfigMap or Secret that may set others is not in the repository. */
   readonly isOpen: boolean;
 }
@@ -37,17 +41,26 @@ function readAsPlain(text: string): Value {
   }
 }
 
-function substituteIn(value: Value, lookup: Lookup): Value {
+/** As many bytes, and as valid in a name. */
+function masked(text: string): string {
+  return text.replace(/[^.-]/gu, (character) => 'x'.repeat(stringValue(character).bytes - '""'.length));
+}
+
+/** `shown` is for keys, names and metadata, which reports print. */
+function substituteIn(value: Value, lookup: Lookup, shown: Lookup): Value {
   if (!hasDollar(value)) return value;
   if (value.kind === 'string') {
     const text = envsubst(value.value, lookup);
     return text === value.value || NEEDS_QUOTES.test(value.value) ? stringValue(text) : readAsPlain(text);
   }
-  if (value.kind !== 'mapping') return mapChildren(value, (item) => substituteIn(item, lookup));
-  return mapping(getEntries(value).map(([key, item]) => [envsubst(key, lookup), substituteIn(item, lookup)]));
+  if (value.kind !== 'mapping') return mapChildren(value, (item) => substituteIn(item, lookup, shown));
+  const lookupUnder = (key: string): Lookup => (SHOWN_FIELDS.test(key) ? shown : lookup);
+  return mapping(
+    getEntries(value).map(([key, item]) => [envsubst(key, shown), substituteIn(item, lookupUnder(key), shown)]),
+  );
 }
 
-export function substitute(object: Mapping, { known, isOpen }: Variables): Substituted {
+export function substitute(object: Mapping, { known, secret, isOpen }: Variables): Substituted {
   const isExempt = ['labels', 'annotations'].some(
     (key) => getString(object, 'metadata', key, EXEMPTION) === 'disabled',
   );
@@ -57,6 +70,8 @@ export function substitute(object: Mapping, { known, isOpen }: Variables): Subst
     isGuessed = true;
     return hasDefault ? '' : undefined;
   };
-  const value = isExempt ? object : (getMapping(substituteIn(object, lookup)) ?? object);
+  const shown: Lookup = (name, hasDefault) =>
+    secret.has(name) ? masked(known.get(name) ?? '') : lookup(name, hasDefault);
+  const value = isExempt ? object : (getMapping(substituteIn(object, lookup, shown)) ?? object);
   return { value, isGuessed };
 }
