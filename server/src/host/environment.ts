@@ -21,6 +21,9 @@ const OFFLINE = {
   GOTOOLCHAIN: 'local',
 };
 
+/** Go collects garbage on the cores that other builds need, and these programs end before it matters. */
+const LESS_COLLECTING = { GOGC: '400', GOMEMLIMIT: '1GiB' };
+
 /** `inherited` without a way to a cluster, without plugins, and unless `allowFetch` with every download failing. */
 export function environmentOfChild(inherited: NodeJS.ProcessEnv, allowFetch: boolean): NodeJS.ProcessEnv {
   const kept = Object.entries(inherited).filter(
@@ -28,6 +31,7 @@ export function environmentOfChild(inherited: NodeJS.ProcessEnv, allowFetch: boo
   );
   const absent = join(tmpdir(), `kubefit-${randomUUID()}`, 'absent');
   return {
+    ...LESS_COLLECTING,
     ...Object.fromEntries(kept),
     KUBECONFIG: absent,
     KUBERC: 'off',

@@ -1,7 +1,7 @@
 /** The files that git tracks, from its index. No program is run, so this works in an untrusted workspace too. */
 import { join, resolve } from 'node:path';
 import { listFolder, readBytes } from './disk';
-import { isFolder } from './files';
+import { isFolder, statOf } from './files';
 import { relativePosix } from './paths';
 
 const HEADER_BYTES = 12;
@@ -44,10 +44,12 @@ function trackedNames(top: string): string[] {
   const link = join(top, '.git');
   // In a work tree or a submodule, .git is a file that names the folder.
   const folder = isFolder(link) ? link : resolve(top, textOf(link).replace(/^gitdir: /, ''));
-  const config = textOf(resolve(folder, textOf(join(folder, 'commondir')), 'config'));
-  const hashBytes = /objectformat\s*=\s*sha256/i.test(config) ? 32 : 20;
+  const common = resolve(folder, textOf(join(folder, 'commondir')));
+  const hashBytes = /objectformat\s*=\s*sha256/i.test(textOf(join(common, 'config'))) ? 32 : 20;
   try {
-    const indexes = listFolder(folder).filter(({ name }) => /^(index$|sharedindex\.)/.test(name));
+    // The copy of an earlier commit has no index of its own.
+    const holder = statOf(join(folder, 'index')) ? folder : common;
+    const indexes = listFolder(holder).filter(({ name }) => /^(index$|sharedindex\.)/.test(name));
     return indexes.flatMap(({ path }) => namesIn(readBytes(path), hashBytes));
   } catch {
     // git itself refuses to work on such a repository.

@@ -4,9 +4,13 @@ import type { Meter } from './subject';
 
 /** The Secret in which Helm would store a release of a chart. */
 export interface Release {
-  /** The chart's folder. */
+  /** The chart's folder, or its archive. */
   readonly chart: string;
+  /** Its set of values, where the chart has several. */
+  readonly label?: string;
   readonly secretBytes: number;
+  /** Where the chart lacks a dependency. Otherwise it is an estimate. */
+  readonly certainty?: 'at-least';
   readonly outcome: 'ok' | 'release-too-large' | 'unknown';
   readonly limit: { readonly name: string; readonly bytes: number; readonly used: number };
   readonly level: Meter['level'];

@@ -43,6 +43,8 @@ export interface ChartParameters {
   readonly postRenderers?: readonly KustomizeEdits[];
   /** False where only the output of `helm template` is applied: then there is no release, and no upgrade. */
   readonly hasRelease?: boolean;
+  /** It is installed only to test the chart: by Helm, whatever else deploys the chart, and under a made-up name. */
+  readonly isTest?: boolean;
 }
 
 export interface RemoteChart {

@@ -1,5 +1,6 @@
 /** What charts and kustomizations share: a program turns saved files into objects, as seldom as it can. */
 import type { Gap, SourceObject, SourceProblem } from '../core/model/source';
+import type { Value } from '../core/model/value';
 import type { Finding } from '../rules/finding';
 import { startOfFile, type Location } from '../core/text/location';
 import { unreadable } from '../rules/unreadable';
@@ -111,4 +112,18 @@ export function shownIn(place: Location, finding: Finding): Finding {
   return location.file === place.file
     ? finding
     : { ...finding, location: place, related: [{ location, message: 'It comes from here' }, ...related] };
+}
+
+/** What several renderings of one path give alike, once. */
+export function distinctObjects<Each extends SourceObject>(renderings: readonly (readonly Each[])[]): Each[] {
+  const earlier = new Set<Value>();
+  return renderings.flatMap((objects) => {
+    const added = objects.filter(({ value }) => !earlier.has(value));
+    for (const { value } of added) earlier.add(value);
+    return added;
+  });
+}
+
+export function distinctFindings(findings: readonly Finding[]): Finding[] {
+  return [...new Map(findings.map((each) => [JSON.stringify([each.location, each.message]), each])).values()];
 }

@@ -125,6 +125,22 @@ describeWith(['cluster', 'shared', 'helm3', 'helm4'], 'a release', () => {
       });
     });
 
+    it('is refused on an upgrade alone, with the words that kubefit gives on each side of the request limit', () => {
+      // 2.1 MB of gzip output is over the request limit as JSON, and under it as protobuf.
+      for (const bytes of [2_100_000, 2_500_000]) {
+        const name = `release-${++installs}`;
+        const filler = `{{ if .Release.IsUpgrade }}{{ randBytes ${bytes - 100_000} }}{{ end }}`;
+        const folder = folderWith(chart({ 'templates/NOTES.txt': filler, LICENSE: noise(100_000) }));
+        const { status, diagnostics } = predict(folder, name);
+        expect(install(folder, name).status).toBe(0);
+        const [, words] = /The upgrade would fail with "(.*?)"/.exec(diagnostics[0].message)!;
+        expect([status, cluster.run(program(helm), ['upgrade', name, folder]).stderr]).toEqual([
+          1,
+          expect.stringContaining(words),
+        ]);
+      }
+    });
+
     it('installs just under the limit, is refused over it, and installs again after a fit that keeps the tags', () => {
       const folder = folderWith(chart({ 'templates/crd.yaml': templated(prometheus()) }));
       const room = LIMIT - predict(folder, 'probe').releases[0].secretBytes;

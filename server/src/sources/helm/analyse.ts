@@ -1,11 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Inputs } from '../../workspace/delivery';
 import type { Rendered } from '../../workspace/feature';
 import { select } from '../../workspace/select';
 import { readManifest } from '../manifests/read';
-import type { ChartParameters } from '../parameters';
-import { isCrdsName, mappingIn, nameInOwnChart } from './model/chart';
+import { isCrdsName, nameInOwnChart } from './model/chart';
+import type { ChartObject } from './model/objects';
 import { releaseFinding, type ChartRelease } from './model/release';
-import { getString } from '../../core/model/access';
 import { isCrd } from '../../core/model/identity';
 import { silencedCodes, type SourceObject } from '../../core/model/source';
 import type { Finding } from '../../rules/finding';
@@ -14,34 +14,15 @@ import { locationIn } from '../../core/yaml/place';
 import { isManifestPath, relativePosix } from '../../host/files';
 import { judgeReleaseName, objectsToJudge } from '../../lengths/release-name/chart';
 import type { Project } from '../../workspace/project';
-import { notRendered, problemOf } from '../rendering';
+import { notRendered } from '../rendering';
 import type { Task } from '../../host/task';
+import { attempt, attemptAll, heaviestOf, type Success } from './attempts';
 import { chartFileOf, chartOf, isChartTemplate, isPackaged } from './locate';
 import { maskedObjects, readMasked } from './masked';
 import { chartFolders } from './dependencies';
 import { valuesFilesOf } from './recipe';
-import { fitSavingOf, releaseOf, remediesOf } from './release';
-import { renderedChart, type RenderedChart } from './render';
-
-/** A rendered chart, or the finding that says why there is none. */
-export type Attempt =
-  | { readonly rendered: RenderedChart; readonly failure?: never }
-  | { readonly rendered?: never; readonly failure?: Finding };
-
-/** A library chart is never installed, so it gives neither. */
-export async function attempt(
-  project: Project,
-  folder: string,
-  given?: ChartParameters,
-  task?: Task,
-): Promise<Attempt> {
-  const metadata = isPackaged(folder) ? undefined : project.files.readIfPresent(chartFileOf(folder));
-  if (getString(mappingIn(metadata), 'type') === 'library') return {};
-  return renderedChart(project, folder, given, task).then(
-    (rendered) => ({ rendered }),
-    (error: unknown) => ({ failure: notRendered(problemOf(error, chartFileOf(folder))) }),
-  );
-}
+import { fitSavingOf, refusalOf, releaseOf, remediesOf } from './release';
+import { askedSetsOf } from './value-sets';
 
 export function headlineOf(project: Project, folder: string): Location {
   if (isPackaged(folder)) return startOfFile(folder);
@@ -54,32 +35,44 @@ function silencedOnChart(project: Project, folder: string): string[] {
   return [...project.pathSettingsFor(chartFile).silence, ...(comments.match(/#.*/g) ?? []).flatMap(silencedCodes)];
 }
 
-async function sizeFindings(rendered: RenderedChart, release: ChartRelease, headline: Location): Promise<Finding[]> {
-  if (release.level === 'ok') return [];
-  const savings = [
-    ...(await remediesOf(rendered)),
-    ...[await fitSavingOf(rendered, release)].filter((saving) => saving !== undefined),
-  ];
-  const locate = (name: string): Location => startOfFile(rendered.chart.file(name)?.path ?? headline.file);
-  return [releaseFinding(release, savings, headline, locate)];
+/** Of several sets of values that are too large, the largest speaks for all. The default one may not be checked at all. */
+async function isOutweighed(project: Project, { rendered, parameters }: Success, task: Task): Promise<boolean> {
+  const asked = askedSetsOf(project, rendered.folder);
+  if (parameters && !asked.some((set) => isDeepStrictEqual(set, parameters))) return false;
+  const heaviest = await heaviestOf(
+    await attemptAll(project, rendered.folder, parameters ? asked : [undefined, ...asked], task),
+  );
+  return heaviest !== undefined && !isDeepStrictEqual(heaviest.parameters, parameters);
 }
 
-export async function wholeChart(
-  project: Project,
-  rendered: RenderedChart,
-): Promise<Required<Pick<Rendered, 'objects' | 'findings' | 'releases'>>> {
-  const objects = (await objectsToJudge(rendered)).filter(({ origin }) => !project.configs.ignores(origin.extent.file));
+async function sizeFindings(project: Project, success: Success, release: ChartRelease, task: Task): Promise<Finding[]> {
+  if (release.level === 'ok' || (await isOutweighed(project, success, task))) return [];
+  const { rendered } = success;
+  const headline = headlineOf(project, rendered.folder);
+  const fit = await fitSavingOf(rendered, release);
+  const savings = isPackaged(rendered.folder) ? [] : [...(await remediesOf(rendered)), ...(fit ? [fit] : [])];
+  const locate = (name: string): Location => startOfFile(rendered.chart.file(name)?.path ?? headline.file);
+  return [releaseFinding(release, { refusal: refusalOf(project, rendered, release), savings }, headline, locate)];
+}
+
+export async function objectsIn({ rendered, parameters }: Success): Promise<readonly ChartObject[]> {
+  const objects = await objectsToJudge(rendered);
+  return parameters ? objects.map((object) => ({ ...object, parameters })) : objects;
+}
+
+export async function wholeChart(project: Project, success: Success, task: Task): Promise<Rendered> {
+  const { rendered, parameters } = success;
+  const objects = (await objectsIn(success)).filter(({ origin }) => !project.configs.ignores(origin.extent.file));
   const problems = rendered.problems.map(notRendered);
   if (!rendered.recipe.hasRelease) return { objects, findings: problems, releases: [] };
-  const headline = headlineOf(project, rendered.folder);
-  const [release, name] = await Promise.all([releaseOf(project, rendered), judgeReleaseName(rendered, headline)]);
+  const [size, name] = await Promise.all([
+    releaseOf(project, rendered),
+    parameters?.isTest ? undefined : judgeReleaseName(rendered, headlineOf(project, rendered.folder)),
+  ]);
+  const release = { ...size, label: parameters?.label, ...name?.fields };
   const silenced = silencedOnChart(project, rendered.folder);
-  const ofRelease = [...(await sizeFindings(rendered, release, headline)), ...name.findings];
-  return {
-    objects,
-    findings: [...ofRelease.map((each) => ({ ...each, silenced })), ...problems],
-    releases: [{ ...release, ...name.fields }],
-  };
+  const ofRelease = [...(await sizeFindings(project, success, release, task)), ...(name?.findings ?? [])];
+  return { objects, findings: [...ofRelease.map((each) => ({ ...each, silenced })), ...problems], releases: [release] };
 }
 
 /** Without Helm, CRDs can still be measured as they are written. */
@@ -104,11 +97,12 @@ async function crdsAsWritten(
 
 async function someTemplates(
   project: Project,
-  rendered: RenderedChart,
+  success: Success,
   files: readonly string[],
   task: Task,
 ): Promise<Rendered> {
-  const objects = (await objectsToJudge(rendered)).filter(({ origin }) => files.includes(origin.extent.file));
+  const { rendered } = success;
+  const objects = (await objectsIn(success)).filter(({ origin }) => files.includes(origin.extent.file));
   const switchedOff = files.filter((file) => !objects.some(({ origin }) => origin.extent.file === file));
   const findings = rendered.problems.filter(({ location }) => files.includes(location.file)).map(notRendered);
   return { objects: [...objects, ...(await crdsAsWritten(project, rendered.folder, switchedOff, task))], findings };
@@ -133,9 +127,10 @@ async function unrendered(
 }
 
 async function renderedParts(project: Project, inputs: Inputs, task: Task): Promise<Rendered> {
-  const { rendered, failure } = await attempt(project, inputs.path, inputs.parameters?.chart, task);
-  if (!rendered) return unrendered(project, inputs, failure, task);
-  return inputs.only ? someTemplates(project, rendered, inputs.only, task) : wholeChart(project, rendered);
+  const result = await attempt(project, inputs.path, inputs.parameters?.chart, task);
+  if (result.isLeftToTests) return { objects: [], findings: [] };
+  if (!result.rendered) return unrendered(project, inputs, result.failure, task);
+  return inputs.only ? someTemplates(project, result, inputs.only, task) : wholeChart(project, result, task);
 }
 
 export async function renderDelivery(project: Project, inputs: Inputs, task: Task): Promise<Rendered> {

@@ -1,6 +1,7 @@
 /** How a chart is installed, by the flags and `.kubefit.yaml`. */
 import { dirname, resolve } from 'node:path';
 import { DEFAULT_TIMEOUT_SECONDS } from '../../core/settings/programs';
+import { formatList } from '../../core/text/format';
 import type { Project } from '../../workspace/project';
 import type { ChartParameters } from '../parameters';
 import { chartFileOf } from './locate';
@@ -10,31 +11,37 @@ import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 export const PLACEHOLDER_NAME = 'release-name';
 
 export interface ChartSettings {
-  readonly parameters: ChartParameters;
+  /** What holds for every set of values. */
+  readonly shared: ChartParameters;
+  /** One for each set of values that a flag or an entry of `charts` asks for. */
+  readonly asked: readonly ChartParameters[];
   readonly namespace: string;
   readonly timeoutSeconds: number;
 }
 
 /** Throws a `ConfigError`. */
 export function chartSettings(project: Project, folder: string): ChartSettings {
-  const { configs, options } = project;
   const chartFile = chartFileOf(folder);
-  const { file = chartFile, settings } = configs.configFor(chartFile);
+  const { file = chartFile, settings } = project.configs.configFor(chartFile);
   const helm = settings.get(HELM_SETTING) ?? {};
-  const own = (helm.charts ?? [])
-    .filter(({ path }) => resolve(dirname(file), path) === folder)
-    .reduce((merged, entry) => ({ ...merged, ...entry }), helm);
+  const entries = (helm.charts ?? []).filter(({ path }) => resolve(dirname(file), path) === folder);
+  const base = entries.filter(({ values }) => !values).reduce((merged, entry) => ({ ...merged, ...entry }), helm);
+  const [releaseFlag, valuesFlag] = [project.flag(RELEASE_FLAG), project.flag(VALUES_FLAG)];
+  const parametersOf = ({ release, values = [], kubeVersion, apiVersions }: typeof helm): ChartParameters => ({
+    releaseName: releaseFlag ?? release,
+    valuesFiles: [...values.map((path) => resolve(dirname(file), path)), ...(valuesFlag ?? [])],
+    kubeVersion,
+    apiVersions,
+  });
+  const shared = parametersOf(base);
+  const sets = entries.flatMap(({ values, ...entry }, _, all) => {
+    const label = all.filter((other) => other.values).length > 1 ? formatList(values ?? []) || 'no values' : undefined;
+    return values ? [{ ...parametersOf({ ...base, ...entry, values }), label }] : [];
+  });
   return {
-    parameters: {
-      releaseName: project.flag(RELEASE_FLAG) ?? own.release,
-      valuesFiles: [
-        ...(own.values ?? []).map((path) => resolve(dirname(file), path)),
-        ...(project.flag(VALUES_FLAG) ?? []),
-      ],
-      kubeVersion: own.kubeVersion,
-      apiVersions: own.apiVersions,
-    },
-    namespace: options.namespace ?? project.pathSettingsFor(chartFile).namespace ?? 'default',
-    timeoutSeconds: own.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+    shared,
+    asked: sets.length === 0 && (entries.length > 0 || valuesFlag || releaseFlag) ? [shared] : sets,
+    namespace: project.options.namespace ?? project.pathSettingsFor(chartFile).namespace ?? 'default',
+    timeoutSeconds: helm.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
   };
 }

@@ -1,6 +1,8 @@
 /** Dependencies that `Chart.yaml` declares and `charts/` lacks. They are only ever added to our own copy of the chart. */
 import { basename, join, resolve } from 'node:path';
 import { CHART_FILE, Chart, type ChartFile, type Dependency } from './model/chart';
+import type { HelmOutput } from './model/output';
+import { child } from '../../core/model/access';
 import { formatList } from '../../core/text/format';
 import { listFolder, readBytes } from '../../host/disk';
 import { SAVED } from '../../host/files';
@@ -94,25 +96,50 @@ function pull(helm: Helm, dependency: Dependency, task: Task): Promise<ChartFile
   });
 }
 
-/** Throws a `RenderError` where one is missing and may not, or cannot, be fetched. */
-export async function withRemoteDependencies(chart: Chart, helm: Helm, task: Task): Promise<Chart> {
-  const missing = [
-    ...new Map(
-      chart.dependencies.filter(({ name }) => !chart.subchart(name)).map((dependency) => [dependency.name, dependency]),
-    ).values(),
-  ];
-  if (missing.length === 0) return chart;
-  const canFetch = missing.every(({ repository }) => repository !== '' && !repository.startsWith(LOCAL));
-  if (!helm.permissions.allowFetch || !canFetch) {
-    const advice = canFetch
-      ? `Run "helm dependency build", or ${HOW_TO_ALLOW_FETCH}.`
-      : 'Check the repository of each, and run "helm dependency build".';
-    throw new RenderError(
-      `This chart cannot be rendered: charts/ lacks the ${missing.length > 1 ? 'dependencies' : 'dependency'} ${formatList(missing.map(({ name }) => name))}. ${advice}`,
-      canFetch ? ALLOW_FETCH : {},
-    );
-  }
+const canFetch = ({ repository }: Dependency): boolean => repository !== '' && !repository.startsWith(LOCAL);
+
+/** One that meets the range, since Helm gives an alias only to such a one. */
+function versionWithin(range = ''): string {
+  const [, operator, major = 0, minor = 0, patch = 0, suffix = ''] =
+    /^\s*(<|>(?!=))?\D*(\d+)(?:\.(\d+)(?:\.(\d+)(-[\w.-]+)?)?)?/.exec(range) ?? [];
+  return operator === '<' ? '0.0.0' : `${major}.${minor}.${Number(patch) + (operator === '>' ? 1 : 0)}${suffix}`;
+}
+
+/** An empty chart. With it Helm renders the rest, and says whether the values switch the real one on. */
+function standInFor({ name, version }: Dependency, index: number): ChartFile {
+  const metadata = { apiVersion: 'v2', name, version: versionWithin(version) };
+  return { name: `charts/kubefit-absent-${index}/${CHART_FILE}`, data: Buffer.from(JSON.stringify(metadata)) };
+}
+
+export interface Completed {
+  readonly chart: Chart;
+  /** Those for which it has only a stand-in. */
+  readonly absent: readonly Dependency[];
+}
+
+/** Throws a `RenderError` where one may be fetched, and that fails. */
+export async function withDependencies(chart: Chart, helm: Helm, task: Task): Promise<Completed> {
+  const missing = chart.dependencies.filter(({ name }) => !chart.subchart(name));
+  if (missing.length === 0) return { chart, absent: [] };
+  const absent = missing.filter((dependency) => !helm.permissions.allowFetch || !canFetch(dependency));
   const files = [...chart.files];
-  for (const dependency of missing) files.push(...(await pull(helm, dependency, task)));
-  return new Chart(files);
+  const versions = new Map(missing.map((dependency) => [`${dependency.name} ${dependency.version}`, dependency]));
+  for (const [index, dependency] of [...versions.values()].entries())
+    files.push(...(absent.includes(dependency) ? [standInFor(dependency, index)] : await pull(helm, dependency, task)));
+  return { chart: new Chart(files), absent };
+}
+
+/** For those of the absent ones that the values switch on. Undefined where there is none. */
+export function lackOf(
+  absent: readonly Dependency[],
+  { subcharts }: HelmOutput,
+  lead: string,
+): RenderError | undefined {
+  const needed = absent.filter(({ name, alias }) => !subcharts || child(subcharts, alias ?? name));
+  if (needed.length === 0) return undefined;
+  const names = [...new Set(needed.map(({ name }) => name))];
+  const lack = `${lead}: charts/ lacks the ${names.length > 1 ? 'dependencies' : 'dependency'} ${formatList(names)}.`;
+  return needed.every(canFetch)
+    ? new RenderError(`${lack} Run "helm dependency build", or ${HOW_TO_ALLOW_FETCH}.`, ALLOW_FETCH)
+    : new RenderError(`${lack} Check the repository of each, and run "helm dependency build".`);
 }

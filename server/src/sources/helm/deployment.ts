@@ -8,9 +8,9 @@ import { isChartTemplate } from './locate';
 import { chartSettings, PLACEHOLDER_NAME } from './chart-settings';
 
 /** Helm 4 applies server-side and Helm 3 creates. A chart's author does not choose which of them installs it. */
-const BY_HELM = { apply: ['server-side', 'create'], source: 'being in a Helm chart' } as const;
+export const BY_HELM = { apply: ['server-side', 'create'], source: 'being in a Helm chart' } as const;
 
-function isRendered(object: SourceObject): object is ChartObject {
+export function isRendered(object: SourceObject): object is ChartObject {
   return 'fileName' in object;
 }
 
@@ -23,8 +23,8 @@ export function isFromTemplate(object: SourceObject): boolean {
 
 export function deploymentByHelm(project: Project, object: SourceObject, chart: string): Deployment {
   const { file } = object.origin.extent;
-  const { parameters, namespace } = chartSettings(project, chart);
-  const { releaseName = PLACEHOLDER_NAME } = parameters;
+  const { shared, asked, namespace } = chartSettings(project, chart);
+  const { releaseName = PLACEHOLDER_NAME } = (isRendered(object) ? object.parameters : asked[0]) ?? shared;
   // Where the project says that it is applied client-side, kubectl installs it, and Helm adds nothing.
   const isHelmInstalling = !(project.options.apply ?? project.pathSettingsFor(file).apply?.modes)?.includes(
     'client-side',

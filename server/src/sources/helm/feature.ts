@@ -1,12 +1,16 @@
 import { dirname } from 'node:path';
+import type { SourceObject } from '../../core/model/source';
+import type { Deployment } from '../../workspace/delivery';
 import type { Feature } from '../../workspace/feature';
 import type { Project, ProjectCache } from '../../workspace/project';
 import * as codes from './codes';
-import { deploymentByHelm } from './deployment';
+import { deploymentByHelm, isRendered } from './deployment';
 import { CHART_FIXES } from './fixes';
 import { helmHooks } from './editor/hooks';
 import { chartFileOf, chartOf, isChartTemplate, isInstalledFrom, isPackaged } from './locate';
+import { isOwnFile } from './own-files';
 import { isLooseTemplate, saysTemplate } from './recognise';
+import { reviewChartObjects } from './review';
 import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 
 const CHARTS_BY_FOLDER: ProjectCache<Map<string, string | undefined>> = {
@@ -20,6 +24,14 @@ function knownChartOf(project: Project, file: string): string | undefined {
   return charts.get(dirname(file));
 }
 
+function deploymentOf(project: Project, object: SourceObject): Deployment | undefined {
+  if (object.source !== 'helm' && object.source !== 'manifest') return undefined;
+  const file = object.builtFrom ?? object.origin.extent.file;
+  const chart = isPackaged(file) ? file : knownChartOf(project, file);
+  if (chart === undefined || (object.source === 'manifest' && !isOwnFile(project, chart, file))) return undefined;
+  return deploymentByHelm(project, object, chart);
+}
+
 export const helm: Feature = {
   title: 'Helm',
   settings: [HELM_SETTING],
@@ -28,13 +40,14 @@ export const helm: Feature = {
   source: {
     kind: 'helm',
 
-    async find(project, { roots, files }) {
+    async find(project, selection) {
       const charts = new Map<string, string>();
-      for (const file of files) {
+      for (const file of selection.files) {
         const chart = knownChartOf(project, file);
         if (chart !== undefined) charts.set(file, chart);
       }
-      return charts.size === 0 ? undefined : (await import('./find')).findCharts(project, roots, charts);
+      if (charts.size === 0 && !selection.files.some(isPackaged)) return undefined;
+      return (await import('./find')).findCharts(project, selection, charts);
     },
 
     async render(project, inputs, task) {
@@ -48,11 +61,11 @@ export const helm: Feature = {
       covers: (file, kind) => kind === 'helm' || isInstalledFrom(path, file),
     }),
 
-    deploymentOf(project, object) {
-      if (object.source !== 'helm' && object.source !== 'manifest') return undefined;
-      const file = object.builtFrom ?? object.origin.extent.file;
-      const chart = isPackaged(file) ? file : knownChartOf(project, file);
-      return chart === undefined ? undefined : deploymentByHelm(project, object, chart);
+    deploymentOf,
+
+    async judge(project, object, options) {
+      const isTest = isRendered(object) && object.parameters?.isTest;
+      return project.judge(object, isTest ? { ...options, deployment: deploymentOf(project, object) } : options);
     },
 
     needsRendering(project, file) {
@@ -73,9 +86,10 @@ export const helm: Feature = {
   },
 
   async review(project, analysis, task, openFile) {
-    return openFile === undefined && analysis.findings.some(saysTemplate)
-      ? (await import('./loose')).withLooseTemplates(project, analysis, task)
-      : analysis;
+    const hasLoose = openFile === undefined && analysis.findings.some(saysTemplate);
+    return reviewChartObjects(
+      hasLoose ? await (await import('./loose')).withLooseTemplates(project, analysis, task) : analysis,
+    );
   },
   fixes: CHART_FIXES,
   editor: [helmHooks],

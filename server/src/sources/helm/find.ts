@@ -1,35 +1,82 @@
 /** Which of the selected files each chart accounts for, and what is rendered for them. */
 import { basename } from 'node:path';
 import { groupBy } from '../../core/model/group-by';
+import { readBytes } from '../../host/disk';
 import { isInside, isManifestPath, relativePosix } from '../../host/files';
+import type { Delivery } from '../../workspace/delivery';
 import type { Found } from '../../workspace/feature';
 import type { Project } from '../../workspace/project';
+import type { Selection } from '../../workspace/select';
+import { chartsUsedBy } from '../kustomize/locate';
 import { chartsAmong, isChartTemplate } from './locate';
+import { unpack } from './model/archive';
 import { CHART_FILE, isCrdsName, nameInOwnChart } from './model/chart';
+import { isOwnFile } from './own-files';
+import { ownSetsOf } from './value-sets';
+
+function deliveriesOf(project: Project, path: string, only?: readonly string[]): Delivery[] {
+  return ownSetsOf(project, path).map((chart) => ({
+    inputs: { source: 'helm', path, only, parameters: chart && { chart } },
+    isDefault: chart === undefined,
+  }));
+}
+
+function hasTags(project: Project, file: string): boolean {
+  try {
+    return project.files.read(file).includes('{{');
+  } catch {
+    // As a manifest, it is reported as unreadable.
+    return false;
+  }
+}
 
 /** `files` are the selected ones of this chart. Its `Chart.yaml` or a values file among them stands for all of it. */
 function findInChart(project: Project, folder: string, files: readonly string[], roots: readonly string[]): Found {
   const usesHelm = project.usesSource('helm');
   const isWhole = files.some((file) => /^(Chart|values.*)\.yaml$/.test(relativePosix(folder, file)));
   const isManifest = (file: string): boolean => {
-    if (isChartTemplate(file, folder))
-      return !usesHelm && isManifestPath(file) && !project.files.read(file).includes('{{');
-    return (
-      isCrdsName(nameInOwnChart(relativePosix(folder, file))) ||
-      (!isWhole && basename(file) !== CHART_FILE) ||
-      (roots.includes(file) && !usesHelm)
-    );
+    if (isChartTemplate(file, folder)) return !usesHelm && isManifestPath(file) && !hasTags(project, file);
+    if (isCrdsName(nameInOwnChart(relativePosix(folder, file)))) return !(isWhole && usesHelm);
+    if (!isWhole) return basename(file) !== CHART_FILE;
+    return (roots.includes(file) && !usesHelm) || !isOwnFile(project, folder, file);
   };
   const own = files.filter((file) => !isManifest(file));
-  if (!usesHelm || own.length === 0) return { claimed: new Set(own), deliveries: [] };
-  const inputs = { source: 'helm', path: folder, only: isWhole ? undefined : own } as const;
-  return { claimed: new Set(isWhole ? files : own), deliveries: [{ inputs, isDefault: true }] };
+  const isRendered = usesHelm && own.length > 0;
+  return {
+    claimed: new Set(own),
+    deliveries: isRendered ? deliveriesOf(project, folder, isWhole ? undefined : own) : [],
+  };
+}
+
+const VERSIONED = /^(.*?)-v?(\d+\.\d+\.\d+)([-+][^/\\]*)?\.tgz$/;
+
+function holdsChart(archive: string): boolean {
+  try {
+    return unpack(readBytes(archive)).some(({ name }) => name === CHART_FILE);
+  } catch {
+    return false;
+  }
+}
+
+/** Those that are named; and in a folder, which may hold every release there ever was, the latest of each chart. */
+function packagedCharts(archives: readonly string[], roots: readonly string[]): string[] {
+  const order = new Intl.Collator('en', { numeric: true });
+  const versionOf = (file: string): string => {
+    const [, , version = '', suffix = ''] = VERSIONED.exec(file) ?? [];
+    return `${version} ${suffix.startsWith('-') ? `0${suffix}` : 'final'}`;
+  };
+  const latest = [...groupBy(archives, (file) => VERSIONED.exec(file)?.[1] ?? file).values()].flatMap((versions) =>
+    versions.toSorted((a, b) => order.compare(versionOf(b), versionOf(a))).slice(0, 1),
+  );
+  return archives.filter((file) => roots.includes(file) || (latest.includes(file) && holdsChart(file)));
 }
 
 /** `charts` has the installed chart of each file. A subchart that is selected without its parent is rendered on its own. */
-export function findCharts(project: Project, roots: readonly string[], charts: ReadonlyMap<string, string>): Found {
+export function findCharts(project: Project, { roots, files }: Selection, charts: ReadonlyMap<string, string>): Found {
   const selected = chartsAmong([...charts.keys()]);
-  const byChart = groupBy([...charts], ([file, installed]) =>
+  const archives = files.filter((file) => file.endsWith('.tgz') && (!charts.has(file) || roots.includes(file)));
+  const inFolders = [...charts].filter(([file]) => !archives.includes(file));
+  const byChart = groupBy(inFolders, ([file, installed]) =>
     selected.includes(installed)
       ? installed
       : (selected.findLast((chart) => isInside(installed, chart) && isInside(chart, file)) ?? installed),
@@ -42,8 +89,15 @@ export function findCharts(project: Project, roots: readonly string[], charts: R
       roots,
     ),
   );
+  const packaged = project.usesSource('helm') ? packagedCharts(archives, roots) : [];
+  const deliveries = [
+    ...all.flatMap(({ deliveries }) => deliveries),
+    ...packaged.flatMap((path) => deliveriesOf(project, path)),
+  ];
+  // kustomize renders those with values of its own, and makes no release.
+  const inflated = chartsUsedBy(project, project.usesSource('kustomize') ? files : []);
   return {
-    claimed: new Set(all.flatMap(({ claimed }) => [...claimed])),
-    deliveries: all.flatMap(({ deliveries }) => deliveries),
+    claimed: new Set([...archives, ...all.flatMap(({ claimed }) => [...claimed])]),
+    deliveries: deliveries.filter(({ inputs, isDefault }) => !isDefault || !inflated.has(inputs.path)),
   };
 }

@@ -9,7 +9,8 @@ import { RenderError } from '../rendering';
 import { Task } from '../../host/task';
 import { changesOnDisk, type ChartChange } from './changes';
 import { fitGoalOf, releaseOf, remediesOf, storedCrdFiles, weigh } from './release';
-import { renderedChart, type RenderedChart } from './render';
+import { largestRendering } from './attempts';
+import type { RenderedChart } from './render';
 
 const MAX_TRIES = 8;
 /** A result within this share of the goal wastes too little to search on. */
@@ -81,7 +82,8 @@ async function fitRendered(project: Project, rendered: RenderedChart): Promise<C
 /** No changes where the release is small enough. Throws `Declined` where it cannot be, and an `InputError` where it cannot be rendered. */
 export async function fitChart(project: Project, folder: string): Promise<ChartFit> {
   try {
-    return await fitRendered(project, await renderedChart(project, folder));
+    const rendered = await largestRendering(project, folder);
+    return rendered ? await fitRendered(project, rendered) : { changes: [], summary: '' };
   } catch (error) {
     throw error instanceof RenderError ? new InputError(error.message) : error;
   }

@@ -87,7 +87,8 @@ export function expand(file: ChartFile): ChartFile[] {
   if (!/^charts\/[^/_.][^/]*\.tgz$/.test(nameInOwnChart(name)))
     return [{ ...file, data: data.subarray(data.subarray(0, 3).equals(BYTE_ORDER_MARK) ? 3 : 0) }];
   const folder = name.replace(/\.tgz$/, '-tgz');
-  return filesIn(name, data).flatMap((entry) => expand({ ...entry, name: `${folder}/${entry.name}` }));
+  const archive = file.archive ?? file;
+  return filesIn(name, data).flatMap((entry) => expand({ ...entry, name: `${folder}/${entry.name}`, archive }));
 }
 
 /** Throws a `RenderError`. */

@@ -10,30 +10,53 @@ import { NOTHING, type Analysis } from '../../rules/analysis';
 import { startOfFile } from '../../core/text/location';
 import { manifestOf } from '../../core/yaml/objects';
 import { isManifestPath, refuseOversize, relativePosix } from '../../host/files';
-import { objectsToJudge } from '../../lengths/release-name/chart';
+import type { Finding } from '../../rules/finding';
 import type { Project } from '../../workspace/project';
-import { OnSave, notRendered, shownIn } from '../rendering';
-import type { Task } from '../../host/task';
-import { wholeChart, attempt, headlineOf, type Attempt } from './analyse';
+import { OnSave, distinctFindings, distinctObjects, notRendered, shownIn } from '../rendering';
+import { Task } from '../../host/task';
+import { headlineOf, objectsIn, wholeChart } from './analyse';
+import { attemptAll, heaviestOf, isSuccess, type Attempt, type Success } from './attempts';
 import { isChartTemplate } from './locate';
 import { maskedObjects, readMasked } from './masked';
+import { isOwnFile } from './own-files';
 import type { RenderedChart } from './render';
+import { allSetsOf } from './value-sets';
 
 const AS_SAVED = { certainty: 'estimate', caveat: 'It is rendered from the template as it was last saved.' } as const;
-const attempts = new OnSave<Attempt>();
+const attempts = new OnSave<Attempt[]>();
 
-/** As of the last save. */
-export function savedChart(project: Project, folder: string): Promise<Attempt> {
-  return attempts.get(project, folder, () => attempt(project, folder));
+async function attemptEverySet(project: Project, folder: string): Promise<Attempt[]> {
+  return attemptAll(project, folder, await allSetsOf(project, folder), new Task());
+}
+
+function savedAttempts(project: Project, folder: string): Promise<Attempt[]> {
+  return attempts.get(project, folder, () => attemptEverySet(project, folder));
+}
+
+/** With the set of values that gives the largest release, as of the last save. */
+export async function savedChart(project: Project, folder: string): Promise<Attempt> {
+  return (await heaviestOf(await savedAttempts(project, folder))) ?? {};
+}
+
+function failuresIn(all: readonly Attempt[]): Finding[] {
+  return all.flatMap(({ failure }) => failure ?? []);
 }
 
 async function analyseChartFile(project: Project, folder: string, task: Task): Promise<Analysis> {
-  const { rendered, failure } = await savedChart(project, folder);
+  const all = await savedAttempts(project, folder);
   await task.pause();
-  if (!rendered) return { ...NOTHING, findings: failure ? [shownIn(headlineOf(project, folder), failure)] : [] };
-  const { objects, findings, releases } = await wholeChart(project, rendered);
-  const reports = await judgeTogether(project, objects, task);
-  return { reports: reports.map((report) => ({ ...report, spans: [] })), findings, releases };
+  const wholes = await Promise.all(all.filter(isSuccess).map((success) => wholeChart(project, success, task)));
+  const reports = await judgeTogether(project, distinctObjects(wholes.map(({ objects }) => objects)), task);
+  const failures = failuresIn(all).map((failure) => shownIn(headlineOf(project, folder), failure));
+  return {
+    reports: reports.map((report) => ({ ...report, spans: [] })),
+    findings: distinctFindings([...failures, ...wholes.flatMap(({ findings }) => findings)]),
+    // The meter has room for one.
+    releases: wholes
+      .flatMap(({ releases = [] }) => releases)
+      .sort((a, b) => b.secretBytes - a.secretBytes)
+      .slice(0, 1),
+  };
 }
 
 function objectsFrom(objects: readonly ChartObject[], file: string): ChartObject[] {
@@ -52,24 +75,21 @@ function differsMuch(rendered: readonly SourceObject[], written: readonly Source
   );
 }
 
-async function analyseRendered(
-  project: Project,
-  { rendered, failure }: Attempt,
-  file: string,
-  task: Task,
-): Promise<Analysis> {
-  if (!rendered) return { ...NOTHING, findings: failure ? [shownIn(startOfFile(file), failure)] : [] };
-  const objects = objectsFrom(await objectsToJudge(rendered), file);
+async function analyseRendered(project: Project, all: readonly Attempt[], file: string, task: Task): Promise<Analysis> {
+  const successes = all.filter(isSuccess);
+  const objects = distinctObjects((await Promise.all(successes.map(objectsIn))).map((each) => objectsFrom(each, file)));
+  const isCurrent = successes.every(({ rendered }) => isSaved(project, rendered, file));
   const reports = await judgeTogether(
     project,
-    isSaved(project, rendered, file) ? objects : objects.map((object) => ({ ...object, ...AS_SAVED })),
+    isCurrent ? objects : objects.map((object) => ({ ...object, ...AS_SAVED })),
     task,
   );
-  return {
-    ...NOTHING,
-    reports,
-    findings: rendered.problems.filter(({ location }) => location.file === file).map(notRendered),
-  };
+  const problems = successes
+    .flatMap(({ rendered }) => rendered.problems)
+    .filter(({ location }) => location.file === file);
+  const failures = failuresIn(all).filter(({ location }) => successes.length === 0 || location.file === file);
+  const findings = [...failures.map((failure) => shownIn(startOfFile(file), failure)), ...problems.map(notRendered)];
+  return { ...NOTHING, reports, findings: distinctFindings(findings) };
 }
 
 async function analyseTemplate(project: Project, folder: string, file: string, task: Task): Promise<Analysis> {
@@ -82,11 +102,15 @@ async function analyseTemplate(project: Project, folder: string, file: string, t
   if (masked.tags.length === 0)
     return { ...(await asWritten()), findings: manifestOf(file, masked.yaml).problems.map(unreadable) };
   if (!written.some(({ value }) => isCrd(value)))
-    return analyseRendered(project, await savedChart(project, folder), file, task);
-  const { rendered, failure } = attempts.peek(project, folder, file, () => attempt(project, folder)) ?? {};
-  if (rendered && differsMuch(objectsFrom(rendered.objects, file), written) && isSaved(project, rendered, file))
-    return analyseRendered(project, { rendered }, file, task);
-  return { ...(await asWritten()), findings: failure?.location.file === file ? [failure] : [] };
+    return analyseRendered(project, await savedAttempts(project, folder), file, task);
+  const all = attempts.peek(project, folder, file, () => attemptEverySet(project, folder)) ?? [];
+  const misleads = ({ rendered }: Success): boolean =>
+    differsMuch(objectsFrom(rendered.objects, file), written) && isSaved(project, rendered, file);
+  if (all.filter(isSuccess).some(misleads)) return analyseRendered(project, all, file, task);
+  return {
+    ...(await asWritten()),
+    findings: distinctFindings(failuresIn(all).filter(({ location }) => location.file === file)),
+  };
 }
 
 /** Undefined for a file that is read as any manifest. */
@@ -98,7 +122,7 @@ export async function analyseOpenChartFile(
 ): Promise<Analysis | undefined> {
   const name = relativePosix(folder, file);
   if (name === CHART_FILE) return analyseChartFile(project, folder, task);
-  if (!isManifestPath(file) || isCrdsName(nameInOwnChart(name))) return undefined;
+  if (!isManifestPath(file) || isCrdsName(nameInOwnChart(name)) || !isOwnFile(project, folder, file)) return undefined;
   refuseOversize(project.files.buffer(file).length);
   if (isChartTemplate(file, folder)) return analyseTemplate(project, folder, file, task);
   // A template may read any other file, with or without tags. Its parts are not objects, but a CRD in it is whole.

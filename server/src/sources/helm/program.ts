@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Chart, ChartFile } from './model/chart';
 import { IGNORE_FILE } from './model/ignore';
 import { probesFor, readOutput, refersToOtherSchemas, type HelmOutput } from './model/output';
+import { REVISION_PROBE } from './model/upgrade';
 import { SAVED } from '../../host/files';
 import { ProgramError, findProgram, runProgram, type Permissions } from '../../host/program';
 import { withScratch } from '../../host/scratch';
@@ -30,6 +31,7 @@ export interface TemplateOptions {
   readonly texts: readonly { readonly key: string; readonly text: string }[];
   /** Further flags of `helm template`. */
   readonly flags: readonly string[];
+  readonly isUpgrade?: boolean;
 }
 
 /** Throws a `RenderError`. */
@@ -63,14 +65,25 @@ export function wouldFetch({ name, data }: ChartFile): boolean {
   return /(^|\/)values\.schema\.json$/.test(name) && refersToOtherSchemas(data.toString());
 }
 
+/** A packed dependency stays packed, since Helm has limits on that, unless a file of it must be left out. */
+function filesToCopy({ files }: Chart, { allowFetch }: Permissions): ChartFile[] {
+  // The ignore file has been applied already, and could hide the probes.
+  const leftOut = new Set(files.filter((file) => file.name === IGNORE_FILE || (!allowFetch && wouldFetch(file))));
+  const unpacked = new Set([...leftOut].map(({ archive }) => archive));
+  const kept = files.filter((file) => !leftOut.has(file));
+  return [...new Set(kept.map((file) => (file.archive && !unpacked.has(file.archive) ? file.archive : file)))];
+}
+
 /** Throws a `ProgramError`. */
 export function runTemplate(helm: Helm, chart: Chart, options: TemplateOptions, task: Task): Promise<HelmOutput> {
-  // The ignore file has been applied already, and could hide the probes.
-  const isCopied = (file: ChartFile): boolean =>
-    file.name !== IGNORE_FILE && (helm.permissions.allowFetch || !wouldFetch(file));
+  const files = [
+    ...filesToCopy(chart, helm.permissions),
+    ...probesFor(chart),
+    ...(options.isUpgrade ? [REVISION_PROBE] : []),
+  ];
   return withScratch(async (scratch) => {
     const copy = scratch.makeFolder('chart');
-    for (const { name, data } of [...chart.files.filter(isCopied), ...probesFor(chart)]) {
+    for (const { name, data } of files) {
       scratch.write(join(copy, name), data);
       await task.pause();
     }
@@ -79,6 +92,7 @@ export function runTemplate(helm: Helm, chart: Chart, options: TemplateOptions, 
       `--namespace=${options.namespace}`,
       ...options.values.map((text, index) => `--values=${scratch.write(`values-${index + 1}.yaml`, text)}`),
       ...options.flags,
+      ...(options.isUpgrade ? ['--is-upgrade'] : []),
       ...options.texts.map(({ key, text }, index) => {
         const file = scratch.write(`text-${index + 1}`, text);
         return `--set-file=${key}=${file.replace(/[\\,]/g, '\\$&')}`;

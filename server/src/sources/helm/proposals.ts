@@ -5,13 +5,14 @@ import { Declined } from '../../fixes/outcome';
 import { InputError } from '../../host/errors';
 import type { Proposal, Site } from '../../workspace/fix/project-fix';
 import { RenderError } from '../rendering';
+import { largestRendering } from './attempts';
 import { changesOnDisk } from './changes';
 import { fitChart } from './fit';
 import type { ChartRelease } from './model/release';
 import { refusedMoves, type RemedyName } from './model/remedies';
 import { savedChart } from './open-file';
 import { fitSavingOf, releaseOf, remediesOf } from './release';
-import { renderedChart, type RenderedChart } from './render';
+import type { RenderedChart } from './render';
 
 const IN_A_FEW_WORDS: Readonly<Record<RemedyName, string>> = {
   helmignore: 'no longer packaged',
@@ -23,7 +24,7 @@ const IN_A_FEW_WORDS: Readonly<Record<RemedyName, string>> = {
 /** Throws an `InputError` where the user has asked, and it cannot be rendered. */
 async function chartAt({ project, file, asked }: Site): Promise<RenderedChart | undefined> {
   if (!asked) return (await savedChart(project, dirname(file))).rendered;
-  return renderedChart(project, dirname(file)).catch((error: unknown) => {
+  return largestRendering(project, dirname(file)).catch((error: unknown) => {
     throw error instanceof RenderError ? new InputError(error.message) : error;
   });
 }

@@ -53,7 +53,7 @@ function mergedDefaults(files: readonly string[]): string {
 
 /** The files that `given` names, or else the settings. */
 export function valuesFilesOf(project: Project, path: string, given?: ChartParameters): string[] {
-  const { valuesFiles = [], defaults = [], setFile = [] } = given ?? chartSettings(project, path).parameters;
+  const { valuesFiles = [], defaults = [], setFile = [] } = given ?? chartSettings(project, path).shared;
   return [...defaults, ...valuesFiles, ...setFile.map(({ file }) => file)];
 }
 
@@ -64,7 +64,7 @@ export async function recipeFor(
   parameters: ChartParameters | undefined,
   task: Task,
 ): Promise<Recipe> {
-  const { parameters: own, namespace, timeoutSeconds } = chartSettings(project, path);
+  const { shared: own, namespace, timeoutSeconds } = chartSettings(project, path);
   const given = parameters ?? own;
   const { valuesFiles = [] } = given;
   const flagsFor = (flag: string, values: readonly (string | undefined)[] = []): string[] =>

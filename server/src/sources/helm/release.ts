@@ -5,6 +5,7 @@ import type { ChartObject } from './model/objects';
 import { TOLERANCE, judgeRelease, type ChartRelease, type Saving } from './model/release';
 import type { Proposal } from './model/remedies';
 import { secretSizeOf } from './model/secret';
+import { RANDOM_BYTES } from './model/upgrade';
 import { isCrd } from '../../core/model/identity';
 import type { Project } from '../../workspace/project';
 import { RenderError } from '../rendering';
@@ -13,9 +14,6 @@ import { chartFileOf } from './locate';
 import type { RenderedChart } from './render';
 
 export interface Remedy extends Proposal, Saving {}
-
-/** Random passwords and certificates differ a little from one rendering to the next. */
-const RANDOM_BYTES = 256;
 
 function oncePerRendering<Result>(
   make: (rendered: RenderedChart) => Promise<Result>,
@@ -28,13 +26,37 @@ function oncePerRendering<Result>(
   };
 }
 
-export const weigh = oncePerRendering(({ record }) => new Task().run(secretSizeOf(record)));
+/** The larger of an install and an upgrade. Their times alone make no difference that counts. */
+export const weigh = oncePerRendering(async ({ record, upgradeRecord }) => {
+  const task = new Task();
+  const install = await task.run(secretSizeOf(record));
+  const upgrade = upgradeRecord && (await task.run(secretSizeOf(upgradeRecord)));
+  return upgrade && upgrade.secretBytes > install.secretBytes + RANDOM_BYTES
+    ? { ...upgrade, isUpgrade: true }
+    : { ...install, isUpgrade: undefined };
+});
 
 export async function releaseOf(project: Project, rendered: RenderedChart): Promise<ChartRelease> {
-  const { folder, chart, helmVersion } = rendered;
+  const { folder, chart, helmVersion, isWhole } = rendered;
   const { limits, warnAt } = project.configs.configFor(chartFileOf(folder)).settings;
-  const { secretBytes, files } = await weigh(rendered);
-  return { chart: folder, name: chart.name, ...judgeRelease(secretBytes, limits.data, warnAt), helmVersion, files };
+  const { secretBytes, files, isUpgrade } = await weigh(rendered);
+  const judged = judgeRelease(secretBytes, limits.data, warnAt);
+  const inPart = { certainty: 'at-least', outcome: judged.outcome === 'ok' ? 'unknown' : judged.outcome } as const;
+  return { chart: folder, name: chart.name, ...judged, ...(!isWhole && inPart), helmVersion, isUpgrade, files };
+}
+
+/** What the API server says to a release that is over the limit. */
+export function refusalOf(
+  project: Project,
+  { folder, recipe: { helm } }: RenderedChart,
+  release: ChartRelease,
+): string {
+  const { request } = project.configs.configFor(chartFileOf(folder)).settings.limits;
+  // Before 3.17, Helm sends the Secret as JSON, and so in base64 once more.
+  const sendsJson = helm.majorVersion === 3 && helm.minorVersion < 17;
+  return release.secretBytes * (sendsJson ? 4 / 3 : 1) > request
+    ? `Request entity too large: limit is ${request}`
+    : `data: Too long: may not be more than ${release.limit.bytes} bytes`;
 }
 
 /** What a fit aims at: under the limit even if the prediction is as far off as it may be. */

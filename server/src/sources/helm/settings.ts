@@ -17,7 +17,7 @@ const helmSection = z.strictObject({
   ...rendering,
   timeoutSeconds,
   charts: setting(
-    'The same for single charts. Later entries win.',
+    'The same for single charts. Each entry with values is one more way to install its chart; the others hold for all.',
     z.array(z.strictObject({ path: z.string(), ...rendering })),
   ),
 });

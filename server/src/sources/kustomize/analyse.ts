@@ -12,7 +12,7 @@ import { startOfFile } from '../../core/text/location';
 import { locationIn } from '../../core/yaml/place';
 import { shortPath } from '../../workspace/path-settings';
 import type { JudgeOptions, Project } from '../../workspace/project';
-import { OnSave, notRendered, shownIn } from '../rendering';
+import { OnSave, distinctFindings, distinctObjects, notRendered, shownIn } from '../rendering';
 import { Task } from '../../host/task';
 import { buildTree, type Build } from './build';
 import { isKustomization, kustomizationAt } from './locate';
@@ -83,7 +83,14 @@ export async function renderDelivery(project: Project, { path, parameters }: Inp
   };
 }
 
-const savedBuilds = new OnSave<Build>();
+/** Once for each way in which a deployer edits it; else as it is written. */
+async function buildAsDeployed(project: Project, file: string): Promise<Build[]> {
+  const declared = (await project.deliveries.inputsAt(file)).map(({ parameters }) => parameters?.kustomize);
+  const trees = (declared.length > 0 ? declared : [undefined]).map((each) => new KustomizeTree(project, file, each));
+  return Promise.all(trees.map((tree) => buildIfWhole(project, tree, new Task())));
+}
+
+const savedBuilds = new OnSave<Build[]>();
 
 /** `file` is the kustomization itself, or one of its patches or data files. The findings are shown in it. */
 export async function analyseOpenPart(
@@ -93,8 +100,10 @@ export async function analyseOpenPart(
   task: Task,
 ): Promise<Analysis> {
   if (!kustomizationAt(project, kustomization)) return NOTHING;
-  const { objects, problems } = await savedBuilds.get(project, kustomization, async () =>
-    buildIfWhole(project, new KustomizeTree(project, kustomization), new Task()),
+  const builds = await savedBuilds.get(project, kustomization, () => buildAsDeployed(project, kustomization));
+  const objects = distinctObjects(builds.map((build) => build.objects));
+  const failures = builds.flatMap(({ problems }) =>
+    problems.map((problem) => shownIn(startOfFile(file), notRendered(problem))),
   );
   await task.pause();
   const shown = file === kustomization ? objects : objects.filter(({ inputs }) => inputs.includes(file));
@@ -106,5 +115,5 @@ export async function analyseOpenPart(
     const findings = report.findings.map((finding) => shownIn(place, finding));
     return { ...report, findings, spans: [{ line: place.range.start.line + 1, endLine: place.range.end.line + 1 }] };
   });
-  return { ...NOTHING, reports, findings: problems.map((problem) => shownIn(startOfFile(file), notRendered(problem))) };
+  return { ...NOTHING, reports, findings: distinctFindings(failures) };
 }

@@ -10,16 +10,16 @@ import { SAVED } from '../../host/files';
 import { relativePosix } from '../../host/paths';
 import { ProgramError } from '../../host/program';
 import { withScratch } from '../../host/scratch';
-import { Task } from '../../host/task';
+import type { Task } from '../../host/task';
 import type { Project } from '../../workspace/project';
 import { RenderError, problemOf, requireTrust, type Rendering } from '../rendering';
 import { renderedOnce } from '../renderings';
 import { TreeCopy, filesOf } from './copy';
 import { failureOf, refuseToBuild } from './failure';
-import { KUSTOMIZATION_FILE, kustomizationIn, type Kustomization } from './locate';
+import { KUSTOMIZATION_FILE, type Kustomization } from './locate';
 import { Origins, type Source } from './origins';
 import { builderFor, runBuild, type Builder } from './program';
-import { KustomizeTree } from './tree';
+import type { KustomizeTree } from './tree';
 
 export interface BuiltObject extends SourceObject, Source {}
 
@@ -97,8 +97,4 @@ export async function buildTree(project: Project, tree: KustomizeTree, task: Tas
   } catch (error) {
     return { objects: [], problems: [problemOf(error, tree.file)] };
   }
-}
-
-export function buildKustomization(project: Project, folder: string): Promise<Build> {
-  return buildTree(project, new KustomizeTree(project, kustomizationIn(folder) ?? folder), new Task());
 }

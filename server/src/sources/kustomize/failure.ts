@@ -154,6 +154,7 @@ function missingFile({ user, reference }: Input): RenderError {
     return new RenderError('kustomize cannot build this: this file of a Secret is not in the checkout.', {
       location,
       reason: 'needs-values',
+      command: 'kustomize build FOLDER | kubefit check -',
     });
   const name = /^[\w./@+~-]+$/.test(reference.target) ? reference.target : 'the file that is named here';
   return new RenderError(`kustomize cannot build this: ${name} does not exist.`, { location });

@@ -34,6 +34,7 @@ const OBJECT_ROUNDS = [
 ];
 
 const RELEASE_ROUNDS: KeyOf<Release>[][] = [
+  [({ chart, label }, pathOf) => [`${pathOf(chart)}\0${label}`]],
   [({ chart }, pathOf) => [pathOf(chart)]],
   [(release, pathOf) => [isChartRelease(release) ? release.name : pathOf(release.chart)]],
 ];

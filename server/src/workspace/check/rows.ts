@@ -63,9 +63,17 @@ function objectRow({ object, meter, policy }: Report): Row {
   };
 }
 
-function releaseRow({ chart, limit, level }: Release): Row {
+function releaseRow({ chart, label, limit, level, certainty }: Release): Row {
   const location = startOfFile(chartFileOf(chart));
-  return { label: 'Helm release', path: chart, location, level, limit, certainty: 'estimate', mode: 'helm' };
+  return {
+    label: `Helm release${label ? ` with ${label}` : ''}`,
+    path: chart,
+    location,
+    level,
+    limit,
+    certainty: certainty ?? 'estimate',
+    mode: 'helm',
+  };
 }
 
 const fullestFirst = (a: Pick<Row, 'limit'>, b: Pick<Row, 'limit'>): number => shareOf(b.limit) - shareOf(a.limit);

@@ -14,6 +14,8 @@ export interface ChartFile {
   readonly modified?: bigint;
   /** Where it can be opened. Absent for what came out of an archive. */
   readonly path?: string;
+  /** The packed dependency that it came out of. */
+  readonly archive?: ChartFile;
 }
 
 export interface Dependency {
@@ -35,6 +37,14 @@ export function isCrdsName(name: string): boolean {
 /** A name within the innermost chart that holds it. */
 export function nameInOwnChart(name: string): string {
   return name.replace(/^(charts\/[^/]+\/)+/, '');
+}
+
+/** Of a file or folder at a chart's top. Other values may switch on any template, so one that could name it counts. */
+export function mayBeRead(files: readonly ChartFile[], entry: string): boolean {
+  const readers = files.filter(({ name, data }) => isTemplateName(name) && data.includes('.Files'));
+  const mentions = ({ data }: ChartFile): boolean =>
+    data.includes(entry.replace(/\/$/, '')) || /\.Files\.Glob\s+"[*{]/.test(data.toString());
+  return readers.length > 0 && [...readers, ...files.filter(({ name }) => name === VALUES_FILE)].some(mentions);
 }
 
 /** Undefined for text that is no mapping. Helm has its own words for that. */

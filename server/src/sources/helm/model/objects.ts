@@ -8,6 +8,7 @@ import { TextBuffer } from '../../../core/text/buffer';
 import type { Location } from '../../../core/text/location';
 import { YamlFile } from '../../../core/yaml/file';
 import { manifestOf, type ManifestObject } from '../../../core/yaml/objects';
+import type { ChartParameters } from '../../parameters';
 import { compareNames, isCrdsName, type Chart, type ChartFile } from './chart';
 import { mask } from './mask';
 import type { HelmOutput, RenderedDocument } from './output';
@@ -19,6 +20,10 @@ const VARIES_CAVEAT = 'Its template reads from the cluster or makes random value
 export interface ChartObject extends SourceObject {
   /** Its file's name in the outermost chart. */
   readonly fileName: string;
+  /** Only an upgrade renders it so. */
+  readonly isUpgrade?: boolean;
+  /** How it was rendered, where that is not by the default set of values. */
+  readonly parameters?: ChartParameters;
 }
 
 export interface ChartObjects {
@@ -59,9 +64,10 @@ class Template {
     this.varies = VARIES.test(this.text);
   }
 
-  *read(): Generator<void> {
+  *read(): Generator<void, this> {
     if (this.file.path !== undefined)
       this.written = manifestOf(this.file.path, yield* YamlFile.readInSteps(mask(this.text).text)).objects;
+    return this;
   }
 
   originOf(object: Mapping): Origin | undefined {
@@ -133,8 +139,8 @@ export function* objectsOf(
   for (const document of output.documents) {
     const file = chart.fileAtSource(document.source) ?? { name: document.source, data: Buffer.alloc(0) };
     const manifest = manifestOf(file.name, yield* YamlFile.readInSteps(document.text));
-    if (!templates.has(file.name)) yield* templates.set(file.name, new Template(file)).get(file.name)!.read();
-    const template = templates.get(file.name)!;
+    const template = templates.get(file.name) ?? (yield* new Template(file).read());
+    templates.set(file.name, template);
     for (const object of manifest.objects)
       add(object, file.name, template.originOf(object.value), template.varies ? VARIES_CAVEAT : undefined);
     for (const { message } of manifest.problems)

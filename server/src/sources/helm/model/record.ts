@@ -1,9 +1,9 @@
-/** The JSON in which Helm stores the first revision of a release, in parts that each know their file. */
+/** The JSON in which Helm stores a revision of a release, in parts that each know their file. */
 import { child, get, getEntries, getItems, getMapping, getString } from '../../../core/model/access';
 import { stringValue } from '../../../core/model/build';
 import { toJson } from '../../../core/model/plain';
 import type { Mapping, Value } from '../../../core/model/value';
-import { CHART_FILE, isTemplateName, type Chart, type ChartFile } from './chart';
+import { CHART_FILE, VALUES_FILE, isTemplateName, type Chart, type ChartFile } from './chart';
 import type { HelmOutput, RenderedDocument } from './output';
 import { HOOK_ANNOTATION } from './ownership';
 import { mergeValues, withoutGiven } from './values';
@@ -16,6 +16,7 @@ export interface Installation {
   readonly releaseName: string;
   readonly namespace: string;
   readonly givenValues: Mapping;
+  readonly isUpgrade?: boolean;
   /** 3 or 4. */
   readonly helmVersion: number;
 }
@@ -64,8 +65,10 @@ function struct(fields: Readonly<Record<string, string | false | undefined>>): s
   return `{${written.map(([key, json]) => `"${key}":${json}`).join(',')}}`;
 }
 
+/** With a place for each key, so that fields that are spread over it later keep Go's order. */
 function fieldsOf(value: Value | undefined, keys: readonly string[]): Record<string, string | undefined> {
-  return Object.fromEntries(keys.map((key) => [key, child(value, key) && toJson(child(value, key)!)]));
+  const jsonOf = (inner: Value | undefined): string | undefined => inner && toJson(inner);
+  return Object.fromEntries(keys.map((key) => [key, jsonOf(child(value, key))]));
 }
 
 function metadataJson({ chart, output }: Installation): string {
@@ -94,18 +97,22 @@ function storedValues({ chart, output, givenValues }: Installation): Mapping | u
   return merges ? mergeValues(own, getMapping(withoutGiven(merges, givenValues))) : own;
 }
 
-function hookJson({ source, text }: RenderedDocument, object: Mapping, isHelm4: boolean): string {
+function hookJson(
+  { source, text }: RenderedDocument,
+  object: Mapping,
+  { helmVersion, isUpgrade }: Installation,
+): string {
   const annotation = (suffix: string): string =>
     getString(object, 'metadata', 'annotations', HOOK_ANNOTATION + suffix) ?? '';
   const list = (suffix: string): string => JSON.stringify(annotation(suffix).match(/[^\s,]+/g) ?? []);
-  const notRun = isHelm4 ? '{"phase":""}' : '{"started_at":"","completed_at":"","phase":""}';
+  const notRun = helmVersion >= 4 ? '{"phase":""}' : '{"started_at":"","completed_at":"","phase":""}';
   return struct({
     name: jsonOrNull(get(object, 'metadata', 'name')),
     kind: jsonOrNull(get(object, 'kind')),
     path: quote(source),
     manifest: quote(text.replace(/\n$/, '')),
     events: list(''),
-    last_run: annotation('').includes('install')
+    last_run: annotation('').includes(isUpgrade ? 'upgrade' : 'install')
       ? struct({ started_at: time(STARTED), completed_at: time(ENDED), phase: '"Succeeded"' })
       : notRun,
     weight: Number(annotation('-weight')) ? annotation('-weight') : undefined,
@@ -120,56 +127,68 @@ function isStored(chart: Chart, { name }: ChartFile): boolean {
     : !NOT_AMONG_FILES.has(name);
 }
 
-export function recordOf(installation: Installation): RecordPart[] {
-  const { chart, output, hooks, releaseName, namespace, givenValues } = installation;
-  const isHelm4 = installation.helmVersion >= 4;
-  const parts: RecordPart[] = [];
-  const add = (json: string, file = CHART_FILE, form: RecordPart['form'] = 'stored'): void =>
-    void parts.push({ file, form, json });
-  const timeField = (key: string, file?: ChartFile): string =>
-    isHelm4 ? `,"${key}":${file ? time(file.modified ?? STARTED) : '"0001-01-01T00:00:00Z"'}` : '';
-  const addFiles = (key: string, files: readonly ChartFile[]): void => {
-    add(`,"${key}":${files.length > 0 ? '[' : 'null'}`);
-    files.forEach((file, index) =>
-      add(
-        `{"name":${quote(file.name)},"data":"${file.data.toString('base64')}"${timeField('modtime', file)}}${index + 1 < files.length ? ',' : ']'}`,
-        file.name,
-      ),
-    );
-  };
-  const addRendered = (json: string, { source }: RenderedDocument): void =>
-    add(json, chart.fileAtSource(source)?.name, 'rendered');
-  const stored = chart.files.filter((file) => isStored(chart, file));
-  const schema = chart.file('values.schema.json');
+function part(json: string, file = CHART_FILE, form: RecordPart['form'] = 'stored'): RecordPart {
+  return { file, form, json };
+}
 
-  add(
-    `{"name":${quote(releaseName)},"info":{"first_deployed":${time(STARTED)},"last_deployed":${time(STARTED)}${isHelm4 ? '' : ',"deleted":""'},"description":"Install complete","status":"deployed"`,
-  );
-  if (output.notes !== '') add(`,"notes":${quote(output.notes)}`, 'templates/NOTES.txt', 'rendered');
-  add(`},"chart":{"metadata":${metadataJson(installation)},"lock":${jsonOrNull(chart.lock)}`);
-  addFiles(
-    'templates',
-    stored.filter(({ name }) => isTemplateName(name)),
-  );
-  add(`,"values":${jsonOrNull(storedValues(installation))}`, 'values.yaml');
-  add(
-    `,"schema":${schema ? `"${schema.data.toString('base64')}"` : 'null'}${timeField('schemamodtime', schema)}`,
-    schema?.name,
-  );
-  addFiles(
-    'files',
-    stored.filter(({ name }) => !isTemplateName(name)),
-  );
-  add(`${timeField('modtime', chart.file(CHART_FILE))}}`);
-  if (givenValues.keys.length > 0) add(`,"config":${toJson(givenValues)}`, 'values.yaml');
-  add(',"manifest":"');
-  for (const document of output.documents)
-    if (!hooks.has(document))
-      addRendered(quote(`---\n# Source: ${document.source}\n${document.text}`).slice(1, -1), document);
-  add(hooks.size > 0 ? '","hooks":[' : '"');
-  [...hooks].forEach(([document, object], index) =>
-    addRendered(hookJson(document, object, isHelm4) + (index + 1 < hooks.size ? ',' : ']'), document),
-  );
-  add(`,"version":1,"namespace":${quote(namespace)}${isHelm4 ? ',"apply_method":"ssa"' : ''}}`);
-  return parts;
+/** The parts of a JSON array, after its opening bracket. */
+function listed(parts: readonly RecordPart[]): RecordPart[] {
+  return parts.map((each, index) => ({ ...each, json: each.json + (index + 1 < parts.length ? ',' : ']') }));
+}
+
+function chartParts(installation: Installation): RecordPart[] {
+  const { chart, helmVersion } = installation;
+  const timeField = (key: string, file?: ChartFile): string =>
+    helmVersion >= 4 ? `,"${key}":${file ? time(file.modified ?? STARTED) : '"0001-01-01T00:00:00Z"'}` : '';
+  const filePart = (file: ChartFile): RecordPart =>
+    part(
+      `{"name":${quote(file.name)},"data":"${file.data.toString('base64')}"${timeField('modtime', file)}}`,
+      file.name,
+    );
+  const filesOf = (key: 'templates' | 'files'): RecordPart[] => {
+    const files = chart.files.filter(
+      (file) => isStored(chart, file) && isTemplateName(file.name) === (key === 'templates'),
+    );
+    return [part(`,"${key}":${files.length > 0 ? '[' : 'null'}`), ...listed(files.map(filePart))];
+  };
+  const schema = chart.file('values.schema.json');
+  const schemaJson = schema ? `"${schema.data.toString('base64')}"` : 'null';
+  return [
+    part(`,"chart":{"metadata":${metadataJson(installation)},"lock":${jsonOrNull(chart.lock)}`),
+    ...filesOf('templates'),
+    part(`,"values":${jsonOrNull(storedValues(installation))}`, VALUES_FILE),
+    part(`,"schema":${schemaJson}${timeField('schemamodtime', schema)}`, schema?.name),
+    ...filesOf('files'),
+    part(`${timeField('modtime', chart.file(CHART_FILE))}}`),
+  ];
+}
+
+function renderedParts(installation: Installation): RecordPart[] {
+  const { chart, output, hooks } = installation;
+  const from = ({ source }: RenderedDocument, json: string): RecordPart =>
+    part(json, chart.fileAtSource(source)?.name, 'rendered');
+  return [
+    part(',"manifest":"'),
+    ...output.documents
+      .filter((document) => !hooks.has(document))
+      .map((document) => from(document, quote(`---\n# Source: ${document.source}\n${document.text}`).slice(1, -1))),
+    part(hooks.size > 0 ? '","hooks":[' : '"'),
+    ...listed([...hooks].map(([document, object]) => from(document, hookJson(document, object, installation)))),
+  ];
+}
+
+export function recordOf(installation: Installation): RecordPart[] {
+  const { output, releaseName, namespace, givenValues, isUpgrade } = installation;
+  const isHelm4 = installation.helmVersion >= 4;
+  const times = `"first_deployed":${time(STARTED)},"last_deployed":${time(isUpgrade ? ENDED : STARTED)}`;
+  const status = `"description":"${isUpgrade ? 'Upgrade' : 'Install'} complete","status":"deployed"`;
+  return [
+    part(`{"name":${quote(releaseName)},"info":{${times}${isHelm4 ? '' : ',"deleted":""'},${status}`),
+    ...(output.notes === '' ? [] : [part(`,"notes":${quote(output.notes)}`, 'templates/NOTES.txt', 'rendered')]),
+    part('}'),
+    ...chartParts(installation),
+    ...(givenValues.keys.length > 0 ? [part(`,"config":${toJson(givenValues)}`, VALUES_FILE)] : []),
+    ...renderedParts(installation),
+    part(`,"version":${isUpgrade ? 2 : 1},"namespace":${quote(namespace)}${isHelm4 ? ',"apply_method":"ssa"' : ''}}`),
+  ];
 }

@@ -15,6 +15,8 @@ export interface ChartRelease extends Release {
   readonly name: string;
   /** The major version of the Helm that it is predicted for. */
   readonly helmVersion: number;
+  /** An upgrade is larger than the install, and the figures are for that. */
+  readonly isUpgrade?: boolean;
   /** Heaviest first. */
   readonly files: readonly FileShare[];
 }
@@ -52,20 +54,38 @@ export function describeSaving({ title, cost, savedBytes }: Saving): string {
   return `${title} (saves about ${formatSize(savedBytes)}; ${cost})`;
 }
 
+function describeSize(release: ChartRelease, refusal: string): string {
+  const { level, limit, secretBytes, name, label, helmVersion, isUpgrade, certainty } = release;
+  const about = certainty === 'at-least' ? 'at least' : 'about';
+  const subject = `A release of ${name}${label ? ` with ${label}` : ''}${isUpgrade ? ', on an upgrade,' : ''}`;
+  const usage = `${about} ${formatCount(secretBytes)} of ${formatCount(limit.bytes)} bytes, with Helm ${helmVersion}`;
+  const ofLimit = `the limit of the Secret that Helm stores it in (${usage})`;
+  if (level === 'error')
+    return (
+      `${subject} is ${about} ${formatBytes(secretBytes - limit.bytes)} over ${ofLimit}. ` +
+      `The ${isUpgrade ? 'upgrade' : 'install'} would fail with "${refusal}".`
+    );
+  const left = `${certainty === 'at-least' ? 'at most' : 'about'} ${formatBytes(limit.bytes - secretBytes)} left`;
+  return `${subject} is at ${formatPercent(secretBytes, limit.bytes)} of ${ofLimit}, with ${left}.`;
+}
+
+export interface Advice {
+  /** The API server's words, should it be over the limit. */
+  readonly refusal: string;
+  readonly savings: readonly Saving[];
+}
+
 /** For a release that is near its limit, or over it. `locate` gives the place of a file of the chart. */
 export function releaseFinding(
   release: ChartRelease,
-  savings: readonly Saving[],
+  { refusal, savings }: Advice,
   location: Location,
   locate: (file: string) => Location,
 ): Finding {
-  const { level, limit, secretBytes, name, helmVersion, files } = release;
-  const usage = `about ${formatCount(secretBytes)} of ${formatCount(limit.bytes)} bytes, with Helm ${helmVersion}`;
+  const { level, limit, secretBytes, files } = release;
   const isOver = level === 'error';
   const sentences = [
-    isOver
-      ? `A release of ${name} is about ${formatBytes(secretBytes - limit.bytes)} over the limit of the Secret that Helm stores it in (${usage}). The install would fail with "data: Too long: may not be more than ${limit.bytes} bytes".`
-      : `A release of ${name} is at ${formatPercent(secretBytes, limit.bytes)} of the limit of the Secret that Helm stores it in (${usage}), with about ${formatBytes(limit.bytes - secretBytes)} left.`,
+    describeSize(release, refusal),
     Math.abs(secretBytes - limit.bytes) <= limit.bytes * TOLERANCE &&
       'That is so close that an install may go either way.',
     savings.length > 0 && `Remedies: ${savings.map(describeSaving).join('. ')}.`,

@@ -7,7 +7,7 @@ import { applyEdits } from '../../../core/text/edit';
 import { formatList } from '../../../core/text/format';
 import { lineBreakOf } from '../../../core/yaml/write/layout';
 import { rewriteText } from '../../../core/yaml/write/rewrite';
-import { CHART_FILE, isCrdsName, isTemplateName, type Chart, type ChartFile } from './chart';
+import { CHART_FILE, isCrdsName, isTemplateName, mayBeRead, type Chart, type ChartFile } from './chart';
 import { withSharedDefinitions, type CrdFile } from './crd-files';
 import { IGNORE_FILE, ignoreLineFor } from './ignore';
 import { mask } from './mask';
@@ -56,16 +56,6 @@ const CONSTANT_TAG = /^\{\{-?\s*(\/\*[^]*\*\/|"(\\.|[^"\\])*"|`[^`]*`)\s*-?\}\}$
 const NEEDED_BY_HELM =
   /^((templates|crds|charts)\/|(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$|\.helmignore$|LICEN[CS]E)/;
 
-/** Other values may switch on a template that reads it, so one that could name it counts as reading it. */
-function mayBeRead(chart: Chart, entry: string): boolean {
-  const readers = chart.files
-    .filter(({ name, data }) => isTemplateName(name) && data.includes('.Files'))
-    .map(({ data }) => data.toString());
-  const mentions = (text: string): boolean =>
-    text.includes(entry.replace(/\/$/, '')) || /\.Files\.Glob\s+"[*{]/.test(text);
-  return readers.length > 0 && [...readers, chart.file('values.yaml')?.data.toString() ?? ''].some(mentions);
-}
-
 /** The heaviest files and folders at the top of the chart that neither Helm nor a template needs. */
 export function ignoreStrays({ chart }: RenderedFiles, shares: readonly FileShare[], secretBytes: number): Proposal[] {
   const entryOf = (name: string): string => name.replace(/\/.*/s, '/');
@@ -74,7 +64,8 @@ export function ignoreStrays({ chart }: RenderedFiles, shares: readonly FileShar
     if (!NEEDED_BY_HELM.test(share.file))
       weights.set(entryOf(share.file), (weights.get(entryOf(share.file)) ?? 0) + bytesOf(share));
   const strays = [...weights].filter(
-    ([entry, bytes]) => bytes >= secretBytes * SMALLEST_SAVING && !/\n|\s$/.test(entry) && !mayBeRead(chart, entry),
+    ([entry, bytes]) =>
+      bytes >= secretBytes * SMALLEST_SAVING && !/\n|\s$/.test(entry) && !mayBeRead(chart.files, entry),
   );
   const before = chart.file(IGNORE_FILE)?.data.toString() ?? '';
   const lineBreak = lineBreakOf(before);
@@ -213,7 +204,7 @@ function intoSubchart(rendered: RenderedFiles): (Proposal | Refusal)[] {
   const { chart } = rendered;
   const all = crdFilesOf(rendered);
   if (all.length === 0) return [];
-  const files = mayBeRead(chart, 'crds/') ? all.filter(({ name }) => !isCrdsName(name)) : all;
+  const files = mayBeRead(chart.files, 'crds/') ? all.filter(({ name }) => !isCrdsName(name)) : all;
   if (files.length === 0)
     return [{ ...move, reason: 'A template may read crds/, and cannot read the files of a subchart.' }];
   const name = SUBCHART_NAMES.find((candidate) => isFreeName(chart, candidate));
