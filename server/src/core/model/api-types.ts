@@ -1,16 +1,33 @@
-/** The types of Kubernetes' API, by their fields. */
+/** The types of Kubernetes' API, by their fields. Few are ever looked at, so a row is read when it is first needed. */
 import { API_FIELDS } from './api-fields';
 import { groupBy } from './group-by';
 import { memoize } from './memoize';
 
-export interface ApiType {
-  readonly name: string;
-  /** Where `kubectl explain` documents it. */
-  readonly explain: string;
+const fieldsOf = memoize(({ written }: ApiType) => {
+  const fields = written.split(/\s+/).map((field) => field.split(':'));
+  return {
+    all: new Map(fields.map(([name = '', type]) => [name.replace('?', ''), type])),
+    lasting: fields.flatMap(([name = '']) => (name.endsWith('?') ? [] : name)),
+  };
+});
+
+export class ApiType {
+  constructor(
+    readonly name: string,
+    /** Where `kubectl explain` documents it. */
+    readonly explain: string,
+    readonly written: string,
+  ) {}
+
   /** Of all releases, each with the key of its type where that has fields of its own. */
-  readonly fields: ReadonlyMap<string, string | undefined>;
+  get fields(): ReadonlyMap<string, string | undefined> {
+    return fieldsOf(this).all;
+  }
+
   /** Those that every release has. */
-  readonly lasting: readonly string[];
+  get lasting(): readonly string[] {
+    return fieldsOf(this).lasting;
+  }
 }
 
 export interface ApiTypes {
@@ -21,28 +38,16 @@ export interface ApiTypes {
 }
 
 const TABLE = { text: API_FIELDS };
+const ROW = /^((\w+)\S*) (\S+)\s+(.*(?:\n .*)*)/gm;
+const LAST_LASTING = /^(?:.*\s)?(\w+)(?=[:\s]|$)/s;
 
 const read = memoize(({ text }: typeof TABLE): ApiTypes => {
-  const rows = text.trim().split(/\n(?! )/);
-  const byKey = new Map(
-    rows.map((row): [string, ApiType] => {
-      const [key = '', explain = '', ...written] = row.split(/\s+/);
-      const fields = written.map((field) => field.split(':'));
-      return [
-        key,
-        {
-          name: key.replace(/#.*/, ''),
-          explain,
-          fields: new Map(fields.map(([name = '', type]) => [name.replace('?', ''), type])),
-          lasting: fields.flatMap(([name = '']) => (name.endsWith('?') ? [] : name)),
-        },
-      ];
-    }),
-  );
+  const byKey = new Map<string, ApiType>();
+  for (const row of text.matchAll(ROW)) byKey.set(row[1] ?? '', new ApiType(row[2] ?? '', row[3] ?? '', row[4] ?? ''));
   return {
     byKey,
     byName: groupBy(byKey.values(), ({ name }) => name),
-    byField: groupBy(byKey.values(), ({ lasting }) => lasting.at(-1)),
+    byField: groupBy(byKey.values(), ({ written }) => LAST_LASTING.exec(written)?.[1]),
   };
 });
 
