@@ -144,6 +144,11 @@ describe('init never silences a real failure', () => {
     expect((await initialised({ 'a.yaml': LARGE, 'up.sh': script })).errors).toEqual(['annotation-too-long']),
   );
 
+  it('where no command is found, and says what to do if there is one', async () =>
+    expect((await initialised({ 'a.yaml': LARGE })).notes).toContainEqual(
+      expect.stringMatching(/installs a.yaml.*apply: server-side/),
+    ));
+
   it('in broken input, unless that is test data', async () => {
     const broken = [
       'clusters/test/a.yaml',

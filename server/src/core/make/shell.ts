@@ -287,7 +287,7 @@ export function readScript(file: string, surroundings: Surroundings, call?: Call
   return { file, files, commands, exported, variableNames: [...variables.keys()], variable };
 }
 
-/** The words after the one that names a program, by its file or by a variable; undefined where none does, or it is only printed. */
+/** The words after the one that names a program, by its file or by a variable; undefined where none is run. */
 export function argumentsOf({ words }: Command, program: RegExp): Word[] | undefined {
   const names = ({ text, traced }: Word): boolean =>
     !ASSIGNMENT.test(text) &&

@@ -129,7 +129,7 @@ export class FixStep {
     );
   }
 
-  /** Order-only, so that it changes neither `$^` nor when a file is made again. A missing command stops make before the generator. */
+  /** A missing command so stops make before the generator. Order-only: it changes neither `$^` nor what is remade. */
   private prerequisite({ header, prerequisites }: Rule): PlacedEdit | undefined {
     const last = prerequisites.includes(TOOL) ? undefined : header.placeAt(header.text.length - 1);
     return (

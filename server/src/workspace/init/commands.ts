@@ -46,8 +46,10 @@ const BY_URL = 3;
 const SCRIPT = /\.(?:sh|bash)$/;
 const PAGE = /\.(?:mdx?|markdown)$/i;
 const HISTORY = /change-?log|release[-_]?notes|(?:^|\/)(?:design|proposals?|keps?|blog)\//i;
-const PIPELINE =
-  /(?:^|\/)(?:\.github|\.gitea|\.forgejo|\.circleci|\.buildkite|\.taskfiles)\/.*\.ya?ml$|(?:^|\/)(?:\.gitlab-ci|taskfile[^/]*|azure-pipelines)\.ya?ml$/i;
+const PIPELINES = [
+  /(?:^|\/)\.(?:github|gitea|forgejo|circleci|buildkite|taskfiles)\/.*\.ya?ml$/,
+  /(?:^|\/)(?:\.gitlab-ci|taskfile[^/]*|azure-pipelines)\.ya?ml$/i,
+];
 const FENCED = /^([ \t>]*)(```+|~~~+)[^\n]*\n([^]*?)^[ \t>]*\2/gm;
 
 class Search {
@@ -72,7 +74,7 @@ class Search {
   private passagesOf(file: string): Passage[] {
     const path = relativePosix(this.top, file);
     const isPage = PAGE.test(path) && !HISTORY.test(path);
-    const text = isPage || SCRIPT.test(path) || PIPELINE.test(path) ? (this.source.read(file) ?? '') : '';
+    const text = isPage || [SCRIPT, ...PIPELINES].some((kind) => kind.test(path)) ? (this.source.read(file) ?? '') : '';
     if (!MENTIONS_KUBECTL.test(text)) return [];
     if (isPage) return this.passagesOfPage(text, /^(?:readme|install)[^/]*$/i.test(path) ? RANKS.direct : RANKS.page);
     if (SCRIPT.test(path))

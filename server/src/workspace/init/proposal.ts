@@ -1,5 +1,5 @@
 /** What a repository is missing, for its check to be right and its objects to fit. */
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { groupBy } from '../../core/model/group-by';
 import type { Mapping } from '../../core/model/value';
 import { applyEdits, editBetween } from '../../core/text/edit';
@@ -105,6 +105,23 @@ function refusalNotes(top: string, reports: readonly Report[], evidence: readonl
     : [];
 }
 
+/** A failure under the strictest mode, of an object that may never be installed so. */
+function doubtNotes(project: Project, reports: readonly Report[], evidence: readonly Evidence[]): string[] {
+  const files = reports
+    .filter(
+      ({ object, meter, sizes }) =>
+        object.source !== 'go' && meter.level === 'error' && sizes.modes['server-side'].outcome === 'ok',
+    )
+    .filter((report) => !project.deploymentOf(report.object) && !evidence.some((each) => each.names(fileOf(report))))
+    .map((report) => basename(fileOf(report)));
+  const [first, ...others] = new Set(files);
+  if (first === undefined) return [];
+  return [
+    `No command was found that installs ${first}${others.length > 0 ? ` or ${formatCount(others.length)} more` : ''}. ` +
+      'If it is applied server-side, it needs no fit: give it a paths entry with "apply: server-side" instead.',
+  ];
+}
+
 function matching(analysis: Analysis, pattern: string | undefined): Analysis {
   if (pattern === undefined) return analysis;
   const reports = analysis.reports.filter(({ object }) => matchesObject(pattern, object.value));
@@ -143,7 +160,12 @@ export async function propose(
       draft.text === draft.before ? [] : [{ file: draft.file, edits: [editBetween(draft.before, draft.text)] }];
     return {
       changes: [...settings, ...fits.changes],
-      notes: [...modeNotes(reports), ...refusalNotes(top, reports, evidence), ...fits.notes],
+      notes: [
+        ...modeNotes(reports),
+        ...refusalNotes(top, reports, evidence),
+        ...doubtNotes(project, reports, evidence),
+        ...fits.notes,
+      ],
       remaining: allFindings(analysis).filter((each) => fails(each) && !(excuses && canBeExcused(each))),
     };
   } finally {

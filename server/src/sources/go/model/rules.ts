@@ -9,15 +9,14 @@ import { formatBytes } from '../../../core/text/format';
 import type { Location } from '../../../core/text/location';
 import { unreadable } from '../../../rules/unreadable';
 import { COMPACTIFY_NOT_APPLIED, GENERATED_OUT_OF_DATE, GENERATOR_ERROR } from '../codes';
+import { capitalized } from '../../../rules/wording';
 import type { Finding as ModelFinding } from './finding';
 import { locateIn } from './modules/package';
 import type { GoObject } from './object';
 import { compactifyMarkerOf, markedPlacements } from './placements';
 
 export function syntaxErrors(findings: readonly ModelFinding[]): Finding[] {
-  return findings.map(({ location, message }) =>
-    unreadable({ location, message: `${message[0]!.toUpperCase()}${message.slice(1)}.` }),
-  );
+  return findings.map(({ location, message }) => unreadable({ location, message: `${capitalized(message)}.` }));
 }
 
 /** Where a type is missing, its markers may only seem misplaced. */
@@ -31,7 +30,8 @@ export function generatorErrors({ crd, certainty }: GoObject): Finding[] {
 export function unappliedMarkers({ crd }: GoObject): Finding[] {
   const fields = crd.recipe.hasFixStep ? [] : [...new Set(markedPlacements(crd).map(({ field }) => field))];
   const message =
-    'This marker does nothing yet, and its saving is not counted. controller-gen ignores it; run `kubefit fix --write` on the generated CRDs in your Makefile.';
+    'This marker does nothing yet, and its saving is not counted. controller-gen ignores it; ' +
+    'run `kubefit fix --write` on the generated CRDs in your Makefile.';
   return fields.map((field) =>
     finding(COMPACTIFY_NOT_APPLIED, { message, location: locateIn(field.owner, compactifyMarkerOf(field)!) }),
   );
@@ -57,6 +57,8 @@ export function outOfDate(model: Mapping, generated: Mapping, generatedFile: str
   const growth = (child(model, 'spec')?.bytes ?? 0) - (child(generated, 'spec')?.bytes ?? 0);
   const difference =
     growth === 0 ? 'other text of the same size' : `${formatBytes(Math.abs(growth))} ${growth > 0 ? 'more' : 'less'}`;
-  const message = `${basename(generatedFile)} is out of date: the Go types now give ${difference}. Generate it again, unless a later step of your build makes that difference.`;
+  const message =
+    `${basename(generatedFile)} is out of date: the Go types now give ${difference}. ` +
+    'Generate it again, unless a later step of your build makes that difference.';
   return finding(GENERATED_OUT_OF_DATE, { message, location });
 }

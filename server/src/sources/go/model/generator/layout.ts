@@ -80,7 +80,7 @@ export class Layout {
     );
   }
 
-  /** The `go.mod` of the module in `folder`, unless `-modfile` in GOFLAGS names another: for the generator's run, or on this machine. */
+  /** The module's `go.mod`, unless `-modfile` in GOFLAGS names another: for the generator's run, or on this machine. */
   modFileOf(folder: string): string {
     return remembered(this.modFiles, folder, () => {
       const own = this.projectFolders(folder)
