@@ -140,6 +140,11 @@ describe('CI', () => {
     expect(await notices('--all')).toHaveLength(33);
   });
 
+  it('is told of what the base could not measure, unless that is still so', async () => {
+    const cwd = repository({ 'mended.yaml': TEMPLATE, 'still.yaml': TEMPLATE }, { 'mended.yaml': SMALL });
+    expect((await run(cwd, '--base', 'HEAD')).text.match(/(?<=^At HEAD, )\S+/gm)).toEqual(['mended.yaml']);
+  });
+
   it('gets ten notices at most', async () => {
     const cwd = repository(
       { 'a.yaml': SMALL },

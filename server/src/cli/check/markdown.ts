@@ -99,7 +99,7 @@ function growth(summary: CheckSummary, listsAll: boolean): string[] {
       : capped(rows, listsAll, (shown) =>
           tableOf(['Growth', 'Bytes', 'Room', 'Limit', 'Object', 'File', 'Caused by'], 3, shown),
         );
-  const notes = capped(baseNotes(base), listsAll, (shown) => shown.map((note) => `- ${escapeMarkdown(note)}`));
+  const notes = capped(baseNotes(summary), listsAll, (shown) => shown.map((note) => `- ${escapeMarkdown(note)}`));
   return [`### Since ${escapeMarkdown(base.ref)}`, '', ...changes, ...(notes.length > 0 ? ['', ...notes] : [])];
 }
 

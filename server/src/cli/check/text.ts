@@ -33,7 +33,7 @@ const andMore = (count: number, indent = ''): string[] =>
 
 function headlineOf(summary: CheckSummary): string {
   if (summary.verdict === 'fits')
-    return summary.objectCount + summary.findings.length > 0
+    return summary.objectCount + summary.releaseCount + summary.findings.length > 0
       ? `${paint('green', 'Passed.')} ${verdict(summary)}`
       : verdict(summary);
   const isRefused = summary.findings.some(
@@ -116,10 +116,11 @@ function releaseFiles(summary: CheckSummary): string[][] {
   ]);
 }
 
-function growthTable({ base, growthRows }: CheckSummary, listsAll: boolean): string[] {
+function growthTable(summary: CheckSummary, listsAll: boolean): string[] {
+  const { base, growthRows } = summary;
   if (!base) return [];
   const rows = listsAll ? growthRows : growthRows.slice(0, MOST_GROWTH_ROWS);
-  const notes = baseNotes(base).map(escapeTerminal);
+  const notes = baseNotes(summary).map(escapeTerminal);
   const shownNotes = listsAll ? notes : notes.slice(0, MOST_PLACES);
   const since = escapeTerminal(`${base.ref} (${base.commit.slice(0, 7)})`);
   const cells = rows.map((row) => {

@@ -56,8 +56,12 @@ export function growthNotices(summary: CheckSummary, most: number): { location: 
   });
 }
 
-/** What else the comparison has to say, a sentence each. */
-export function baseNotes({ ref, removed, problems }: NonNullable<CheckSummary['base']>): string[] {
+/** What else the comparison has to say, a sentence each. What is still not measured is listed anyway. */
+export function baseNotes({ base, unmeasured }: CheckSummary): string[] {
+  if (!base) return [];
+  const { ref, removed } = base;
+  const listed = new Set(unmeasured.map(({ finding }) => finding.location.file));
+  const problems = base.problems.filter(({ file }) => !listed.has(file));
   return [
     ...removed.map(
       ({ label, file, jsonBytes }) =>
