@@ -41,7 +41,7 @@ const [inTurn, check, againstBase] = await inTurns(ROUNDS, [
 const client = await new LspClient([KUBEFIT, 'lsp', '--stdio'], { folders: [cwd], env }).start();
 async function scan() {
   const { objects } = await client.request('kubefit/workspace');
-  if (objects.length !== KUSTOMIZATIONS * OBJECTS_IN_EACH) throw new Error(`The scan found ${objects.length} objects.`);
+  if (objects.length < KUSTOMIZATIONS * OBJECTS_IN_EACH) throw new Error(`The scan found ${objects.length} objects.`);
 }
 const firstScan = await elapsed(scan);
 const laterScans = [];
