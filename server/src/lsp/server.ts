@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import {
   DidChangeWatchedFilesNotification,
+  StreamMessageWriter,
   TextDocumentSyncKind,
   createConnection,
   type Connection,
@@ -16,6 +17,7 @@ import { Diagnostics } from './diagnostics';
 import { Documents } from './documents';
 import { answerRequests } from './requests';
 import { Scans } from './scans';
+import { OvertakingReader } from './reader';
 import { Views } from './views';
 import { warmUp } from './warm-up';
 
@@ -112,7 +114,9 @@ function serve(connection: Connection, params: InitializeParams): void {
 }
 
 export function startServer(): void {
-  const connection = createConnection(process.stdin, process.stdout);
+  const reader = new OvertakingReader(process.stdin);
+  const connection = createConnection(reader, new StreamMessageWriter(process.stdout));
+  for (const event of ['end', 'close']) process.stdin.on(event, () => process.exit(reader.exitStatus));
   process.on('unhandledRejection', (error) => console.error(error));
   connection.onInitialize((params) => {
     serve(connection, params);
