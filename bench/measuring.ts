@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 
 export const KUBEFIT = resolve('dist/kubefit.js');
+const LONGEST_RUN_MS = 180_000;
 
 export function corpusPath(name: string) {
   const path = resolve('../shared/corpus', name);
@@ -38,6 +39,7 @@ export function timeProcess(program: string, args: string[], statuses: number[],
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
     maxBuffer: Infinity,
+    timeout: LONGEST_RUN_MS,
     cwd,
     env: { ...process.env, ...env },
   });

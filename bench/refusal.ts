@@ -7,6 +7,7 @@ const ROUNDS = 3;
 const MOST_MEGABYTES = 256;
 
 const item = (index: number) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: `c${index}` } });
+const doubling = (level: number) => `  a${level + 1}: &a${level + 1} [*a${level}, *a${level}]\n`;
 const FILES: Record<string, () => string> = {
   '68 MB': () => `${HEAD}  a: ${'x'.repeat(68_000_000)}\n`,
   '500,001 keys': () => HEAD + joined(500_001, (index) => `  k${index}: v${index}\n`),
@@ -18,8 +19,7 @@ const FILES: Record<string, () => string> = {
   'a List of 50,001': () =>
     `apiVersion: v1\nkind: List\nitems:\n${joined(50_001, (index) => `- ${JSON.stringify(item(index))}\n`)}`,
   '501 levels': () => `${HEAD}  a: ${'['.repeat(501)}${']'.repeat(501)}\n`,
-  'aliases that expand to 384 MB': () =>
-    `${HEAD}  a0: &a0 ${'x'.repeat(3_000_000)}\n${joined(7, (level) => `  a${level + 1}: &a${level + 1} [*a${level}, *a${level}]\n`)}`,
+  'aliases that expand to 384 MB': () => `${HEAD}  a0: &a0 ${'x'.repeat(3_000_000)}\n${joined(7, doubling)}`,
 };
 
 const folder = scratchFolder();

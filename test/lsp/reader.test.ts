@@ -20,7 +20,13 @@ async function orderOf(...messages: object[]) {
 
 it('lets only other documents overtake the opening of a huge one, and nothing past a general message', async () => {
   const huge = opening({ uri: 'huge', version: 0, text: TEXT });
-  const later = [change('small', 1), change('huge', 1), change('small', 2), message('workspace/any'), change('small', 3)];
+  const later = [
+    change('small', 1),
+    change('huge', 1),
+    change('small', 2),
+    message('workspace/any'),
+    change('small', 3),
+  ];
   expect(await orderOf(huge, ...later)).toEqual([1, 3, 0, 2, 4, 5]);
 });
 

@@ -54,7 +54,9 @@ export class OvertakingReader extends StreamMessageReader {
 
   constructor(input: NodeJS.ReadableStream) {
     const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
-    super(input, { contentTypeDecoder: { name: 'application/json', decode: async (bytes) => decode(asBuffer(bytes)) } });
+    super(input, {
+      contentTypeDecoder: { name: 'application/json', decode: async (bytes) => decode(asBuffer(bytes)) },
+    });
   }
 
   override listen(deliver: DataCallback): Disposable {

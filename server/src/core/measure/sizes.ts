@@ -60,6 +60,22 @@ const FAILURES: Readonly<Record<LimitName, Failure>> = {
   etcd: 'storage-too-large',
 };
 
+function verdictOf(
+  uses: LimitUse[],
+  etcdFailure?: Failure,
+): Pick<ModeSizes, 'outcome' | 'limit' | 'uses' | 'failures'> {
+  const failures = uses
+    .filter(({ used, bytes }) => used > bytes)
+    .map((limit) => ({ outcome: (limit.name === 'etcd' && etcdFailure) || FAILURES[limit.name], limit }));
+  const [failed] = failures;
+  return {
+    outcome: failed?.outcome ?? 'ok',
+    limit: failed?.limit ?? uses.reduce((nearest, next) => (shareOf(next) > shareOf(nearest) ? next : nearest)),
+    uses,
+    failures,
+  };
+}
+
 function measureAfresh(object: Mapping, { limits = DEFAULT_LIMITS, namespace, definition }: MeasureOptions): Sizes {
   const identity = identityOf(object);
   const namespaced = isNamespaced(identity, definition);
@@ -85,17 +101,11 @@ function measureAfresh(object: Mapping, { limits = DEFAULT_LIMITS, namespace, de
       ...data,
       use('etcd', etcd.used),
     ];
-    const failures = uses
-      .filter(({ used, bytes }) => used > bytes)
-      .map((limit) => ({ outcome: (limit.name === 'etcd' && etcd.failure) || FAILURES[limit.name], limit }));
-    const [failed] = failures;
+    const verdict = verdictOf(uses, etcd.failure);
     return {
-      outcome: failed?.outcome ?? 'ok',
-      limit: failed?.limit ?? uses.reduce((nearest, next) => (shareOf(next) > shareOf(nearest) ? next : nearest)),
-      uses,
-      failures,
+      ...verdict,
       requestBytes: submission.requestBytes,
-      storedBytes: failed ? etcd.fullBytes : etcd.storedBytes,
+      storedBytes: verdict.outcome === 'ok' ? etcd.storedBytes : etcd.fullBytes,
       isDoubled: submission.lastApplied !== undefined,
     };
   };

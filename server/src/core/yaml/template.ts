@@ -1,4 +1,5 @@
 /** Tells a template, which some tool turns into YAML, from YAML that is broken. */
+import { memoize } from '../model/memoize';
 import type { TextBuffer } from '../text/buffer';
 import { applyEdits } from '../text/edit';
 import type { Span } from '../text/location';
@@ -23,11 +24,12 @@ const TAG = new RegExp(
     .join('|'),
   'gm',
 );
-const GO_ACTION =
-  /^\{\{-?\s*(?:[.$("`/]|(?:if|else|end|range|with|define|block|include|template|tpl|toYaml|printf|default|required)\b|\w+ +[.$"(])/;
+const GO_WORDS = 'if|else|end|range|with|define|block|include|template|tpl|toYaml|printf|default|required';
+const GO_ACTION = new RegExp(String.raw`^\{\{-?\s*(?:[.$("\x60/]|(?:${GO_WORDS})\b|\w+ +[.$"(])`);
+const GO_DECLARATION = /\$\w+(?=(?:\s*,\s*\$\w+)?\s*:=)/g;
 /** Gives no text in its own place, or else whole lines. */
 const STATEMENT = /^(?:\{[%#]|%\{|<%(?!=)|\{\{-?\s*(?:(?:if|else|end|range|with)\b|\/\*))|\bn?indent\b/;
-const YTT_ANNOTATION = /(?<=^|\s)#@(?= |[a-z]+\/)/;
+const YTT_ANNOTATION = /#@(?<!\S#@)(?= |[a-z]+\/)/;
 const LINES_BEFORE = 3;
 const REACH = 2000;
 
@@ -37,10 +39,13 @@ function languageOf(tag: string): TemplateLanguage {
   return tag.startsWith('<%') ? 'erb' : 'variables';
 }
 
+const goVariablesOf = memoize((text: TextBuffer) => new Set<string>(text.toString().match(GO_DECLARATION)));
+const firstYttAnnotationOf = memoize((text: TextBuffer) => text.toString().search(YTT_ANNOTATION));
+
 /** Go refuses a variable that was never declared. `{{ $labels.job }}` is for Prometheus, and only lacks its quotes. */
 function isForAnotherReader(tag: string, text: TextBuffer): boolean {
-  const variable = /^\{\{-?\s*\$(\w+)/.exec(tag)?.[1];
-  return variable !== undefined && !new RegExp(`\\$${variable}(?:\\s*,\\s*\\$\\w+)?\\s*:=`).test(text.toString());
+  const variable = /^\{\{-?\s*(\$\w+)/.exec(tag)?.[1];
+  return variable !== undefined && !goVariablesOf(text).has(variable);
 }
 
 /** The tags that start in `span`. */
@@ -109,9 +114,8 @@ export function tagThatBreaks(text: TextBuffer, document: Span, failure: number)
 
 /** The tag that stands for the value at `offset`, in text that parses. ytt's are comments, and may stand anywhere. */
 export function tagThatSupplies(text: TextBuffer, document: Span, offset: number): TemplateTag | undefined {
-  const annotation = text.slice(document.start, document.end).search(YTT_ANNOTATION);
-  if (annotation >= 0)
-    return { start: document.start + annotation, end: document.start + annotation + 2, language: 'ytt' };
+  const annotation = firstYttAnnotationOf(text);
+  if (annotation >= 0) return { start: annotation, end: annotation + '#@'.length, language: 'ytt' };
   const line = linesUpTo(text, document, offset, 0);
   return tagsIn(text, line, document).find(
     ({ start }) => start >= offset && /^(?:[^:]*:)?\s*$/.test(text.slice(offset, start)),
