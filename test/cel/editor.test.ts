@@ -38,3 +38,11 @@ it('explains a rule in its hover, over all of its lines, with links to its cause
   );
   expect(await crd.hover('size(self)')).toMatch(/^\*\*Cost 3\*\*: under 1% of the limit/);
 });
+
+it('offers the bounds as a quick fix that names its risk, and never in a fix-all', async () => {
+  const { crd, file } = await open(CRD.replace(/ *maxItems.*\n/, ''));
+  expect(JSON.stringify(await crd.actions('rule: self.all', ['source.fixAll']))).not.toContain('maxItems');
+  const { [file]: after } = await crd.preview('rule: self.all', /^Add maxItems: 30000 .*can refuse existing objects/);
+  await crd.replace(crd.text, after);
+  expect(await crd.codes()).toEqual(['near-limit']);
+});

@@ -44,7 +44,9 @@ function placedIn(snapshot: Snapshot, range: Range, leastShare: number): Placed[
   const placed = reportsAround(snapshot, range).flatMap((report) =>
     worstCosts(report.object.value, targetsOf(report.policy.choices)).flatMap((version) => {
       const wanted = version.expressions.filter(({ cost }) => isWanted(cost));
-      return [...(isWanted(version.total, TOTAL_LIMIT) ? [undefined] : []), ...wanted].flatMap((each): Placed[] => {
+      // The line of a Go root type has the hint for its size, and VS Code cuts a second one short.
+      const showsTotal = report.object.source !== 'go' && isWanted(version.total, TOTAL_LIMIT);
+      return [...(showsTotal ? [undefined] : []), ...wanted].flatMap((each): Placed[] => {
         const { file, range } = locate(report, version, each ? pathOf(each.expression) : []);
         return file === snapshot.file ? [{ report, version, each, range }] : [];
       });

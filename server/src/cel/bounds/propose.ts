@@ -1,5 +1,4 @@
 /** `--bound-rules`, for a CRD of any source. */
-import { get } from '../../core/model/access';
 import { identityOf } from '../../core/model/identity';
 import { memoize } from '../../core/model/memoize';
 import { schemasOf, withoutDescriptions } from '../../core/model/schema';
@@ -9,6 +8,7 @@ import { Declined } from '../../fixes/outcome';
 import type { Analysis } from '../../rules/analysis';
 import type { Report } from '../../rules/judge';
 import { nameOfObject } from '../../rules/wording';
+import { isFromControllerGen } from '../../workspace/fix/generated';
 import type { FileChange } from '../../workspace/fix/offer';
 import type { Proposal, Site } from '../../workspace/fix/project-fix';
 import type { Project } from '../../workspace/project';
@@ -19,7 +19,6 @@ import { breakagesOf, describeBound, type Plan, planBounds } from './plan';
 import { resourcesOf } from './resources';
 
 const RISK = 'can refuse existing objects';
-const GENERATOR = 'controller-gen.kubebuilder.io/version';
 
 interface Remedy extends Plan {
   /** The CRDs that the bounds are for. */
@@ -94,7 +93,7 @@ export async function proposeBounds(site: Site, report: Report): Promise<Proposa
   const [only] = bounds.length === 1 ? bounds : [];
   const added = only ? `${only.keyword}: ${only.value}` : bounds.length > 1 ? `${bounds.length} bounds` : 'bounds';
   const isGenerated =
-    reports.includes(report) && object.source !== 'go' && get(object.value, 'metadata', 'annotations', GENERATOR);
+    reports.includes(report) && object.source !== 'go' && isFromControllerGen(object.origin.extent.file, object.value);
   return [
     {
       title: `Add ${added} to fit the rules`,
