@@ -93,6 +93,13 @@ describe('kubefit fix', () => {
     expect([read('a.yaml'), existsSync(join(cwd, '.kubefit.yaml'))]).toEqual([SMALL, false]);
   });
 
+  it.each([[[]], [['--check']], [['--fit']]])('takes empty standard input for a failed step, with %j', (flags) => {
+    expect(kubefit(['fix', '-', ...flags], { input: '' })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('before the pipe'),
+    });
+  });
+
   it('fixes the items of a typed List, and only the object that is named', () => {
     const items = ['a', 'b'].map((name) => ({ metadata: { name }, data: { 'x.json': '{ "k": 1 }' } }));
     const { stdout } = kubefit(['fix', '-', '--compactify', 'data["x.json"]', '--object', 'ConfigMap/b'], {

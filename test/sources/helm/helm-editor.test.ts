@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
-import { check, folderWith, writeTree } from '../../support/cli';
+import { check, folderWith, kubefit, writeTree } from '../../support/cli';
 import { startLanguageServer } from '../../support/lsp';
 import { crdOf } from '../../support/manifests';
 import { describeWith } from '../../support/tools';
@@ -78,6 +78,16 @@ describeWith(['helm4'], 'a chart in an editor', () => {
     expect(await crd.codes()).toEqual(codes);
     await crd.replace('scope: Namespaced', 'scope: "Namespaced');
     expect((await crd.sizes()).objects).toMatchObject([{ jsonBytes: before.jsonBytes + 3, stale: true }]);
+  });
+
+  it('has the same remedies as flags, which remove files and say the consequence', () => {
+    const files = chart({ 'templates/crd.yaml': repetitiveCrd(), '.kubefit.yaml': 'limits: {data: 120000}\n' });
+    const options = { cwd: folderWith(files), env: envWith('helm4') };
+    expect(kubefit(['fix', '--move-to-crds', '--check', '.'], options).stderr).toMatch(/Before you deploy[^]*DELETES/i);
+    expect(check([], options).codes).toContain('release-too-large');
+    const { status, stdout } = kubefit(['fix', '--move-to-subchart', '--write', '.'], options);
+    expect([status, stdout]).toEqual([0, expect.stringContaining('Removed templates/crd.yaml.')]);
+    expect(check([], options)).toMatchObject({ status: 0, objects: [{ name: 'ferries.example.com' }] });
   });
 
   it('offers five remedies, each of which saves what it says and keeps the objects', async () => {

@@ -149,6 +149,20 @@ describe('after a fit', () => {
     expect([serious(await document.findings()), (await document.meter()).level]).toEqual([[], 'ok']);
   });
 
+  it('a Makefile that would undo it is given the step, once', async () => {
+    const Makefile = 'manifests:\n\tcontroller-gen crd paths=./... output:crd:dir=config\n';
+    const document = await repository({ Makefile, 'config/a.yaml': yamlOf(generated(largeCrd())) }).open(
+      'config/a.yaml',
+    );
+    await document.apply(NAME, /^Fit/);
+    const { offer, texts } = await document.apply(NAME, /to the Makefile/);
+    expect([offer.isPreferred, texts.Makefile.match(/ fix --write/g)?.length]).toEqual([true, 1]);
+    expect([serious(await document.findings()), titles(await document.offers(NAME)).join()]).toEqual([
+      [],
+      expect.not.stringContaining('Makefile'),
+    ]);
+  });
+
   it('an unsaved document is offered nothing that changes another file', async () => {
     const document = await repository({}).open('a.yaml', LARGE);
     const offers = await document.offers(NAME);

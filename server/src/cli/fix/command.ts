@@ -26,8 +26,8 @@ export const command: Command = {
   async run(call) {
     const isJson = call.choice('format', ['text', 'json']) === 'json';
     const asked = requestOf(call);
-    const { workspace, paths } = await workspaceOf(call);
-    const request = { ...asked, paths };
+    const { workspace, paths, standardInput } = await workspaceOf(call);
+    const request = { ...asked, paths, standardInput };
     const outcome = await withProgress((control) => workspace.fixPaths(request, control));
     if (isJson) printJson(outcomeJson(outcome));
     else printOutcome(outcome, request);

@@ -25,7 +25,7 @@ function modeOf(call: Call): FixPathsRequest['mode'] {
   return 'print';
 }
 
-export function requestOf(call: Call): Omit<FixPathsRequest, 'paths'> {
+export function requestOf(call: Call): Omit<FixPathsRequest, 'paths' | 'standardInput'> {
   const mode = modeOf(call);
   refuseTogether(call, 'extract', 'inline');
   const given = FIX_FLAGS.filter(({ name }) => call.has(name));

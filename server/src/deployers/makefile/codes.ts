@@ -5,5 +5,6 @@ export const FIT_NOT_APPLIED: Code = {
   type: 'advice',
   severity: 'warning',
   summary: 'The Makefile generates this CRD again without its recorded fit',
+  fixes: ['add-step'],
   canBeSilenced: true,
 };

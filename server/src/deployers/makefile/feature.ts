@@ -3,10 +3,12 @@ import { modesOf } from '../../settings/settings';
 import type { Feature } from '../../workspace/feature';
 import { FIT_NOT_APPLIED } from './codes';
 import { installationsFor } from './makefiles';
+import { addStepFix } from './step-fix';
 
 export const makefile: Feature = {
   title: 'Makefiles',
   codes: [FIT_NOT_APPLIED],
+  fixes: [addStepFix],
   deployer: {
     infer(project, { origin }) {
       // A build that no command names is taken to be installed as the file is that the object comes from.

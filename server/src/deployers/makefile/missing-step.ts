@@ -9,10 +9,11 @@ import type { Report } from '../../rules/judge';
 import { silencedFor } from '../../rules/silence';
 import { nameOfObject } from '../../rules/wording';
 import { isFromControllerGen } from '../../workspace/fix/generated';
+import type { Proposal } from '../../workspace/fix/project-fix';
 import type { Project } from '../../workspace/project';
 import { FIT_NOT_APPLIED } from './codes';
 import { locationOf } from './edits';
-import { FIX_STEP } from './fix-step';
+import { FIX_STEP, fixStepChanges } from './fix-step';
 import type { GeneratingLine } from './generations';
 import { makefilesFor, type KnownMakefile } from './makefiles';
 
@@ -61,4 +62,12 @@ export function withMissingSteps(project: Project, analysis: Analysis): Analysis
     return { ...report, findings: [...report.findings, warning(project, report, unfixed.known, unfixed.lines)] };
   });
   return warned.size > 0 ? { ...analysis, reports } : analysis;
+}
+
+export function stepProposals(project: Project, report: Report): Proposal[] {
+  const makefile = unfixedLinesFor(project, report)?.known.makefile.file;
+  if (makefile === undefined) return [];
+  const summary = [`Added "${FIX_STEP}" after the generator in the ${basename(makefile)}.`];
+  const plan: Proposal['plan'] = () => ({ changes: fixStepChanges(project, makefile), summary });
+  return [{ title: `Add \`${FIX_STEP}\` to the Makefile`, cost: '', fits: true, plan }];
 }

@@ -61,6 +61,7 @@ function summarize(order: Order, cut: Cut): string {
       count(NOTHING) > 0 && `${formatCount(count(NOTHING))} were dropped`,
     ].filter((loss) => loss !== false);
     if (places.length === 0) return '';
+    if (places.length === 1 && losses.length === 0) return `The one description ${whose} is whole.`;
     return losses.length === 0
       ? `All ${formatCount(places.length)} descriptions ${whose} are whole.`
       : `Of ${formatCount(places.length)} descriptions ${whose}, ${formatList(losses)}.`;

@@ -1,14 +1,14 @@
 /** Shortens the descriptions of a chart's CRDs until its release fits. Every try is rendered and compressed. */
 import { Declined } from '../../fixes/outcome';
 import { withShorterDescriptions } from './model/crd-files';
-import { describeSaving } from './model/release';
-import { formatBytes, formatCount } from '../../core/text/format';
+import { describeSaving, type ChartRelease } from './model/release';
+import { counted, formatBytes, formatCount } from '../../core/text/format';
 import { InputError } from '../../host/errors';
 import type { Project } from '../../workspace/project';
 import { RenderError } from '../rendering';
 import { Task } from '../../host/task';
 import { changesOnDisk, type ChartChange } from './changes';
-import { fitGoalOf, releaseOf, remediesOf, storedCrdFiles, weigh } from './release';
+import { fitGoalOf, oncePerRendering, releaseOf, remediesOf, storedCrdFiles, weigh } from './release';
 import { largestRendering } from './attempts';
 import type { RenderedChart } from './render';
 
@@ -18,7 +18,10 @@ const CLOSE_ENOUGH = 0.015;
 
 export interface ChartFit {
   readonly changes: readonly ChartChange[];
+  readonly savedBytes: number;
+  /** What was done, and what will be: the same, before the user has agreed. */
   readonly summary: string;
+  readonly outlook: string;
 }
 
 interface Try {
@@ -54,28 +57,44 @@ async function search(rendered: RenderedChart, goal: number, tooLarge: Try, fitt
   return fitting;
 }
 
+const UNCHANGED: ChartFit = { changes: [], savedBytes: 0, summary: '', outlook: '' };
+
+const barest = oncePerRendering((rendered) => tryShare(rendered, 1));
+
+/** Undefined where a fit can end the error, or there is none. */
+export async function whyNoChartFit(rendered: RenderedChart, release: ChartRelease): Promise<string | undefined> {
+  const [{ secretBytes }, goal] = [await barest(rendered), fitGoalOf(release)];
+  if (secretBytes <= goal || release.outcome === 'ok') return undefined;
+  const others = (await remediesOf(rendered)).map(describeSaving).join('. ');
+  return (
+    `Even without any description in its CRDs, a release of ${release.name} is about ${formatBytes(secretBytes)}, ` +
+    `and must be under ${formatCount(goal)}.${others && ` What would help: ${others}.`}`
+  );
+}
+
 async function fitRendered(project: Project, rendered: RenderedChart): Promise<ChartFit> {
   const release = await releaseOf(project, rendered);
   const goal = fitGoalOf(release);
-  if (release.secretBytes <= goal) return { changes: [], summary: '' };
-  const bare = await tryShare(rendered, 1);
-  if (bare.secretBytes > goal) {
-    if (release.outcome === 'ok') return { changes: [], summary: '' };
-    const others = (await remediesOf(rendered)).map(describeSaving).join('. ');
-    throw new Declined(
-      `Even without any description in its CRDs, a release of ${release.name} is about ${formatBytes(bare.secretBytes)}, and must be under ${formatCount(goal)}.${others && ` What would help: ${others}.`}`,
-    );
-  }
+  if (release.secretBytes <= goal) return UNCHANGED;
+  const refusal = await whyNoChartFit(rendered, release);
+  if (refusal !== undefined) throw new Declined(refusal);
+  const bare = await barest(rendered);
+  if (bare.secretBytes > goal) return UNCHANGED;
   const { share, secretBytes, texts } = await search(
     rendered,
     goal,
     { share: 0, secretBytes: release.secretBytes, texts: new Map() },
     bare,
   );
-  const loss = `Each CRD gave up about ${Math.ceil(share * 100)}% of the text of its descriptions, those of embedded Kubernetes types first; validation is unchanged.`;
+  const loss =
+    `about ${Math.ceil(share * 100)}% of the text of its descriptions, those of embedded Kubernetes types first; ` +
+    'validation is unchanged.';
+  const sizes = `about ${formatBytes(secretBytes)}, from ${formatCount(release.secretBytes)}`;
   return {
     changes: changesOnDisk(project, rendered, texts),
-    summary: `Fitted the release of ${release.name} to its limit: about ${formatBytes(secretBytes)}, from ${formatCount(release.secretBytes)}. ${loss}`,
+    savedBytes: release.secretBytes - secretBytes,
+    summary: `Fitted the release of ${release.name} to its limit: ${sizes}. Each CRD gave up ${loss}`,
+    outlook: `This changes ${counted(texts.size, 'file')}. Each CRD gives up ${loss}`,
   };
 }
 
@@ -83,7 +102,7 @@ async function fitRendered(project: Project, rendered: RenderedChart): Promise<C
 export async function fitChart(project: Project, folder: string): Promise<ChartFit> {
   try {
     const rendered = await largestRendering(project, folder);
-    return rendered ? await fitRendered(project, rendered) : { changes: [], summary: '' };
+    return rendered ? await fitRendered(project, rendered) : UNCHANGED;
   } catch (error) {
     throw error instanceof RenderError ? new InputError(error.message) : error;
   }

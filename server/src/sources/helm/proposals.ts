@@ -1,24 +1,25 @@
 /** A chart's fixes, as the light bulb and the command line get them. */
 import { dirname } from 'node:path';
-import { formatBytes, formatCount } from '../../core/text/format';
+import { formatBytes } from '../../core/text/format';
 import { Declined } from '../../fixes/outcome';
 import { InputError } from '../../host/errors';
 import type { Proposal, Site } from '../../workspace/fix/project-fix';
 import { RenderError } from '../rendering';
 import { largestRendering } from './attempts';
 import { changesOnDisk } from './changes';
-import { fitChart } from './fit';
+import { fitChart, whyNoChartFit } from './fit';
 import type { ChartRelease } from './model/release';
 import { refusedMoves, type RemedyName } from './model/remedies';
+import { bytesOf } from './model/secret';
 import { savedChart } from './open-file';
-import { fitSavingOf, releaseOf, remediesOf } from './release';
+import { fitSavingOf, releaseOf, remediesOf, storedCrdFiles } from './release';
 import type { RenderedChart } from './render';
 
-const IN_A_FEW_WORDS: Readonly<Record<RemedyName, string>> = {
-  helmignore: 'no longer packaged',
-  'extract-in-chart': 'no loss',
-  'move-to-subchart': 'installed as before',
-  'move-to-crds': 'no longer upgraded',
+const WORDS: Readonly<Record<RemedyName, { readonly cost: string; readonly done: string }>> = {
+  helmignore: { cost: 'no longer packaged', done: 'Left it out of the chart, through .helmignore' },
+  'extract-in-chart': { cost: 'no loss', done: "Turned the repeats in the chart's CRDs into YAML anchors" },
+  'move-to-subchart': { cost: 'installed as before', done: 'Moved the CRDs to a subchart' },
+  'move-to-crds': { cost: 'no longer upgraded', done: 'Moved the CRDs to crds/' },
 };
 
 /** Throws an `InputError` where the user has asked, and it cannot be rendered. */
@@ -46,15 +47,15 @@ export async function remedyProposals(site: Site, name: RemedyName): Promise<Pro
   const refusals = refusedMoves(rendered).filter((refusal) => refusal.name === name);
   return [
     ...remedies.map(({ title, savedBytes, changes, consequence, ignored }): Proposal => {
-      const sizes = `about ${formatBytes(release.secretBytes - savedBytes)}, from ${formatCount(release.secretBytes)}`;
+      const { cost, done } = WORDS[name];
       return {
         title,
         variant: ignored?.[0],
-        cost: IN_A_FEW_WORDS[name],
+        cost,
         ...figuresOf(release, savedBytes),
         plan: () => ({
           changes: changesOnDisk(site.project, rendered, changes),
-          summary: [`${title}: a release of ${release.name} is now ${sizes}.`],
+          summary: [`${done}: a release of ${release.name} is about ${formatBytes(savedBytes)} smaller.`],
           consequence,
         }),
       };
@@ -70,7 +71,18 @@ export async function remedyProposals(site: Site, name: RemedyName): Promise<Pro
   ];
 }
 
-/** How far it must go is found only when it is asked for. */
+/** Finding out takes a rendering, which is spared where a fit needs less than half of what the CRDs weigh. */
+async function objectionToFit(
+  rendered: RenderedChart,
+  release: ChartRelease,
+  needed: number,
+): Promise<string | undefined> {
+  const names = new Set((await storedCrdFiles(rendered)).map(({ name }) => name));
+  const weight = release.files.reduce((sum, share) => sum + (names.has(share.file) ? bytesOf(share) : 0), 0);
+  return 2 * needed > weight ? whyNoChartFit(rendered, release) : undefined;
+}
+
+/** How far it must go is found only when it is chosen. */
 export async function fitProposals(site: Site): Promise<Proposal[]> {
   const rendered = await chartAt(site);
   const release = rendered && (await releaseOf(site.project, rendered));
@@ -81,10 +93,11 @@ export async function fitProposals(site: Site): Promise<Proposal[]> {
       title: "Fit the chart's CRDs",
       cost: 'shortens descriptions',
       ...(saving && figuresOf(release, saving.savedBytes)),
-      disabled: saving || site.asked ? undefined : 'The release stores no CRD with descriptions to shorten.',
+      disabled: await objectionToFit(rendered, release, saving?.savedBytes ?? Infinity),
       async plan() {
-        const { changes, summary } = await fitChart(site.project, dirname(site.file));
-        return { changes, summary: [summary], consequence: site.range && summary };
+        const { changes, summary, outlook, savedBytes } = await fitChart(site.project, dirname(site.file));
+        const consequence = site.range && outlook;
+        return { changes, summary: [summary], consequence, saving: { bytes: savedBytes, isEstimate: true } };
       },
     },
   ];

@@ -15,7 +15,7 @@ import type { RenderedChart } from './render';
 
 export interface Remedy extends Proposal, Saving {}
 
-function oncePerRendering<Result>(
+export function oncePerRendering<Result>(
   make: (rendered: RenderedChart) => Promise<Result>,
 ): (rendered: RenderedChart) => Promise<Result> {
   const results = new WeakMap<RenderedChart, Promise<Result>>();

@@ -25,14 +25,18 @@ export function chosenReports({ reports }: Analysis, { object: pattern }: Scope)
   return pattern === undefined ? reports : reports.filter(({ object }) => matchesObject(pattern, object.value));
 }
 
+export function emptyInput(file: string): Finding {
+  const message = 'Standard input holds no Kubernetes object. The command before the pipe may have failed.';
+  return unreadable({ location: startOfFile(file), message });
+}
+
 function withInputExpected(analysis: Analysis, file: string | undefined): Analysis {
   const isAnswered =
     file === undefined ||
     analysis.reports.some(({ object }) => object.origin.extent.file === file) ||
     analysis.findings.some(({ location, unmeasured }) => unmeasured && location.file === file);
   if (isAnswered) return analysis;
-  const message = 'Standard input holds no Kubernetes object. The command before the pipe may have failed.';
-  return { ...analysis, findings: [...analysis.findings, unreadable({ location: startOfFile(file), message })] };
+  return { ...analysis, findings: [...analysis.findings, emptyInput(file)] };
 }
 
 function liesIn({ file, range: { start } }: Location, { object }: Report): boolean {

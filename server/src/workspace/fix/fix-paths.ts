@@ -8,6 +8,7 @@ import type { Finding } from '../../rules/finding';
 import { nameOfObject } from '../../rules/wording';
 import { matchesObject } from '../../settings/settings';
 import { prepare } from '../analyse';
+import { emptyInput } from '../check/scope';
 import type { Project } from '../project';
 import { select } from '../select';
 import { Drafts, isChanged, type Draft } from './drafts';
@@ -16,10 +17,13 @@ import type { FixRequest, ObjectResult } from './fix-objects';
 import { NO_OBJECTS, errorsOf, fixObjects, refuseUnknownFields, type ObjectPass } from './object-pass';
 import { ProjectPass, type MadeFix, type ProjectRequest } from './project-pass';
 import { entriesToRecord, type Entry } from './recording';
+import { sourceOf } from './source';
 import { write, type Written } from './write';
 
 export interface FixPathsRequest extends ProjectRequest {
   readonly paths: readonly string[];
+  /** The one among them that must hold an object. */
+  readonly standardInput?: string;
   /** `print` gives the new text of the first path. With no `fixes`, those are made that are recorded or marked. */
   readonly mode: 'print' | 'write' | 'check';
   /** The one version in which fields are changed. */
@@ -96,6 +100,12 @@ function fileOutcome(draft: Draft, made: readonly MadeFix[], fix: FileFix | unde
   };
 }
 
+function inputProblems(project: Project, { standardInput: file }: FixPathsRequest): Finding[] {
+  if (file === undefined) return [];
+  const { objects, problems } = sourceOf(project, file, project.files.yaml(file)).manifest;
+  return objects.length + problems.length === 0 ? [emptyInput(file)] : [];
+}
+
 function refuseNothingToFix({ object }: FixPathsRequest): never {
   throw new InputError(
     object === undefined
@@ -123,7 +133,7 @@ async function fixWith(project: Project, drafts: Drafts, request: FixPathsReques
   const rest = { ...selection, files: selection.files.filter((file) => !features.claimed.has(file)) };
   const objects = asked ? await fixObjects(project, drafts, rest, asked, task) : NO_OBJECTS;
   const results = [...objects.byFile.values()].flatMap((fix) => fix.objects);
-  const problems = [...failures, ...features.problems, ...objects.problems];
+  const problems = [...failures, ...features.problems, ...objects.problems, ...inputProblems(project, request)];
   if (problems.length === 0 && results.length === 0 && !features.hasMetAny && asked?.settings)
     refuseNothingToFix(request);
   if (problems.length === 0) refuseUnknownFields(results);
@@ -132,9 +142,7 @@ async function fixWith(project: Project, drafts: Drafts, request: FixPathsReques
   const files = [...drafts.byFile].map(([file, draft]) => fileOutcome(draft, features.made, objects.byFile.get(file)));
   const work = { roots: request.paths, drafts, made: features.made, byFile: objects.byFile };
   const [first = ''] = request.paths;
-  const isPrinted =
-    request.mode === 'print' &&
-    (drafts.byFile.has(first) || ((!asked || features.claimed.has(first)) && problems.length === 0));
+  const isPrinted = request.mode === 'print' && (drafts.byFile.has(first) || problems.length === 0);
   const { stored, text = '' } = isPrinted ? drafts.read(first) : {};
   return {
     files,

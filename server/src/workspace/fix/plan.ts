@@ -52,7 +52,7 @@ async function planProjectFix(
     if (!proposal) continue;
     if (proposal.disabled !== undefined) throw new Declined(proposal.disabled);
     const planned = await proposal.plan(task);
-    const { cost, fits, saving = planned.saving } = proposal;
+    const [{ cost, fits }, saving] = [proposal, planned.saving ?? proposal.saving];
     return { ...planned, loss: cost, saving, fits, ...readingsOf(site, { ...proposal, saving }) };
   }
   throw new Declined('The files have changed since this fix was offered.');

@@ -35,7 +35,7 @@ export interface Planned {
   readonly summary: readonly string[];
   /** What the user must know before agreeing. */
   readonly consequence?: string;
-  /** Where it is known only now. */
+  /** Where it is known only now, or better. */
   readonly saving?: Saving;
 }
 

@@ -28,6 +28,7 @@ import { changeTo, writtenValue } from '../../../workspace/fix/change';
 import type { FileChange } from '../../../workspace/fix/offer';
 import type { Planned, Proposal, Site } from '../../../workspace/fix/project-fix';
 import { isOnDisk } from '../../../workspace/fix/sites';
+import type { ProjectCache } from '../../../workspace/project';
 import { planServerSide } from './server-side';
 
 const LEADING_KEYS = ['apiVersion', 'kind', 'metadata', 'name', 'project', 'repoURL'];
@@ -38,6 +39,22 @@ const PRUNING = [
 
 function forecastOf({ limit, level }: Figures): Pick<Proposal, 'effect' | 'fits' | 'limitAfter'> {
   return { effect: `forecast: ${formatPercent(limit.used, limit.bytes)}`, fits: level === 'ok', limitAfter: limit };
+}
+
+/** An editor asks again at every move of the cursor. */
+const SPLIT_REFUSALS: ProjectCache<WeakMap<Outlook, string | undefined>> = {
+  lifetime: 'project',
+  create: () => new WeakMap(),
+};
+
+function refusalOf(plan: () => Planned): string | undefined {
+  try {
+    plan();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Declined) return error.message;
+    throw error;
+  }
 }
 
 export class ApplicationFixes {
@@ -115,9 +132,11 @@ export class ApplicationFixes {
     const { document, pathInDocument } = this.object;
     const standsAlone = this.top.length + pathInDocument.length === 0 && !document.tree?.isJson;
     if (!this.isTight || !isDirectory || hasSeveralSources(this.written) || !standsAlone) return [];
-    return [
-      { title: 'Split into Applications that fit', cost: 'mind pruning', fits: true, plan: () => this.asParts(source) },
-    ];
+    const plan = (): Planned => this.asParts(source);
+    const refusals = this.site.project.cached(SPLIT_REFUSALS);
+    if (!refusals.has(this.outlook)) refusals.set(this.outlook, refusalOf(plan));
+    const disabled = refusals.get(this.outlook);
+    return [{ title: 'Split into Applications that fit', cost: 'mind pruning', fits: true, disabled, plan }];
   }
 
   /** Beside a chart in the workspace. For any other chart, beside the Application, with a second source that lends its repository. */

@@ -30,12 +30,12 @@ import { fieldsOf, goReports, isHeavy, touches, type GoReport, type Use } from '
 
 const MOST_FIELDS = 2;
 
-const COSTS: Readonly<Record<TypeChange['kind'], string>> = {
-  compactify: 'drops descriptions',
-  schemaless: 'loses validation',
-  'raw-extension': 'loses validation',
-  json: 'loses validation',
-  'skip-version': 'migrate first',
+const WORDS: Readonly<Record<TypeChange['kind'], { readonly cost: string; readonly done: string }>> = {
+  compactify: { cost: 'drops descriptions', done: 'Marked the field to be compactified' },
+  schemaless: { cost: 'loses validation', done: 'Made the field schemaless' },
+  'raw-extension': { cost: 'loses validation', done: "Replaced the field's type" },
+  json: { cost: 'loses validation', done: "Replaced the field's type" },
+  'skip-version': { cost: 'migrate first', done: 'Left the version out' },
 };
 
 function figuresOf(
@@ -92,7 +92,7 @@ function proposalsOf(
     return {
       changes: [{ file: file.path, edits }, ...steps],
       summary: [
-        `${action} in ${nameOfObject(report)}: ${loss}.`,
+        `${WORDS[kind].done} in ${nameOfObject(report)}: ${loss}.`,
         isMarker ? nextStep(report, steps) : 'Generate the CRD again.',
       ],
       consequence: isMarker ? undefined : `${capitalized(loss)}.`,
@@ -103,7 +103,7 @@ function proposalsOf(
       ...figures,
       title: steps.length > 0 ? `${action}, and add the Makefile step` : action,
       variant: `${kind} ${variant}`,
-      cost: lacksStep ? 'needs kubefit fix' : COSTS[kind],
+      cost: lacksStep ? 'needs kubefit fix' : WORDS[kind].cost,
       loss: isMarker ? 'text' : 'validation',
       disabled: objection && `The API server would refuse the result: ${objection}. Compactify the field instead.`,
       plan,
