@@ -199,9 +199,10 @@ export function fitProposals(site: Site): Proposal[] {
   if (aim.hasRecordedFit && disabled === undefined) return [];
   const plan: Proposal['plan'] = () => {
     const steps = stepChanges(project, report);
-    const records = recordingEdits(project, [
-      { file: object.origin.extent.file, object: object.value, added: { fit: true } },
-    ]);
+    // New settings must speak for the generated file too.
+    const own = object.origin.extent.file;
+    const file = project.configs.configFor(own).file ? own : (object.crd.recipe.makefile ?? own);
+    const records = recordingEdits(project, [{ file, object: object.value, added: { fit: true } }]);
     const { value, summaries } = fitted();
     const summary = [...summaries, 'Recorded in .kubefit.yaml. Your Go comments stay whole.', nextStep(report, steps)];
     return { changes: [...records, ...steps], summary, saving: figuresOf(report, object.value, value).saving };
