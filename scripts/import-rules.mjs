@@ -13,6 +13,7 @@ const PLUMBING = [
   'core/model/capacity',
   'host/errors',
   'host/v8-settings',
+  'host/paths',
   'host/worker',
   '../../package.json',
 ];

@@ -1,9 +1,11 @@
-import { join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { Cancelled, createWorkspace } from '../server/src/index';
 import { folderWith } from './support/cli';
 import { configMap, crdOf, described } from './support/manifests';
+import { projectPath } from './support/tools';
 
 const CRD = stringify(crdOf('ovens', { first: described(150_000), second: described(150_000, 'y') }));
 
@@ -34,7 +36,7 @@ it('takes and gives only data that can cross to a worker', async () => {
   await call('treemap', { file, index: 0, from: 'scan' });
   await call('locate', { file, index: 0, path: ['spec'] });
   const [offer] = await call('listFixes', { file, range });
-  await call('resolveFix', offer.choice);
+  await call('planFix', offer.choice);
 });
 
 it('follows edits, and gives up an analysis that is cancelled', async () => {
@@ -44,4 +46,19 @@ it('follows edits, and gives up an analysis that is cancelled', async () => {
   workspace.edit(file, [{ text: CRD.replace('xx', 'x') }]);
   await expect(workspace.analyse({ file }, { signal: AbortSignal.abort() })).rejects.toThrow(Cancelled);
   expect(await bytes()).toBe(before - 1);
+});
+
+it('is nearly all that the command line and the language server import from below', () => {
+  const source = projectPath('server/src');
+  const imported = ['cli', 'lsp']
+    .flatMap((top) => readdirSync(join(source, top), { recursive: true }).map((name) => join(source, top, name)))
+    .filter((file) => file.endsWith('.ts'))
+    .flatMap((file) =>
+      [...readFileSync(file, 'utf8').matchAll(/(?:from |import\()'(\.[^']*)'/g)].map(([, path]) =>
+        relative(source, join(dirname(file), path)),
+      ),
+    );
+  const below = [...new Set(imported)].filter((path) => !/^(cli\b|lsp\b|\.\.)/.test(path));
+  expect(below).toContain('index');
+  expect(below.length, below.sort().join('\n')).toBeLessThanOrEqual(25);
 });

@@ -9,6 +9,7 @@ import {
 } from 'vscode-languageclient/node';
 import type { InitializationOptions } from '../../server/src/protocol';
 import { DOCUMENT_SELECTOR } from './documents';
+import { BULB_MIDDLEWARE, NO_DISABLED_ACTIONS } from './fixes/bulb';
 import { RULE_PAGE_MIDDLEWARE } from './rule-pages';
 
 export const ALLOW_FETCH = 'kubefit.allowFetch';
@@ -22,7 +23,7 @@ export function createClient(extensionUri: Uri, log: LogOutputChannel): Language
   const options: LanguageClientOptions = {
     documentSelector: DOCUMENT_SELECTOR,
     initializationOptions,
-    middleware: RULE_PAGE_MIDDLEWARE,
+    middleware: { ...BULB_MIDDLEWARE, ...RULE_PAGE_MIDDLEWARE },
     outputChannel: log,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     errorHandler: {
@@ -38,5 +39,7 @@ export function createClient(extensionUri: Uri, log: LogOutputChannel): Language
   const run = { module, transport: TransportKind.stdio };
   // Used while the extension is being debugged; .vscode/launch.json attaches to this port.
   const debug = { ...run, options: { execArgv: ['--nolazy', '--inspect=6009'] } };
-  return new LanguageClient('kubefit', 'kubefit', { run, debug }, options);
+  const client = new LanguageClient('kubefit', 'kubefit', { run, debug }, options);
+  client.registerFeature(NO_DISABLED_ACTIONS);
+  return client;
 }

@@ -6,6 +6,8 @@ const LANGUAGES = ['yaml', 'json', 'jsonc', 'go', 'helm'];
 export const DOCUMENT_SELECTOR = [
   ...['file', 'untitled'].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language }))),
   { scheme: 'file', pattern: '**/*.{yaml,yml,json,YAML,YML,JSON}' },
+  // It may say how objects are applied, and a fix may change it.
+  { scheme: 'file', language: 'makefile' },
 ];
 
 const KUBERNETES_FILE_NAME = /\/(Chart\.yaml|kustomization\.ya?ml|\.kubefit\.yaml)$/;

@@ -1,8 +1,12 @@
 import { Uri, commands, window, workspace, type ExtensionContext } from 'vscode';
-import type { ObjectReference } from '../../server/src/protocol';
+import type { FixReference, ObjectReference, Place } from '../../server/src/protocol';
 import { ALLOW_FETCH } from './client';
 import { Commands } from './commands';
 import { onFirstKubernetesDocument } from './documents';
+import { applyFix } from './fixes/apply';
+import { ComparePanel } from './fixes/compare';
+import type { Choice } from './fixes/compare-page';
+import { Diffs } from './fixes/diffs';
 import { Focus } from './focus';
 import { pickField } from './meter/picker';
 import { StatusMeter } from './meter/status';
@@ -23,6 +27,8 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
   const view = new WorkspaceView(server);
   const focus = new Focus();
   const treemap = new TreemapPanel(server, focus);
+  const diffs = new Diffs();
+  const comparison = new ComparePanel(server, diffs, focus);
   const firstObjects = server.onSizes(({ objects, releases }) => {
     if (objects.length === 0 && !releases?.length) return;
     firstObjects.dispose();
@@ -37,6 +43,9 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
     cancelScan: () => view.cancel(),
     openRow: (row: Row) => view.open(row),
     openExample: () => openExample(extensionUri),
+    applyFix: (fix: FixReference) => applyFix(server, diffs, fix),
+    compareFixes: (place: Place | undefined) => compareFixes(comparison, sizes, place),
+    chooseInComparison: (choice: Choice) => comparison.choose(choice),
     explainCode: (code: string) => showRulePage(extensionUri, code),
     restartServer: () => server.restart(),
     showLog: () => server.log.show(true),
@@ -47,6 +56,8 @@ export function activate({ extensionUri, subscriptions }: ExtensionContext): voi
     view,
     focus,
     treemap,
+    diffs,
+    comparison,
     firstObjects,
     new StatusMeter(server, sizes, focus),
     ...Object.entries(handlers).map(([name, handler]) =>
@@ -69,6 +80,16 @@ async function goToField(server: Server, sizes: OpenSizes, { subject }: Focus): 
   // The treemap's file may be closed.
   await workspace.openTextDocument(subject.uri);
   await pickField(server, subject.uri.toString(), sizes.objectAt(subject)?.index ?? 0);
+}
+
+/** From the light bulb, or for the cursor. */
+async function compareFixes(comparison: ComparePanel, sizes: OpenSizes, place: Place | undefined): Promise<void> {
+  if (place) return comparison.show(place);
+  const editor = window.activeTextEditor;
+  const file = editor && sizes.of(editor.document.uri);
+  if (!file) return void window.showInformationMessage(NO_OBJECT);
+  const { line, character } = editor.selection.active;
+  await comparison.show({ uri: file.uri, range: { start: { line, character }, end: { line, character } } });
 }
 
 /** A row of the workspace view, a link in a tooltip, the editor's menu, or the command palette. */

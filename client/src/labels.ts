@@ -1,4 +1,4 @@
-import { formatCount, formatPercent } from '../../server/src/core/text/format';
+import { formatCount, formatPercent, limitName } from '../../server/src/core/text/format';
 import type { Certainty, CostMeter, LimitUse, Meter, ObjectSizes } from '../../server/src/protocol';
 
 export const LEVEL_ICONS: Record<Meter['level'], string> = { ok: 'pass', warning: 'warning', error: 'error' };
@@ -8,11 +8,6 @@ export const CERTAINTY_SIGNS: Record<Certainty, string> = { exact: '', estimate:
 /** `≈304,363 B`: every digit, so that each keystroke shows. */
 export function bytesLabel(bytes: number, certainty: Certainty): string {
   return `${CERTAINTY_SIGNS[certainty]}${formatCount(bytes)} B`;
-}
-
-export function limitName({ name }: LimitUse): string {
-  if (name === 'budget') return name;
-  return `${name === 'annotations' ? 'annotation' : name} limit`;
 }
 
 /** `304,363 B · 117% of annotation limit` */
@@ -57,4 +52,9 @@ export function objectLabel({ kind, name }: { kind: string; name: string }): str
 /** Labels draw `$(name)` as an icon, which the user's own text must not become. */
 export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '\\$(');
+}
+
+/** A notification draws `[text](command:…)` as a link. A space without width keeps it text. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', ']\u200b(');
 }

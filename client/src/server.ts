@@ -73,6 +73,14 @@ export class Server {
     return this.request(protocol.LOCATE, { uri, index, from, path });
   }
 
+  fixes(place: protocol.Place): Promise<protocol.FixReference[]> {
+    return this.request(protocol.FIXES, place);
+  }
+
+  planFix(fix: protocol.FixReference, token?: CancellationToken): Promise<protocol.FixOutcome> {
+    return this.request(protocol.PLAN_FIX, fix, token);
+  }
+
   async scanWorkspace(
     onProgress: (message: string) => void,
     token: CancellationToken,

@@ -26,7 +26,7 @@ export type * from './workspace/check/types';
 export type * from './workspace/fix/fix-paths';
 export type * from './workspace/init/operations';
 export type { Location } from './core/text/location';
-export type * from './workspace/editor/actions';
+export type { FixChoice, FixOffer } from './workspace/fix/offer';
 export type * from './workspace/editor/objects';
 export type * from './workspace/editor/scan';
 export { failedAnalysis } from './workspace/editor/snapshots';

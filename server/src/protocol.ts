@@ -157,6 +157,46 @@ export interface LocateParams extends ObjectReference {
   path: (string | number)[];
 }
 
+/** A fix for one version of a document. */
+export interface FixReference {
+  uri: string;
+  version: number;
+  title: string;
+  /** Why it cannot work, and what would. */
+  disabled?: string;
+  /** The server's own business. */
+  choice: unknown;
+}
+
+/** The server's commands behind code actions: with a `FixReference`, and with a `Place`. */
+export const APPLY_ACTION = 'kubefit.applyAction';
+export const COMPARE_ACTIONS = 'kubefit.compareActions';
+
+/** Request with a `Place`: every fix for it, best first, as `FixReference`s. */
+export const FIXES = 'kubefit/fixes';
+
+/** Request with a `FixReference`: what it would do. It changes nothing. */
+export const PLAN_FIX = 'kubefit/planFix';
+export interface FixOutcome {
+  changes: ChangedFile[];
+  /** What to say once it is made: before and after, and what was changed. */
+  report: string;
+  /** The present size against its limit. This and the next three are phrases. */
+  now?: string;
+  saves?: string;
+  result?: { level: Meter['level']; text: string };
+  loss: string;
+  /** What the user must see before agreeing. */
+  consequence?: string;
+}
+export interface ChangedFile {
+  uri: string;
+  /** Null where the file is not open. */
+  version: number | null;
+  type: 'edit' | 'create' | 'delete';
+  edits: { range: Place['range']; newText: string }[];
+}
+
 /** Notification from the client, without parameters: the user has come to trust the workspace. */
 export const TRUST_GRANTED = 'kubefit/trustGranted';
 

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { check, folderWith, writeTree } from '../support/cli';
 import { startLanguageServer } from '../support/lsp';
+import { CAPABILITIES } from '../support/lsp-client';
 import { configMap, crdOf, described } from '../support/manifests';
 
 const LARGE = configMap('large', 300_000);
@@ -153,7 +154,7 @@ describe('apply-mode actions', () => {
   });
 
   it('work through a command where the client cannot resolve them', async () => {
-    const { document, client } = await opened(LARGE, {}, { capabilities: {} });
+    const { document, client } = await opened(LARGE, {}, { capabilities: { workspace: CAPABILITIES.workspace } });
     const { command } = (await document.actions('large')).find(({ title }) => title.includes('for this object'));
     await client.request('workspace/executeCommand', command);
     expect((await client.until('workspace/applyEdit', undefined)).edit.documentChanges).toMatchObject([

@@ -12,14 +12,17 @@ export interface ClientOptions {
   env?: Record<string, string | undefined>;
   /** The answer to each item of `workspace/configuration`. */
   configuration?: (section: string) => unknown;
+  /** The button that the user presses in a message. */
+  press?: (title: string) => boolean;
 }
 
-const CAPABILITIES = {
+export const CAPABILITIES = {
   textDocument: {
-    codeAction: { resolveSupport: { properties: ['edit'] }, dataSupport: true },
+    codeAction: { resolveSupport: { properties: ['edit'] }, dataSupport: true, disabledSupport: true },
+    hover: { contentFormat: ['markdown'] },
     publishDiagnostics: { relatedInformation: true, versionSupport: true },
   },
-  workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create'] } },
+  workspace: { applyEdit: true, workspaceEdit: { documentChanges: true, resourceOperations: ['create', 'delete'] } },
 };
 
 export const uriOf = (file: string) => pathToFileURL(file).toString();
@@ -46,6 +49,8 @@ export class LspClient {
       this.receive(method, params);
       if (method === 'workspace/configuration')
         return params.items.map(({ section }) => options.configuration?.(section) ?? null);
+      if (method === 'window/showMessageRequest')
+        return params.actions.find(({ title }) => options.press?.(title)) ?? null;
       return method === 'workspace/applyEdit' ? { applied: true } : null;
     });
     this.server.on('exit', (code, signal) => {
@@ -82,6 +87,10 @@ export class LspClient {
     return this.connection.sendNotification(method, params ?? {});
   }
 
+  latest(method: string, uri?: string) {
+    return this.received.get(`${method} ${uri}`);
+  }
+
   forget(method: string, uri?: string) {
     this.received.delete(`${method} ${uri}`);
   }
@@ -89,7 +98,7 @@ export class LspClient {
   /** The latest message of this method about this URI, as soon as there is one that `accepts` takes. */
   async until(method: string, uri: string | undefined, accepts: (params) => unknown = () => true) {
     for (;;) {
-      const params = this.received.get(`${method} ${uri}`);
+      const params = this.latest(method, uri);
       if (params && accepts(params)) return params;
       if (this.exit) throw new Error(`The server ended with ${this.exit}.`);
       await new Promise<void>((resolve) => this.waiting.push(resolve));

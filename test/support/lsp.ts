@@ -87,13 +87,18 @@ export class TestDocument {
     });
   }
 
-  /** Resolves the action with this title, and gives the text that each file would then have, by path. */
+  /** Those behind "Compare all fixes". */
+  allFixes(needle: string) {
+    const { start } = this.rangeOf(needle);
+    return this.client.request('kubefit/fixes', { uri: this.uri, range: { start, end: start } });
+  }
+
+  /** Resolves the fix with this title, and gives the text that each file would then have, by path. */
   async preview(needle: string, title: RegExp): Promise<Record<string, string>> {
-    const actions = await this.actions(needle);
-    const action = actions.find((candidate) => title.test(candidate.title));
-    if (!action)
-      throw new Error(`No action matches ${title}: ${actions.map((candidate) => candidate.title).join('; ')}`);
-    const { edit } = await this.client.request('codeAction/resolve', action);
+    const fixes = await this.allFixes(needle);
+    const data = fixes.find((candidate) => title.test(candidate.title));
+    if (!data) throw new Error(`No fix matches ${title}: ${fixes.map((candidate) => candidate.title).join('; ')}`);
+    const { edit } = await this.client.request('codeAction/resolve', { title: data.title, data });
     return Object.fromEntries(
       edit.documentChanges
         .filter(({ edits }) => edits)

@@ -1,13 +1,53 @@
-import { readFileSync } from 'node:fs';
-import { afterEach, it } from 'vitest';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
+import { afterEach, expect, it } from 'vitest';
+import { check } from '../support/cli';
 import { eventually, useEditor } from '../support/editor';
-import { describeWith, sharedPath } from '../support/tools';
+import { crdOf } from '../support/manifests';
+import { chart, noise, templated, yamlOf } from '../support/repository';
+import { describeWith, program, projectPath, sharedPath } from '../support/tools';
 
-describeWith(['editor', 'shared'], 'fixes, through the light bulb', () => {
+const MAKEFILE = 'install:\n\tkubectl apply -f crd.yaml\n';
+
+function crdWith(count: number, field: (index: number) => object) {
+  const fields = Array.from({ length: count }, (_, index) => [`field${index}`, field(index)]);
+  return yamlOf(crdOf('ferries', Object.fromEntries(fields)));
+}
+
+describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () => {
   const original = readFileSync(sharedPath('corpus/kubebuilder-cronjob-too-long.yaml'), 'utf8');
-  const editor = useEditor({ prepare: (started) => started.write('crd.yaml', original) });
+  const described = (index: number) => ({
+    type: 'string',
+    description: `A field. ${noise(300, `${index}`).toString('hex')}.`,
+  });
+  const pier = chart({
+    'templates/crd.yaml': templated(crdWith(200, described)),
+    '.kubefit.yaml': 'limits: {data: 150000}\n',
+  });
+  const env = () => ({ PATH: dirname(program('helm4')) + delimiter + process.env.PATH });
+  const editor = useEditor({
+    env,
+    prepare(started) {
+      started.write('crd.yaml', original);
+      started.write('made/crd.yaml', original.replaceAll('cronjobs', 'madejobs'));
+      started.write(
+        'bare.yaml',
+        crdWith(40, (index) => ({ type: 'string', pattern: `${index}`.repeat(5000) })),
+      );
+      for (const folder of ['pier', 'quay'])
+        for (const [file, text] of Object.entries(pier)) started.write(`${folder}/${file}`, text);
+    },
+  });
   const NAME = 'name: cronjobs.b';
-  afterEach(() => editor.reset());
+  afterEach(async () => {
+    await editor.reset();
+    editor.write('crd.yaml', original);
+    rmSync(editor.path('.kubefit.yaml'), { force: true });
+  });
+
+  const checked = (path: string) => check([path], { cwd: editor.folder, env: env() });
+  const dialog = (button: string) => editor.dialog.getByRole('button', { name: button }).click();
+  const isCalm = async () => (await editor.meterItem.locator('.codicon-pass').count()) === 1;
 
   async function openAt(place: string) {
     await editor.open('crd.yaml', place);
@@ -34,24 +74,140 @@ describeWith(['editor', 'shared'], 'fixes, through the light bulb', () => {
 
   it('extracts anchors, which shrinks the file and not the object', async () => {
     await openAt(NAME);
-    await editor.quickFix(/Extract shared definitions as YAML anchors \(/);
+    await editor.quickFix('Compare all fixes');
+    await editor.webview.getByRole('link', { name: /^Apply: Extract YAML anchors/ }).click();
+    await editor.notification(/anchor/).waitFor();
     await eventually(async () => (await editor.text()).length).toBeLessThan(original.length * 0.6);
     await eventually(() => editor.meterBytes()).toBe(304_363);
   });
 
-  it('fits, and records that in a new .kubefit.yaml', async () => {
+  it('leads from the walkthrough to a fitted example, and touches nothing else', async () => {
+    const files = readdirSync(editor.folder);
+    await editor.command('workbench.action.openWalkthrough', 'kubefit.kubefit#start');
+    await editor.page.getByRole('button', { name: 'Open an example' }).waitFor();
+    await editor.screenshot('1-walkthrough');
+    await editor.page.getByRole('button', { name: 'Open an example' }).click();
+    await eventually(() => editor.meter()).toMatch(/12\d% of annotation limit/);
+    await editor.page.getByText('ferries.example.com').first().click();
+    const titles = await editor.lightBulb(/^Fit/);
+    await editor.screenshot('2-example');
+    expect(titles.join('\n')).not.toMatch(/kubefit.yaml|Makefile|Argo/);
+
+    await editor.quickFix(/^Fit/);
+    await editor.notification(/Before: [\d,]+ bytes, 12\d% .* After: [\d,]+ bytes, 9\d% .*descriptions/).waitFor();
+    await eventually(isCalm).toBe(true);
+    await editor.screenshot('3-example-fitted');
+    const lines = (text: string) => text.split('\n').length;
+    const example = readFileSync(projectPath('examples/ferries-crd.yaml'), 'utf8');
+    expect(lines(await editor.text())).toBeLessThanOrEqual(4 * lines(example));
+    expect(await editor.page.locator('[id="status.problems"]').innerText()).toMatch(/^\s*0\s+0\b/);
+    expect(readdirSync(editor.folder)).toEqual(files);
+    expect(Object.keys(await editor.unsaved())).toEqual(['Untitled-1']);
+  });
+
+  it('shows a few short entries, the best first, and compares the rest with their diffs', async () => {
     await openAt(NAME);
-    await editor.quickFix(/Fit under the annotation limit and record it/);
-    await eventually(() =>
-      editor.evaluate(
-        (vscode) =>
-          vscode.workspace.textDocuments.find(({ fileName }) => fileName.endsWith('.kubefit.yaml'))?.getText() ?? '',
-      ),
-    ).toContain('fit: true');
-    await editor.open('crd.yaml', NAME);
-    await eventually(() => editor.meterBytes()).toBeLessThanOrEqual(258_048);
+    const titles = await editor.lightBulb('Compare all fixes');
+    await editor.screenshot('4-light-bulb');
+    expect(titles.length).toBeLessThanOrEqual(7);
+    expect(titles.filter(({ length }) => length > 80)).toEqual([]);
+    expect(titles.slice(0, 2)).toEqual([expect.stringMatching(/server-side/), expect.stringMatching(/^Fit/)]);
+
+    await editor.quickFix('Compare all fixes');
+    const rows = editor.webview.locator('tbody tr');
+    await eventually(async () => (await rows.allInnerTexts()).join('\n')).toMatch(/^(?![^]*Working it out)[^]+/);
+    await editor.screenshot('5-comparison');
+    expect(await rows.count()).toBeGreaterThan(titles.length - 1);
+    expect(await rows.filter({ hasText: /^Fit/ }).innerText()).toMatch(/[\d,]+ bytes\s+fits: 98% .*\s+descriptions/);
+    expect(await editor.meterBytes()).toBe(304_363);
+
+    await editor.webview.getByRole('link', { name: /^Diff: Fit/ }).click();
+    await editor.page.locator('.monaco-diff-editor .line-delete').first().waitFor();
+    await editor.screenshot('6-diff');
+    expect(await editor.unsaved()).toEqual({});
+    expect(editor.read('crd.yaml') === original).toBe(true);
+  });
+
+  it('fits a generated file, records that, and saves both', async () => {
+    await openAt(NAME);
+    await editor.quickFix(/^Fit/);
+    await editor.notification(/Before: 304,363 bytes.*Saved crd.yaml\. Created .kubefit.yaml\./).waitFor();
+    await eventually(isCalm).toBe(true);
+    await editor.screenshot('7-fitted');
+    expect(editor.read('.kubefit.yaml')).toContain('fit: true');
+    expect(await editor.meterBytes()).toBeLessThanOrEqual(258_048);
     await eventually(async () =>
       (await editor.codes('crd.yaml')).filter((code) => code === 'annotation-too-long' || code === 'near-limit'),
     ).toEqual([]);
+    expect(await editor.unsaved()).toEqual({});
+    expect(checked('crd.yaml').status).toBe(0);
+  });
+
+  it("saves a Makefile that it changes, but never the user's own edits", async () => {
+    editor.write('made/Makefile', MAKEFILE);
+    await editor.open('made/crd.yaml', 'name: madejobs.b');
+    await editor.quickFix(/server-side in the Makefile/);
+    await editor.notification('Saved made/Makefile.').waitFor();
+    expect(editor.read('made/Makefile')).toContain('--server-side');
+    expect(checked('made').status).toBe(0);
+
+    await editor.open('made/Makefile');
+    await editor.command('editor.action.selectAll');
+    await editor.evaluate(
+      (vscode, text) => vscode.window.activeTextEditor.edit((edit) => edit.replace(new vscode.Range(0, 0, 9, 0), text)),
+      `# Mine.\n${MAKEFILE}`,
+    );
+    await editor.open('made/crd.yaml', 'name: madejobs.b');
+    await editor.quickFix(/server-side in the Makefile/);
+    await editor.notification('Still to be saved: made/Makefile.').waitFor();
+    expect(await editor.unsaved()).toEqual({ 'made/Makefile': 'in view' });
+    await editor.open('made/Makefile');
+    expect(await editor.text()).toBe(`# Mine.\n${editor.read('made/Makefile')}`);
+  });
+
+  it('says why a fix cannot work', async () => {
+    await editor.open('bare.yaml', 'name: ferries.e');
+    await editor.quickFix(/^Not possible: Fit/);
+    await editor.notification(/without .*descriptions[^]*server-side/i).waitFor();
+    await editor.screenshot('8-not-possible');
+    expect(await editor.unsaved()).toEqual({});
+  });
+
+  it('shows what moving CRDs risks, and moves them only on Apply', async () => {
+    await editor.open('pier/Chart.yaml', 'name');
+    await editor.quickFix('Move the CRDs to crds/');
+    expect(await editor.dialog.innerText()).toMatch(
+      /DELETES[^]*Creates pier\/crds\/.*Deletes pier\/templates\/crd.yaml/,
+    );
+    await editor.screenshot('9-consequence');
+    await dialog('Cancel');
+    expect(existsSync(editor.path('pier/crds'))).toBe(false);
+
+    await editor.open('pier/Chart.yaml', 'name');
+    await editor.quickFix('Move the CRDs to crds/');
+    await dialog('Apply');
+    await editor.notification('Deleted pier/templates/crd.yaml.').waitFor();
+    expect(await editor.unsaved()).toEqual({});
+    expect(checked('pier').objects).toMatchObject([{ file: expect.stringMatching(/^pier\/crds\//) }]);
+  });
+
+  it("fits a chart's CRDs, and the release's meter follows", async () => {
+    await editor.open('quay/Chart.yaml', 'name');
+    await eventually(() => editor.meter()).toMatch(/1\d\d% of release limit/);
+    await editor.lightBulb(/^Fit/);
+    await editor.screenshot('10-chart');
+    await editor.quickFix(/^Fit/);
+    await dialog('Show Changes');
+    await editor.page.locator('.monaco-diff-editor .line-delete').first().waitFor();
+    expect(editor.read('quay/templates/crd.yaml') === pier['templates/crd.yaml']).toBe(true);
+    await editor
+      .notification(/^\s*Fit/)
+      .getByRole('button', { name: 'Apply' })
+      .click();
+    await editor.open('quay/Chart.yaml');
+    await editor.notification(/Before: about .*Saved quay\/templates\/crd.yaml/).waitFor();
+    await eventually(() => editor.meter()).toMatch(/ \d\d% of release limit/);
+    await editor.screenshot('11-chart-fitted');
+    expect(checked('quay').status).toBe(0);
   });
 });

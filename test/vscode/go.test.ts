@@ -25,9 +25,27 @@ describeWith(['editor', 'go'], 'Go types in the real editor', () => {
     await eventually(() => editor.codes(TYPES_FILE)).toContain('annotation-too-long');
     expect(await editor.evaluate((vscode) => vscode.window.activeTextEditor!.document.isDirty)).toBe(true);
 
+    await editor.lightBulb(/^Fit/);
+    await editor.screenshot('go');
     await editor.quickFix(/Compactify this field, and add/);
+    await editor.notification(`Saved Makefile. Still to be saved: ${TYPES_FILE}.`).waitFor();
+    expect(editor.read('Makefile').match(/fix --write/g)).toHaveLength(1);
+    expect(await editor.unsaved()).toEqual({ [TYPES_FILE]: 'in view' });
     await eventually(() => editor.text()).toContain('// +kubebuilder:message:compactify=true');
     await eventually(() => editor.meterBytes()).toBeLessThan(262_144);
     await eventually(() => editor.codes(TYPES_FILE)).not.toContain('annotation-too-long');
+  });
+
+  it('fits the generated CRD, and adds the Makefile step only once', async () => {
+    await editor.command('notifications.clearAll');
+    await editor.open(TYPES_FILE, 'compactify=tr');
+    await editor.command('editor.action.deleteLines');
+    await eventually(() => editor.codes(TYPES_FILE)).toContain('annotation-too-long');
+    await editor.quickFix(/^Fit/);
+    await editor.notification(/Before: .*descriptions of Kubernetes types.*Created .kubefit.yaml/).waitFor();
+    await eventually(() => editor.meter()).toMatch(/98% of annotation limit/);
+    await editor.screenshot('go-fitted');
+    expect(editor.read('.kubefit.yaml')).toContain('fit: true');
+    expect(editor.read('Makefile').match(/fix --write/g)).toHaveLength(1);
   });
 });

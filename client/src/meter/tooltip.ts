@@ -1,8 +1,15 @@
 import { MarkdownString, Uri } from 'vscode';
-import { formatBytes, formatCount, formatList, formatPercent, formatSize } from '../../../server/src/core/text/format';
+import {
+  formatBytes,
+  formatCount,
+  formatList,
+  formatPercent,
+  formatSize,
+  limitName,
+} from '../../../server/src/core/text/format';
 import type { ApplyMode, ModeSizes, ReleaseSizes } from '../../../server/src/protocol';
 import { Commands, commandUri } from '../commands';
-import { bytesLabel, costLabel, limitName, objectLabel } from '../labels';
+import { bytesLabel, costLabel, objectLabel } from '../labels';
 import { pathLabel } from '../paths';
 import type { FileObject } from '../sizes';
 

@@ -1,9 +1,9 @@
 /** How the rows of the workspace view look. What tells one from another comes first in each. */
 import { ThemeColor, ThemeIcon, TreeItemCollapsibleState, Uri, type TreeItem } from 'vscode';
-import { formatCount, formatList, formatPercent } from '../../../server/src/core/text/format';
+import { formatCount, formatList, formatPercent, limitName } from '../../../server/src/core/text/format';
 import type { Meter, ScannedObject, WorkspaceResult } from '../../../server/src/protocol';
 import { Commands } from '../commands';
-import { CERTAINTY_SIGNS, LEVEL_ICONS, kindLabel, limitName, share } from '../labels';
+import { CERTAINTY_SIGNS, LEVEL_ICONS, kindLabel, share } from '../labels';
 import { objectTooltip, releaseTooltip } from '../meter/tooltip';
 import { pathLabel } from '../paths';
 import { folderOf, modeOf, shortNames, type Heading, type MeasuredRow, type Row } from './tree';

@@ -16,7 +16,7 @@ export class Diagnostics {
   constructor(
     private readonly connection: Connection,
     private readonly documents: Documents,
-    private readonly rulesUri: string,
+    private readonly rulesUri: string | undefined,
   ) {}
 
   /** A closed owner has none. */
@@ -50,7 +50,7 @@ export class Diagnostics {
     return {
       source: 'kubefit',
       code,
-      codeDescription: { href: `${this.rulesUri}/${code}.md` },
+      codeDescription: this.rulesUri === undefined ? undefined : { href: `${this.rulesUri}/${code}.md` },
       severity: SEVERITIES[severity],
       message,
       range: location.range,

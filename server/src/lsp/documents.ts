@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Location as Place, TextDocumentContentChangeEvent, TextDocumentItem } from 'vscode-languageserver';
 import { URI } from 'vscode-uri';
+import { canonical } from '../host/paths';
 import { Cancelled, failedAnalysis, type DocumentAnalysis, type Location, type Workspace } from '../index';
 
 /** Other documents wait this long after a keystroke, so that typing goes first. */
@@ -19,6 +20,12 @@ export interface Document {
   running?: AbortController;
   /** Whether the latest analysis came to an end. */
   latest?: Promise<boolean>;
+}
+
+/** Undefined for what is not on a disk. */
+export function pathOf(uri: string): string | undefined {
+  const { scheme, fsPath } = URI.parse(uri);
+  return scheme === 'file' ? canonical(fsPath) : undefined;
 }
 
 function extensionFor(languageId: string): string {
@@ -47,12 +54,17 @@ export class Documents {
     return undefined;
   }
 
+  /** By URI. */
+  versions(): Map<string, number> {
+    return new Map([...this.byUri].map(([uri, { version }]) => [uri, version]));
+  }
+
   uriOf(file: string): string {
     return this.at(file)?.uri ?? URI.file(file).toString();
   }
 
   fileOf(uri: string): string {
-    return this.get(uri)?.file ?? URI.parse(uri).fsPath;
+    return this.get(uri)?.file ?? pathOf(uri) ?? uri;
   }
 
   placeOf({ file, range }: Location): Place {
@@ -61,11 +73,10 @@ export class Documents {
 
   /** An untitled or remote document, or one without a telling name, gets a path that says what it holds. */
   open({ uri, languageId, version, text }: TextDocumentItem): void {
-    const { scheme, fsPath } = URI.parse(uri);
-    const isOnDisk = scheme === 'file';
-    const path = isOnDisk ? fsPath : join(this.workspace.options.folders[0] ?? process.cwd(), encodeURIComponent(uri));
+    const onDisk = pathOf(uri);
+    const path = onDisk ?? join(this.workspace.options.folders[0] ?? process.cwd(), encodeURIComponent(uri));
     const document = { uri, version, file: TELLING_NAME.test(path) ? path : path + extensionFor(languageId) };
-    this.workspace.open(document.file, text, { isOnDisk });
+    this.workspace.open(document.file, text, { isOnDisk: onDisk !== undefined });
     this.byUri.set(uri, document);
     this.changed(document);
   }

@@ -10,11 +10,14 @@ import {
 } from 'vscode-languageserver/node';
 import { URI } from 'vscode-uri';
 import { version } from '../../../package.json';
-import { createWorkspace, type Workspace } from '../index';
+import { createWorkspace, isFolder, type Workspace } from '../index';
 import { SIZES, TRUST_GRANTED, WORKSPACE_CHANGED, type InitializationOptions } from '../protocol';
-import { APPLY_ACTION_COMMAND, Actions } from './actions';
 import { Diagnostics } from './diagnostics';
-import { Documents } from './documents';
+import { Documents, pathOf } from './documents';
+import { abilitiesOf } from './fixes/abilities';
+import { Actions } from './fixes/actions';
+import { COMMANDS, Dialogue } from './fixes/dialogue';
+import { Fixes } from './fixes/fixes';
 import { answerRequests } from './requests';
 import { Scans } from './scans';
 import { OvertakingReader } from './reader';
@@ -30,7 +33,7 @@ const CAPABILITIES: ServerCapabilities = {
     resolveProvider: true,
     codeActionKinds: ['quickfix', 'refactor.rewrite', 'refactor.extract', 'refactor.inline', 'source.fixAll.kubefit'],
   },
-  executeCommandProvider: { commands: [APPLY_ACTION_COMMAND] },
+  executeCommandProvider: { commands: COMMANDS },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
@@ -38,10 +41,7 @@ const CAPABILITIES: ServerCapabilities = {
 const IRRELEVANT_CHANGE = /\/(\.git|node_modules)\//;
 
 function pathsOf(folders: readonly { readonly uri: string }[]): string[] {
-  return folders
-    .map(({ uri }) => URI.parse(uri))
-    .filter(({ scheme }) => scheme === 'file')
-    .map(({ fsPath }) => fsPath);
+  return folders.flatMap(({ uri }) => pathOf(uri) ?? []);
 }
 
 function followDocuments(connection: Connection, documents: Documents, diagnostics: Diagnostics, scans: Scans): void {
@@ -83,6 +83,19 @@ function followDisk(connection: Connection, workspace: Workspace, { capabilities
   });
 }
 
+/** A single executable comes without them. */
+function installedRules(): string | undefined {
+  const folder = join(__dirname, '../docs/rules');
+  return isFolder(folder) ? URI.file(folder).toString() : undefined;
+}
+
+function offerFixes(connection: Connection, fixes: Fixes, { capabilities }: InitializeParams): void {
+  const abilities = abilitiesOf(capabilities);
+  const dialogue = new Dialogue(connection, fixes, abilities);
+  dialogue.listen();
+  new Actions(fixes, dialogue, abilities).listen(connection);
+}
+
 function serve(connection: Connection, params: InitializeParams): void {
   const { trusted = true, allowFetch, rulesUri }: InitializationOptions = params.initializationOptions ?? {};
   const folders = pathsOf(params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []));
@@ -97,17 +110,12 @@ function serve(connection: Connection, params: InitializeParams): void {
     if (isFollowUp && params.capabilities.workspace?.inlayHint?.refreshSupport)
       void connection.languages.inlayHint.refresh();
   });
-  const diagnostics = new Diagnostics(
-    connection,
-    documents,
-    (rulesUri ?? URI.file(join(__dirname, '../docs/rules')).toString()).replace(/\/$/, ''),
-  );
+  const diagnostics = new Diagnostics(connection, documents, rulesUri?.replace(/\/$/, '') ?? installedRules());
   const scans = new Scans(connection, workspace, documents);
-  const actions = new Actions(connection, workspace, documents, params.capabilities);
   followDocuments(connection, documents, diagnostics, scans);
   followDisk(connection, workspace, params);
-  answerRequests(connection, workspace, documents);
-  actions.listen();
+  answerRequests(connection, workspace, documents, params.capabilities);
+  offerFixes(connection, new Fixes(workspace, documents), params);
   scans.listen();
   void warmUp(workspace);
   new Views(connection, workspace, documents).listen();

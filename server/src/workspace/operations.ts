@@ -17,6 +17,7 @@ export const FILE_OPERATIONS = {
   // The editor's.
   scan: async () => (await import('./editor/scan')).scan,
   scannedObjects: async () => (await import('./editor/scan')).scannedObjects,
+  planFix: async () => (await import('./editor/outcome')).outcomeOf,
 } satisfies Operations;
 
 /** About one open document, each from its last analysis. */
@@ -25,8 +26,7 @@ export const DOCUMENT_OPERATIONS = {
   hints: async () => (await import('./editor/questions')).hints,
   hover: async () => (await import('./editor/questions')).hover,
   definitions: async () => (await import('./editor/questions')).definitions,
-  listFixes: async () => (await import('./editor/actions')).listActions,
-  resolveFix: async () => (await import('./editor/actions')).resolveAction,
+  listFixes: async () => (await import('./editor/questions')).fixes,
   outline: async () => (await import('./editor/objects')).outline,
   treemap: async () => (await import('./editor/objects')).treemap,
   rehearse: async () => (await import('./editor/rehearsal')).rehearse,

@@ -31,3 +31,9 @@ export function formatList(items: readonly string[], conjunction = 'and'): strin
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** `annotation limit`, `budget` */
+export function limitName({ name }: { readonly name: string }): string {
+  if (name === 'budget') return name;
+  return `${name === 'annotations' ? 'annotation' : name} limit`;
+}

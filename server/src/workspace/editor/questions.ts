@@ -1,8 +1,9 @@
 /** What an editor asks about a place in an analysed document. */
 import type { Location, Position, Range } from '../../core/text/location';
+import type { FixOffer } from '../fix/offer';
 import type { Project } from '../project';
 import type { Hint, Hover } from './hooks';
-import { gather, type InDocument } from './snapshots';
+import { gather, snapshotOf, type InDocument } from './snapshots';
 
 export interface AtPosition extends InDocument {
   readonly position: Position;
@@ -23,4 +24,9 @@ export async function hover(project: Project, { file, position }: AtPosition): P
 
 export function definitions(project: Project, { file, position }: AtPosition): Promise<Location[]> {
   return gather(project, file, (hooks, snapshot) => hooks.definitions?.(snapshot, position));
+}
+
+export async function fixes(project: Project, { file, range }: InRange): Promise<FixOffer[]> {
+  const snapshot = snapshotOf(project, file);
+  return snapshot ? (await import('../fix/list')).listFixes(snapshot, range) : [];
 }

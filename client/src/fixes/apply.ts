@@ -1,0 +1,75 @@
+/** From choosing a fix to being told what it did. */
+import { ProgressLocation, Uri, window } from 'vscode';
+import { formatList } from '../../../server/src/core/text/format';
+import type { FixReference } from '../../../server/src/protocol';
+import { withoutLinks } from '../labels';
+import { pathLabel } from '../paths';
+import type { Server } from '../server';
+import type { Diffs } from './diffs';
+import { change, targetsOf, type Target } from './files';
+
+const APPLY = 'Apply';
+const SHOW_CHANGES = 'Show Changes';
+const MOST_NAMED_FILES = 4;
+
+function named(uris: readonly Uri[]): string {
+  const paths = uris.map(pathLabel);
+  const rest = paths.length > MOST_NAMED_FILES ? paths.splice(MOST_NAMED_FILES - 1) : [];
+  return formatList(rest.length > 0 ? [...paths, `${rest.length} more files`] : paths);
+}
+
+/** `Saved Makefile. Deleted a.yaml and b.yaml.` */
+function sentences(groups: Readonly<Record<string, readonly Uri[]>>): string[] {
+  return Object.entries(groups).flatMap(([verb, uris]) => (uris.length > 0 ? `${verb} ${named(uris)}.` : []));
+}
+
+function urisOf(targets: readonly Target[], type: Target['change']['type']): Uri[] {
+  return targets.filter(({ change }) => change.type === type).map(({ uri }) => uri);
+}
+
+async function confirm(title: string, consequence: string, targets: readonly Target[], diffs: Diffs): Promise<boolean> {
+  const files = sentences({
+    Changes: urisOf(targets, 'edit'),
+    Creates: urisOf(targets, 'create'),
+    Deletes: urisOf(targets, 'delete'),
+  });
+  const detail = `${consequence}\n\n${files.join(' ')}`;
+  const answer = await window.showWarningMessage(title, { modal: true, detail }, APPLY, SHOW_CHANGES);
+  if (answer !== SHOW_CHANGES) return answer === APPLY;
+  await diffs.show(title, targets);
+  // Not modal this time, so that the changes can be read.
+  return (await window.showWarningMessage(withoutLinks(`${title}: ${consequence}`), APPLY, 'Cancel')) === APPLY;
+}
+
+function whereItIs(targets: readonly Target[], unsaved: readonly Uri[], origin: Uri): string[] {
+  if (targets.every(({ uri }) => uri.toString() === origin.toString())) return [];
+  const isSaved = (uri: Uri): boolean => !unsaved.some((other) => other.toString() === uri.toString());
+  return sentences({
+    Saved: urisOf(targets, 'edit').filter(isSaved),
+    Created: urisOf(targets, 'create'),
+    Deleted: urisOf(targets, 'delete'),
+    'Still to be saved:': unsaved,
+  });
+}
+
+/** Returns whether it was applied. Where not, the user has declined it or has been told why. */
+export async function applyFix(server: Server, diffs: Diffs, fix: FixReference): Promise<boolean> {
+  try {
+    const { changes, consequence, report } = await window.withProgress(
+      { location: ProgressLocation.Window, title: 'kubefit: working out the fix' },
+      () => server.planFix(fix),
+    );
+    const targets = await targetsOf(changes);
+    if (consequence !== undefined && !(await confirm(fix.title, consequence, targets, diffs))) return false;
+    const origin = Uri.parse(fix.uri);
+    const message = [report, ...whereItIs(targets, await change(targets, origin), origin)].join(' ');
+    void window
+      .showInformationMessage(withoutLinks(message), SHOW_CHANGES)
+      .then((answer) => answer && diffs.show(fix.title, targets));
+    return true;
+  } catch (error) {
+    // With a button, a message is shown in full.
+    void window.showWarningMessage(withoutLinks((error as Error).message), 'OK');
+    return false;
+  }
+}

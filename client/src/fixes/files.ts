@@ -1,0 +1,75 @@
+/** A fix's changes, on the editor's own documents. */
+import { Range, Uri, ViewColumn, WorkspaceEdit, window, workspace, type TextDocument } from 'vscode';
+import type { ChangedFile } from '../../../server/src/protocol';
+import { pathLabel } from '../paths';
+
+export interface Target {
+  readonly uri: Uri;
+  readonly change: ChangedFile;
+  /** Absent for a file that is yet to be made. */
+  readonly document?: TextDocument;
+  /** Of `document`, when the fix was worked out. */
+  readonly version?: number;
+  readonly before: string;
+  readonly after: string;
+}
+
+function rangeOf({ start, end }: ChangedFile['edits'][number]['range']): Range {
+  return new Range(start.line, start.character, end.line, end.character);
+}
+
+function edited(document: TextDocument | undefined, before: string, { edits }: ChangedFile): string {
+  const spans = edits.map(({ range, newText }) => {
+    const { start, end } = rangeOf(range);
+    return { start: document?.offsetAt(start) ?? 0, end: document?.offsetAt(end) ?? 0, newText };
+  });
+  spans.sort((a, b) => a.start - b.start || a.end - b.end);
+  const parts = spans.map(({ start, newText }, index) => before.slice(spans[index - 1]?.end ?? 0, start) + newText);
+  return parts.join('') + before.slice(spans.at(-1)?.end ?? 0);
+}
+
+async function targetOf(change: ChangedFile): Promise<Target> {
+  const uri = Uri.parse(change.uri);
+  const document = change.type === 'create' ? undefined : await workspace.openTextDocument(uri);
+  // The server has not seen this text, or the text would be lost with its file.
+  if (document?.isDirty && (change.version === null || change.type === 'delete'))
+    throw new Error(`${pathLabel(uri)} has unsaved changes. Save or revert it, and choose the fix again.`);
+  const before = document?.getText() ?? '';
+  const after = change.type === 'delete' ? '' : edited(document, before, change);
+  return { uri, change, document, version: change.version ?? document?.version, before, after };
+}
+
+export function targetsOf(changes: readonly ChangedFile[]): Promise<Target[]> {
+  return Promise.all(changes.map(targetOf));
+}
+
+function editOf(targets: readonly Target[]): WorkspaceEdit {
+  const edit = new WorkspaceEdit();
+  for (const { uri, change, after } of targets) {
+    if (change.type === 'delete') edit.deleteFile(uri);
+    else if (change.type === 'create') edit.createFile(uri, { contents: new TextEncoder().encode(after) });
+    else for (const { range, newText } of change.edits) edit.replace(uri, rangeOf(range), newText);
+  }
+  return edit;
+}
+
+/**
+ * Makes the changes as one step of undo, and returns the files that are left unsaved, each of which is then in view.
+ * Those are the ones with the user's own unsaved edits, and `origin` where the fix changes nothing else.
+ */
+export async function change(targets: readonly Target[], origin: Uri): Promise<Uri[]> {
+  const outdated = targets.find(({ document, version }) => document?.version !== version);
+  if (outdated) throw new Error(`${pathLabel(outdated.uri)} has changed since this fix was worked out.`);
+  const edited = targets.flatMap(({ document, change: { type } }) => (document && type === 'edit' ? document : []));
+  const isOnlyOrigin = targets.every(({ uri }) => uri.toString() === origin.toString());
+  const toSave = isOnlyOrigin ? [] : edited.filter(({ isDirty, isUntitled }) => !isDirty && !isUntitled);
+  if (!(await workspace.applyEdit(editOf(targets)))) throw new Error('The editor could not make the changes.');
+  for (const document of toSave) await document.save();
+  const unsaved = edited.filter(({ isDirty }) => isDirty);
+  for (const document of unsaved) {
+    if (window.visibleTextEditors.some((editor) => editor.document === document)) continue;
+    const viewColumn = isOnlyOrigin ? ViewColumn.Active : window.tabGroups.all.length + 1;
+    await window.showTextDocument(document, { viewColumn, preserveFocus: true, preview: false });
+  }
+  return unsaved.map(({ uri }) => uri);
+}
