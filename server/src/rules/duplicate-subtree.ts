@@ -1,8 +1,10 @@
-import { fieldAt, nameOf, titleOf, typeNameOf, type Field } from '../core/measure/fields';
+import { nameOf, titleOf, type Field } from '../core/measure/fields';
 import { shareOf } from '../core/measure/limits';
 import { repeatsOf, type Repeat } from '../core/measure/repeats';
+import { child } from '../core/model/access';
+import { knownTypeOf } from '../core/model/known-types';
 import type { SourceObject } from '../core/model/source';
-import type { Mapping } from '../core/model/value';
+import type { Mapping, Value } from '../core/model/value';
 import { formatSize } from '../core/text/format';
 import type { Location } from '../core/text/location';
 import type { Code } from './code';
@@ -50,8 +52,13 @@ export function leadingRepeats({
 }
 
 /** Whether it is a part of one of Kubernetes' own types, such as PodTemplateSpec, which its user cannot change. */
-function isInsideKnownType(object: Mapping, { path }: Field): boolean {
-  return path.some((step, end) => step === 'properties' && typeNameOf(fieldAt(object, path.slice(0, end))));
+function isInsideKnownType(object: Mapping, { path, schema }: Field): boolean {
+  let holder: Value | undefined = object;
+  for (const step of schema ? path : []) {
+    if (step === 'properties' && holder?.kind === 'mapping' && knownTypeOf(holder)) return true;
+    holder = child(holder, step);
+  }
+  return false;
 }
 
 /** Repeats inside Kubernetes' types have one cause, that those are embedded, so the largest speaks for them. */

@@ -1,9 +1,10 @@
 /** Kubernetes types that CRDs embed, recognised by their fields, so that it works whatever generated the file. */
 import { child, getMapping, getString } from './access';
 import { apiTypes, type ApiType } from './api-types';
+import { record } from './build';
 import { SHAPES, type Shape } from './known-shapes';
 import { memoize } from './memoize';
-import { elementOf } from './schema';
+import { elementOf, withoutDescriptions } from './schema';
 import type { Mapping } from './value';
 
 export interface KnownType {
@@ -101,15 +102,20 @@ function holdsCertainType(properties: Mapping): boolean {
   });
 }
 
-/** Any other type of the API, by the names of its fields at every depth. */
-function typeByShape(properties: Mapping): KnownType | undefined {
+const apiTypeOf = memoize((properties: Mapping): ApiType | undefined => {
   const isTelling = (type: ApiType): boolean => {
     const own = properties.keys.filter((name) => type.fields.has(name)).length;
     const inAll = CUED.has(type.name) ? 0 : fieldsOfType(type, properties, true);
     if (own >= TELLING_SHAPE.own) return inAll >= TELLING_SHAPE.inAll;
     return inAll > 0 && own === properties.keys.length && fieldsOfType(type, properties, false) >= TELLING_SHAPE.uncued;
   };
-  const type = properties.keys.flatMap((name) => apiTypes().byField.get(name) ?? []).find(isTelling);
+  return [...new Set(properties.keys.flatMap((name) => apiTypes().byField.get(name) ?? []))].find(isTelling);
+});
+
+/** Any other type of the API, by the names of its fields at every depth. */
+function typeByShape(properties: Mapping): KnownType | undefined {
+  // Typing in a description leaves the structure, and so the answer, as it was.
+  const type = apiTypeOf(propertiesOf(withoutDescriptions(record({ properties }))) ?? properties);
   if (!type) return undefined;
   const { name, explain, fields } = type;
   return { name, explain, isMajor: false, fields: new Set(fields.keys()), isReworded: !holdsCertainType(properties) };
