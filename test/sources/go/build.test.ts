@@ -58,6 +58,12 @@ describeWith(['go'], 'the build around controller-gen', () => {
     ).toMatchObject({ errors: 1 });
   });
 
+  it("lets no notice about the types hide the shipped file's warning", async () => {
+    const build = { Makefile: makefile('crd', `\tyq -i . ${CRD_FILE}\n`), '.kubefit.yaml': 'warnAt: 0.1\n' };
+    const { findings } = await checked(large({ ...build, [CRD_FILE]: shipped('maxDescLen=0') }));
+    expect(findings).toContainEqual(expect.objectContaining({ severity: 'warning', code: expect.objectContaining({ name: 'near-limit' }) }));
+  });
+
   it('follows -modfile in GOFLAGS, of this machine or of the Makefile', () => {
     const { 'go.mod': modFile, 'go.sum': sums } = moduleFiles();
     const bare = modFile.slice(0, modFile.indexOf('require'));

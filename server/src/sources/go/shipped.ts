@@ -4,6 +4,7 @@ import { labelOf } from '../../core/model/identity';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import { formatBytes } from '../../core/text/format';
+import { ANNOTATION_DOUBLING } from '../../rules/annotation-doubling';
 import type { Finding } from '../../rules/finding';
 import type { Report } from '../../rules/judge';
 import type { Machine } from './machine';
@@ -43,10 +44,11 @@ export function asBeforeStep(object: GoObject, { program, shipped }: Changed): G
   };
 }
 
-/** What the model is over, and the shipped CRD is not, fails nothing. */
+/** What the model is over, and the shipped CRD is not, fails nothing. Nor is the model ever stored. */
 export function decidedBy(shipped: Report, model: Report): Report {
   const stands = new Set(shipped.findings.map(({ code }) => code));
-  const findings = model.findings.map((each): Finding => {
+  const aboutTypes = model.findings.filter(({ code }) => code !== ANNOTATION_DOUBLING);
+  const findings = aboutTypes.map((each): Finding => {
     if (each.code.type === 'unmeasured' || each.code.type === 'advice') return each;
     const message = `${model.object.caveat} Without that step: ${each.message}`;
     return { ...each, message, severity: stands.has(each.code) ? each.severity : 'info' };

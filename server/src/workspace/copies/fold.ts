@@ -35,6 +35,7 @@ function weightOf({ report }: Copy): number[] {
   const own = report.findings.filter(({ code }) => isLimit(code));
   return [
     Number(own.some(({ severity }) => severity === 'error')),
+    Number(own.some(({ severity }) => severity === 'warning')),
     Number(own.length > 0),
     shareOf(report.meter.limit),
   ];
