@@ -61,7 +61,9 @@ describeWith(['go'], 'the build around controller-gen', () => {
   it("lets no notice about the types hide the shipped file's warning", async () => {
     const build = { Makefile: makefile('crd', `\tyq -i . ${CRD_FILE}\n`), '.kubefit.yaml': 'warnAt: 0.1\n' };
     const { findings } = await checked(large({ ...build, [CRD_FILE]: shipped('maxDescLen=0') }));
-    expect(findings).toContainEqual(expect.objectContaining({ severity: 'warning', code: expect.objectContaining({ name: 'near-limit' }) }));
+    expect(findings).toContainEqual(
+      expect.objectContaining({ severity: 'warning', code: expect.objectContaining({ name: 'near-limit' }) }),
+    );
   });
 
   it('follows -modfile in GOFLAGS, of this machine or of the Makefile', () => {

@@ -40,7 +40,10 @@ describeWith(['go'], 'the language server on Go types', () => {
       label: expect.stringContaining('(stale)'),
       position: types.rangeOf('`json:"template"`').end,
     });
-    expect(await types.actions('Template corev1')).toEqual([]);
+    // Nothing edits the broken text.
+    expect((await types.actions('Template corev1')).map(({ title }) => title)).toEqual([
+      'Silence duplicate-subtree for this object in .kubefit.yaml',
+    ]);
   });
 
   it('shows a helper file its CRD, with hints and hovers, and carries its edits over', async () => {
