@@ -33,6 +33,10 @@ describe('init learns the apply mode', () => {
       'README.md',
       fenced('kubectl apply --server-side -f https://raw.example.com/harbour/ferries/<version>/deploy/crds/a.yaml'),
     ],
+    [
+      'README.md',
+      fenced('kubectl apply --server-side -f https://example.com/harbour/ferries/releases/download/v1/a.yaml'),
+    ],
     ['docs/start.md', fenced('git clone URL\ncd ferries/deploy\nkubectl apply --server-side -f crds')],
     ['deploy/README.md', '1. Run:\n\n       kubectl apply --server-side -Rf .\n'],
     [

@@ -58,6 +58,7 @@ class Search {
   constructor(
     private readonly project: Project,
     private readonly top: string,
+    private readonly files: readonly string[],
     private readonly repositoryNames: readonly string[],
   ) {
     this.source = { list: namesIn, read: (file) => readIfPossible(project.files, file) };
@@ -156,7 +157,7 @@ class Search {
       .find((each) => this.exists(each));
   }
 
-  /** The longest end of a URL in this repository that is a path here. */
+  /** The longest end of a URL in this repository that is a path here; for a release's asset, the one file of its name. */
   private ofOwnUrl({ text, kind }: Operand): Operand | undefined {
     const steps = text
       .replace(/[?#].*/, '')
@@ -166,7 +167,9 @@ class Search {
       this.repositoryNames.includes(`${steps[index - 1]}/${step}`.replace(/\.git$/, '').toLowerCase()),
     );
     const paths = start < 0 ? [] : steps.slice(start + 1).map((_, index) => steps.slice(start + 1 + index).join('/'));
-    return paths
+    const assets =
+      steps[start + 1] === 'releases' && start >= 0 ? this.files.filter((file) => basename(file) === steps.at(-1)) : [];
+    return [...paths, ...(assets.length === 1 ? assets.map((file) => relativePosix(this.top, file)) : [])]
       .filter((path) => !path.startsWith(UNKNOWN))
       .map((path) => ({ folder: this.top, text: path, kind }))
       .find((operand) => this.exists(operand));
@@ -183,7 +186,7 @@ export async function findEvidence({ project, top, files }: Repository, task: Ta
       .slice(-2)
       .join('/'),
   );
-  const search = new Search(project, top, names);
+  const search = new Search(project, top, files, names);
   const evidence: Evidence[] = [];
   for (const file of files) {
     evidence.push(...search.evidenceIn(file));
