@@ -154,7 +154,7 @@ describeWith(['kustomize', 'helm4'], 'a secret in broken input', () => {
     const folder = folderWith(files);
     const { client, open } = await startLanguageServer({ folders: [folder], env: envWith('kustomize', 'helm4') });
     let said = '';
-    for (const stream of [client.server.stdout, client.server.stderr]) stream?.on('data', (chunk) => (said += chunk));
+    for (const stream of [client.server.stdout, client.server.stderr]) stream.on('data', (chunk) => (said += chunk));
     for (const name of Object.keys(files).filter((name) => /-0\/(kustomization|Chart|app|release)\.yaml$/.test(name)))
       await (await open(join(folder, name))).diagnostics();
     expect(said).toContain('Helm cannot render this chart');

@@ -40,9 +40,9 @@ export class LspClient {
     private readonly options: ClientOptions = {},
   ) {
     this.server = spawn(options.program ?? process.execPath, args, {
-      stdio: ['pipe', 'pipe', 'inherit'],
       env: { ...process.env, ...options.env },
     });
+    this.server.stderr.on('data', (chunk) => process.stderr.write(chunk));
     this.connection = createMessageConnection(this.server.stdout, this.server.stdin);
     this.connection.onNotification((method, params) => this.receive(method, params));
     this.connection.onRequest((method, params) => {

@@ -26,7 +26,7 @@ interface Job {
 
 const IN_USE: ProjectCache<Set<Job>> = { lifetime: 'analysis', create: () => new Set() };
 /** The one that was last asked for comes last. */
-const JOBS: ProjectCache<Map<string, Job>> = { lifetime: 'project', create: () => new Map() };
+const JOBS: ProjectCache<Map<string, Job>> = { lifetime: 'project', isShared: true, create: () => new Map() };
 
 function dropOldest(jobs: Map<string, Job>, inUse: ReadonlySet<Job>): void {
   let bytes = 0;

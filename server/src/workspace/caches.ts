@@ -4,6 +4,8 @@ export type Lifetime = 'project' | 'disk' | 'analysis';
 /** Declares a cache. The project holds its content, so that two projects share nothing and no module has state. */
 export interface Cache<Owner, Content> {
   readonly lifetime: Lifetime;
+  /** It depends on saved files alone, so a second project on the same files uses the first one's. */
+  readonly isShared?: boolean;
   create(owner: Owner): Content;
 }
 

@@ -65,6 +65,8 @@ export class Project {
   constructor(
     readonly options: ProjectOptions,
     readonly features: readonly Feature[],
+    /** The project of which this one is another view. */
+    private readonly first?: Project,
   ) {
     this.configs = new Configs(this.files, features, options.config);
     this.sources = features.flatMap(({ source }) => source ?? []);
@@ -74,7 +76,7 @@ export class Project {
   }
 
   cached<Content>(cache: ProjectCache<Content>): Content {
-    return this.caches.get(cache);
+    return cache.isShared && this.first ? this.first.cached(cache) : this.caches.get(cache);
   }
 
   /** To be called before each analysis, so that it sees changed settings. */

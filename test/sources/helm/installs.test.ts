@@ -126,6 +126,16 @@ describeWith(['helm4', 'kustomize'], 'a chart', () => {
     ]);
   });
 
+  it('is rendered without a missing dependency whose templates it uses, or else judged by the files that it stores', async () => {
+    const uses = `{{ if .Values.store.enabled }}{{ include "cache.name" . }}{{ end }}\n${sized('1100000')}`;
+    const codes = async (files: Tree) => (await check(files)).errors.map(({ code }) => code.name).sort();
+    expect(await codes(dependent('store: {enabled: true}\n', uses))).toEqual(['data-too-large', 'unreadable']);
+    expect(await codes({ ...dependent('', '{{ include "queue.name" . }}'), LICENSE: noise(900_000) })).toEqual([
+      'release-too-large',
+      'unreadable',
+    ]);
+  });
+
   it("gets Helm's own error for a packed dependency that is over its file limit", async () => {
     const folder = folderWith({
       ...under('c', chart({})),

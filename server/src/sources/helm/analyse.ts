@@ -7,7 +7,7 @@ import { isCrdsName, nameInOwnChart } from './model/chart';
 import type { ChartObject } from './model/objects';
 import { releaseFinding, type ChartRelease } from './model/release';
 import { isCrd } from '../../core/model/identity';
-import { silencedCodes, type SourceObject } from '../../core/model/source';
+import { silencedCodes, type SourceObject, type SourceProblem } from '../../core/model/source';
 import type { Finding } from '../../rules/finding';
 import { startOfFile, type Location } from '../../core/text/location';
 import { locationIn } from '../../core/yaml/place';
@@ -22,6 +22,7 @@ import { maskedObjects, readMasked } from './masked';
 import { chartFolders } from './dependencies';
 import { valuesFilesOf } from './recipe';
 import { fitSavingOf, refusalOf, releaseOf, remediesOf } from './release';
+import type { RenderedChart } from './render';
 import { askedSetsOf } from './value-sets';
 
 export function headlineOf(project: Project, folder: string): Location {
@@ -62,17 +63,27 @@ export async function objectsIn({ rendered, parameters }: Success): Promise<read
 
 export async function wholeChart(project: Project, success: Success, task: Task): Promise<Rendered> {
   const { rendered, parameters } = success;
-  const objects = (await objectsIn(success)).filter(({ origin }) => !project.configs.ignores(origin.extent.file));
+  const { folder, hasTemplates } = rendered;
+  const written = hasTemplates ? [] : await crdsAsWritten(project, folder, await filesOf(project, folder, task), task);
+  const objects = [...(await objectsIn(success)), ...written].filter(
+    ({ origin }) => !project.configs.ignores(origin.extent.file),
+  );
   const problems = rendered.problems.map(notRendered);
   if (!rendered.recipe.hasRelease) return { objects, findings: problems, releases: [] };
   const [size, name] = await Promise.all([
     releaseOf(project, rendered),
-    parameters?.isTest ? undefined : judgeReleaseName(rendered, headlineOf(project, rendered.folder)),
+    parameters?.isTest || !rendered.isWhole
+      ? undefined
+      : judgeReleaseName(rendered, headlineOf(project, rendered.folder)),
   ]);
   const release = { ...size, label: parameters?.label, ...name?.fields };
   const silenced = silencedOnChart(project, rendered.folder);
   const ofRelease = [...(await sizeFindings(project, success, release, task)), ...(name?.findings ?? [])];
   return { objects, findings: [...ofRelease.map((each) => ({ ...each, silenced })), ...problems], releases: [release] };
+}
+
+async function filesOf(project: Project, chart: string, task: Task): Promise<string[]> {
+  return (await select(project, [chart], task)).files.filter((file) => chartOf(file) === chartOf(chartFileOf(chart)));
 }
 
 /** Without Helm, CRDs can still be measured as they are written. */
@@ -95,6 +106,11 @@ async function crdsAsWritten(
   return crds;
 }
 
+/** With the want of a dependency, where that keeps them from being rendered. */
+export function problemsAbout({ problems, hasTemplates }: RenderedChart, files: readonly string[]): SourceProblem[] {
+  return problems.filter(({ location }) => !hasTemplates || files.includes(location.file));
+}
+
 async function someTemplates(
   project: Project,
   success: Success,
@@ -104,7 +120,7 @@ async function someTemplates(
   const { rendered } = success;
   const objects = (await objectsIn(success)).filter(({ origin }) => files.includes(origin.extent.file));
   const switchedOff = files.filter((file) => !objects.some(({ origin }) => origin.extent.file === file));
-  const findings = rendered.problems.filter(({ location }) => files.includes(location.file)).map(notRendered);
+  const findings = problemsAbout(rendered, files).map(notRendered);
   return { objects: [...objects, ...(await crdsAsWritten(project, rendered.folder, switchedOff, task))], findings };
 }
 
@@ -115,8 +131,7 @@ async function unrendered(
   failure: Finding | undefined,
   task: Task,
 ): Promise<Rendered> {
-  const files =
-    only ?? (await select(project, [path], task)).files.filter((file) => chartOf(file) === chartOf(chartFileOf(path)));
+  const files = only ?? (await filesOf(project, path, task));
   const parts: Rendered[] = failure
     ? [{ objects: await crdsAsWritten(project, path, files, task), findings: [failure] }]
     : [];

@@ -10,6 +10,7 @@ import { ProgramError, runProgram } from '../../host/program';
 import { withScratch } from '../../host/scratch';
 import type { Task } from '../../host/task';
 import { DOWNLOAD_FAULTS, explained, faultIn } from '../complaints';
+import type { RemoteChart } from '../parameters';
 import { ALLOW_FETCH, HOW_TO_ALLOW_FETCH, RenderError } from '../rendering';
 import type { Helm } from './program';
 import { contentOf, expand, listChart, type ListedFile } from './load';
@@ -59,7 +60,7 @@ export function chartFolders(chart: string): string[] {
   return [...folders];
 }
 
-function pullArguments({ name, version, repository }: Dependency): string[] {
+function pullArguments({ name, version, repository }: RemoteChart): string[] {
   const alias = /^(?:@|alias:)(.*)/.exec(repository)?.[1];
   const reference =
     alias === undefined && !repository.startsWith('oci://')
@@ -71,7 +72,7 @@ function pullArguments({ name, version, repository }: Dependency): string[] {
 /** Returns the path of its archive, in the empty `folder`. Throws a `RenderError`. */
 export async function download(
   helm: Helm,
-  chart: Dependency,
+  chart: RemoteChart,
   folder: string,
   role: 'chart' | 'dependency',
   task: Task,
@@ -130,15 +131,12 @@ export async function withDependencies(chart: Chart, helm: Helm, task: Task): Pr
 }
 
 /** For those of the absent ones that the values switch on. Undefined where there is none. */
-export function lackOf(
-  absent: readonly Dependency[],
-  { subcharts }: HelmOutput,
-  lead: string,
-): RenderError | undefined {
-  const needed = absent.filter(({ name, alias }) => !subcharts || child(subcharts, alias ?? name));
+export function lackOf(absent: readonly Dependency[], { subcharts }: HelmOutput): RenderError | undefined {
+  const needed = absent.filter(({ name, alias }) => child(subcharts, alias ?? name));
   if (needed.length === 0) return undefined;
   const names = [...new Set(needed.map(({ name }) => name))];
-  const lack = `${lead}: charts/ lacks the ${names.length > 1 ? 'dependencies' : 'dependency'} ${formatList(names)}.`;
+  const what = `${names.length > 1 ? 'dependencies' : 'dependency'} ${formatList(names)}`;
+  const lack = `This chart is measured only in part: charts/ lacks the ${what}.`;
   return needed.every(canFetch)
     ? new RenderError(`${lack} Run "helm dependency build", or ${HOW_TO_ALLOW_FETCH}.`, ALLOW_FETCH)
     : new RenderError(`${lack} Check the repository of each, and run "helm dependency build".`);

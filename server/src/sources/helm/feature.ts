@@ -10,7 +10,7 @@ import { helmHooks } from './editor/hooks';
 import { chartFileOf, chartOf, isChartTemplate, isInstalledFrom, isPackaged } from './locate';
 import { isOwnFile } from './own-files';
 import { isLooseTemplate, saysTemplate } from './recognise';
-import { reviewChartObjects } from './review';
+import { reviewCharts } from './review';
 import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 
 const CHARTS_BY_FOLDER: ProjectCache<Map<string, string | undefined>> = {
@@ -87,7 +87,7 @@ export const helm: Feature = {
 
   async review(project, analysis, task, openFile) {
     const hasLoose = openFile === undefined && analysis.findings.some(saysTemplate);
-    return reviewChartObjects(
+    return reviewCharts(
       hasLoose ? await (await import('./loose')).withLooseTemplates(project, analysis, task) : analysis,
     );
   },

@@ -14,7 +14,7 @@ import type { Finding } from '../../rules/finding';
 import type { Project } from '../../workspace/project';
 import { OnSave, distinctFindings, distinctObjects, notRendered, shownIn } from '../rendering';
 import { Task } from '../../host/task';
-import { headlineOf, objectsIn, wholeChart } from './analyse';
+import { headlineOf, objectsIn, problemsAbout, wholeChart } from './analyse';
 import { attemptAll, heaviestOf, isSuccess, type Attempt, type Success } from './attempts';
 import { isChartTemplate } from './locate';
 import { maskedObjects, readMasked } from './masked';
@@ -84,11 +84,9 @@ async function analyseRendered(project: Project, all: readonly Attempt[], file: 
     isCurrent ? objects : objects.map((object) => ({ ...object, ...AS_SAVED })),
     task,
   );
-  const problems = successes
-    .flatMap(({ rendered }) => rendered.problems)
-    .filter(({ location }) => location.file === file);
+  const problems = successes.flatMap(({ rendered }) => problemsAbout(rendered, [file]));
   const failures = failuresIn(all).filter(({ location }) => successes.length === 0 || location.file === file);
-  const findings = [...failures.map((failure) => shownIn(startOfFile(file), failure)), ...problems.map(notRendered)];
+  const findings = [...failures, ...problems.map(notRendered)].map((each) => shownIn(startOfFile(file), each));
   return { ...NOTHING, reports, findings: distinctFindings(findings) };
 }
 

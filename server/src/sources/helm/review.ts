@@ -1,4 +1,5 @@
-/** What is added to the findings of a chart's objects, once equal ones have been put together. */
+/** The findings of a chart's several renderings, put together. */
+import { basename } from 'node:path';
 import { isCrd } from '../../core/model/identity';
 import { applyModeOf, ownSyncOptions } from '../../deployers/argocd/sync';
 import type { Analysis } from '../../rules/analysis';
@@ -6,6 +7,7 @@ import { ANNOTATION_DOUBLING } from '../../rules/annotation-doubling';
 import type { Finding } from '../../rules/finding';
 import type { Report } from '../../rules/judge';
 import { BY_HELM, isRendered } from './deployment';
+import { CHART_FILE } from './model/chart';
 
 const UNDER_ARGO_CD =
   'Argo CD applies the CRDs of a chart client-side, so its users cannot install this one without ServerSideApply=true.';
@@ -28,7 +30,16 @@ function reviewed({ object, policy }: Report, finding: Finding): Finding {
     : { ...finding, message, ...(failsUnderArgoCd && { severity: 'warning' }) };
 }
 
-export function reviewChartObjects(analysis: Analysis): Analysis {
+/** Each set of values may lack other dependencies, and one download supplies them all. */
+function withOneLackEach(findings: readonly Finding[]): Finding[] {
+  const lacking = new Set<string>();
+  return findings.filter(({ reason, location: { file } }) => {
+    if (reason !== 'needs-fetch' || basename(file) !== CHART_FILE) return true;
+    return !lacking.has(file) && lacking.add(file);
+  });
+}
+
+export function reviewCharts(analysis: Analysis): Analysis {
   const said = new Set<string>();
   const reports = analysis.reports.map((report): Report => {
     const { object, policy } = report;
@@ -41,5 +52,8 @@ export function reviewChartObjects(analysis: Analysis): Analysis {
     for (const finding of findings) said.add(keyOf(finding));
     return { ...report, findings: findings.map((finding) => reviewed(report, finding)) };
   });
-  return reports.every((report, index) => report === analysis.reports[index]) ? analysis : { ...analysis, reports };
+  const findings = withOneLackEach(analysis.findings);
+  const isSame =
+    findings.length === analysis.findings.length && reports.every((each, index) => each === analysis.reports[index]);
+  return isSame ? analysis : { ...analysis, reports, findings };
 }

@@ -92,12 +92,18 @@ function largestFirst(reports: readonly Report[], listsAll: boolean): { report: 
   return listsAll ? sorted.map((report) => ({ report })) : withCopiesFolded(sorted);
 }
 
+/** A chart has one release for each set of values. */
+function largestOfEachChart(releases: readonly Release[]): Release[] {
+  const ascending = releases.toSorted((a, b) => a.secretBytes - b.secretBytes);
+  return [...new Map(ascending.map((release) => [release.chart, release])).values()];
+}
+
 /** The fullest releases and objects, each standing for its copies; `hidden` counts the rest. */
 export function sizeRows({ reports, releases }: Analysis, listsAll: boolean): { rows: Row[]; hidden: number } {
   const objects = largestFirst(reports, listsAll).map(({ report, copies }): Row => ({ ...objectRow(report), copies }));
   const isOfInterest = ({ level, limit }: Row, index: number): boolean =>
     index === 0 || level !== 'ok' || (index < USUAL_ROWS && shareOf(limit) >= SMALLEST_SHARE);
-  const all = [...releases.map(releaseRow), ...objects].sort(fullestFirst);
+  const all = [...(listsAll ? releases : largestOfEachChart(releases)).map(releaseRow), ...objects].sort(fullestFirst);
   const rows = listsAll ? all : all.filter(isOfInterest);
   const shown = rows.reduce((sum, { copies = 1 }) => sum + copies, 0);
   return { rows, hidden: reports.length + releases.length - shown };
@@ -105,8 +111,9 @@ export function sizeRows({ reports, releases }: Analysis, listsAll: boolean): { 
 
 /** Where one chart is all that is checked. A release that has a finding lists its files there. */
 export function releaseFiles({ reports, releases }: Analysis, listsAll: boolean): ReleaseFiles[] {
-  const isOneChart = releases.length === 1 && reports.every(({ object }) => object.source === 'helm');
-  return releases
+  const largest = largestOfEachChart(releases);
+  const isOneChart = largest.length === 1 && reports.every(({ object }) => object.source === 'helm');
+  return (listsAll ? releases : largest)
     .filter(isChartRelease)
     .filter(({ level }) => listsAll || (isOneChart && level === 'ok'))
     .map(({ chart, files, secretBytes }) => ({

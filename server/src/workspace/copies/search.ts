@@ -53,6 +53,7 @@ export class CopySearch {
     this.saved = new Project(
       project.options,
       project.features.filter((feature) => feature !== copies),
+      project,
     );
   }
 

@@ -23,6 +23,8 @@ export interface Dependency {
   readonly alias?: string;
   readonly version?: string;
   readonly repository: string;
+  /** The values that its condition and tags name. */
+  readonly switches: readonly string[];
 }
 
 export function isTemplateName(name: string): boolean {
@@ -87,6 +89,10 @@ export class Chart {
         alias: getString(entry, 'alias'),
         version: getString(locked ?? entry, 'version'),
         repository: getString(entry, 'repository') ?? '',
+        switches: [
+          ...(getString(entry, 'condition')?.match(/[^\s,]+/g) ?? []),
+          ...getItems(entry, 'tags').map((tag) => `tags.${getString(tag)}`),
+        ],
       };
     });
   }
