@@ -122,7 +122,8 @@ describe('new bounds', () => {
   });
 
   it('change no other line, and reach through an anchor', async () => {
-    const before = `# Kept.\n${yamlOf(ferries({ hosts: withRules(listOf(text(), 64), HOSTS) })).replace('hosts:\n', 'hosts: &hosts # Too.\n')}                spares: *hosts\n`;
+    const crd = yamlOf(ferries({ hosts: withRules(listOf(text(), 64), HOSTS) }));
+    const before = `# Kept.\n${crd.replace('hosts:\n', 'hosts: &hosts # Too.\n')}${' '.repeat(16)}spares: *hosts\n`;
     const { read, refusals } = await bounded({ 'crd.yaml': before });
     expect(refusals).toEqual([]);
     expect(read('crd.yaml').replace(/ *maxLength: \d+\n/, '')).toBe(before);

@@ -6,7 +6,18 @@ import { fromPlain } from '../../server/src/core/model/plain';
 import { schemasOf } from '../../server/src/core/model/schema';
 import { describeWith, projectPath } from '../support/tools';
 import { CORNERS, sampleCrds } from './samples';
-import { costLines, ferries, listOf, publicCrds, recordOf, text, withoutBounds, withRules } from './support';
+import {
+  costLines,
+  digestOf,
+  UNBOUNDED_DIGEST,
+  ferries,
+  listOf,
+  publicCrds,
+  recordOf,
+  text,
+  withoutBounds,
+  withRules,
+} from './support';
 
 const recorded = (name: string) =>
   readFileSync(projectPath('test', 'cel', 'recorded', name), 'utf8')
@@ -44,7 +55,7 @@ describeWith(['shared'], 'public CRDs', () => {
 
   it('and so they have without their bounds', () => {
     const crds = files.flatMap((file) => file.crds.map(withoutBounds));
-    expect(costLines(crds.flatMap((crd) => recordOf(crd, DEFAULT_MINOR)))).toEqual(recorded('unbounded.txt'));
+    expect(digestOf(crds.flatMap((crd) => recordOf(crd, DEFAULT_MINOR)))).toBe(UNBOUNDED_DIGEST);
   });
 });
 

@@ -13,7 +13,7 @@ import { FUZZ_SEED } from '../support/random';
 import { describeWith, program, sharedPath } from '../support/tools';
 import { randomCrd } from './random-rules';
 import { sampleCrds } from './samples';
-import { costLines, publicCrds, type Recorded, recordOf, withoutBounds } from './support';
+import { costLines, digestOf, UNBOUNDED_DIGEST, publicCrds, type Recorded, recordOf, withoutBounds } from './support';
 
 const FOLDER = process.env.KUBEFIT_CEL_ORACLE;
 const MODULE_VERSIONS = { 32: 'v0.32.13', 33: 'v0.33.13', 34: 'v0.34.3', 35: 'v0.35.12', 36: 'v0.36.8', 37: 'v0.37.4' };
@@ -66,9 +66,11 @@ describe.runIf(FOLDER)('opt-in', { timeout: 1_800_000 }, () => {
       await expect(asFile(ask(minor, sampleCrds()))).toMatchFileSnapshot(`recorded/1.${minor}.txt`);
     });
 
-    it('give the recorded costs of public CRDs without their bounds', async () => {
+    it('give the recorded costs of public CRDs without their bounds', () => {
       const crds = publicCrds().flatMap((file) => file.crds.map(withoutBounds));
-      await expect(asFile(ask(DEFAULT_MINOR, crds))).toMatchFileSnapshot('recorded/unbounded.txt');
+      const theirs = ask(DEFAULT_MINOR, crds);
+      expect(crds.flatMap((crd) => recordOf(crd, DEFAULT_MINOR))).toEqual(theirs);
+      expect(digestOf(theirs)).toBe(UNBOUNDED_DIGEST);
     });
   });
 });

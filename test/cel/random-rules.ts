@@ -56,13 +56,16 @@ const TEMPLATES = {
     <URL> == <URL>; <URL> != <URL>; <IP> == <IP>; <CIDR> != <CIDR>; <Quantity> == <Quantity>; <Semver> == <Semver>;
     <Format> == <Format>; <opt:X> == <opt:X>; has(<map:X>.key); has(<dyn>.a.b); <Format>.validate(<string>).hasValue()`,
   int: `<int> + <int>; <int> - <int> * <int>; <int> % <int>; -<int>; size(<string>); <list:X>.size(); size(<map:X>);
-    <dyn>.size(); <bytes>.size(); int(<dyn> + <dyn>); int(<double> * 2.0); <string>.indexOf(<string>); <string>.lastIndexOf(<string>, <int>);
-    <list:X>.indexOf(<X>); <list:X>.lastIndexOf(<X>); <dyn>.indexOf(<string>); <list:int>.sum(); <list:int>.max(); <timestamp>.getDate();
+    <dyn>.size(); <bytes>.size(); int(<dyn> + <dyn>); int(<double> * 2.0); <string>.indexOf(<string>);
+    <string>.lastIndexOf(<string>, <int>);
+    <list:X>.indexOf(<X>); <list:X>.lastIndexOf(<X>); <dyn>.indexOf(<string>); <list:int>.sum(); <list:int>.max();
+    <timestamp>.getDate();
     <timestamp>.getHours(<string>); <duration>.getSeconds(); <IP>.family(); <CIDR>.prefixLength(); sign(<Quantity>);
     <Quantity>.asInteger(); <Quantity>.compareTo(<Quantity>); <Semver>.major(); <Semver>.compareTo(<Semver>)`,
   uint: 'uint(<int> + 1); <uint> / <uint>',
   double: 'double(<string> + ""); <double> / <double>; <Quantity>.asApproximateFloat(); <list:double>.sum()',
-  string: `<string> + <string>; <string> + <string>; <dyn> + <string>; string(<int>); string(<timestamp>); string(<bytes> + <bytes>); string(<IP>); string(<dyn> + <dyn>);
+  string: `<string> + <string>; <string> + <string>; <dyn> + <string>; string(<int>); string(<timestamp>);
+    string(<bytes> + <bytes>); string(<IP>); string(<dyn> + <dyn>);
     <string>.lowerAscii(); <string>.upperAscii(); <string>.trim(); <string>.substring(<int>); <string>.substring(1, 4);
     <string>.charAt(<int>); <string>.replace(<string>, <string>); <string>.replace('ab', <string>, <int>);
     <string>.replace('a', 'bcd'); <list:string>.join(); <list:string>.join(<string>); <dyn>.join(','); strings.quote(<string>);
@@ -80,7 +83,8 @@ const TEMPLATES = {
   'list:string': `<string>.split(<string>); <string>.split(',', 3); <string>.split('/', <int>); <string>.findAll(<pattern>);
     <string>.findAll(<pattern>, 2); <URL>.getQuery()['q']`,
   'list:int': 'lists.range(<int>)',
-  list: `[<E>]; [<E>, <E>,]; [<E>, ?optional.of(<E>)]; [?(optional.ofNonZeroValue(<E>))]; <$> + <$>; <$> + []; <$>.slice(<int>, <int>); <$>.reverse();
+  list: `[<E>]; [<E>, <E>,]; [<E>, ?optional.of(<E>)]; [?(optional.ofNonZeroValue(<E>))]; <$> + <$>; <$> + [];
+    <$>.slice(<int>, <int>); <$>.reverse();
     <$>.distinct(); <$>.sort(); <list:$>.flatten(); <list:$>.flatten(<int>); optional.unwrap([<opt:E>]); [<opt:E>].unwrapOpt()`,
   map: "{'k': <E>}; {<string>: <E>, 'other': <E>}; {?<string>: optional.of(<E>)}",
   opt: `optional.of(<E>); optional.ofNonZeroValue(<E>); <$>.or(<$>); <$>.or(optional.none()); <list:E>[?<int>];

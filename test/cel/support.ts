@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { costsOf } from '../../server/src/cel/costs';
@@ -106,3 +107,9 @@ export function costing(...costs: number[]) {
   const list = (cost: number) => withRules(listOf({ type: 'integer' }, cost - 1), '1 in self');
   return ferries(Object.fromEntries(costs.map((cost, index) => [`list${index}`, list(cost)])));
 }
+
+export const digestOf = (recorded: Recorded) =>
+  createHash('sha256').update(costLines(recorded).join('\n')).digest('hex');
+
+/** Of what 1.34's own packages give for the public CRDs without their bounds. The opt-in run shows any difference. */
+export const UNBOUNDED_DIGEST = 'e01f548cab9f492064f917b307523af9c52020dc57b798c61d3461d5013e4ff1';

@@ -110,9 +110,9 @@ export function worstCosts(crd: Mapping, targets: Targets): VersionCost[] {
   return all.filter(({ target }) => target === worst?.target);
 }
 
-export function costliestFirst({ expressions }: SchemaCost): KnownCost[] {
+export const costliestFirst = memoize(({ expressions }: SchemaCost): readonly KnownCost[] => {
   return expressions.filter(hasCost).sort((a, b) => Number(b.cost - a.cost));
-}
+});
 
 export function hasCost(each: ExpressionCost): each is KnownCost {
   return each.cost !== undefined;

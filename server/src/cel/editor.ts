@@ -4,7 +4,7 @@ import { groupBy } from '../core/model/group-by';
 import type { TextBuffer } from '../core/text/buffer';
 import { escapeMarkdown } from '../core/text/escape';
 import type { Location, Position, Range } from '../core/text/location';
-import { QUALIFIERS } from '../rules/certainty';
+import { MARKS, QUALIFIERS } from '../rules/certainty';
 import type { Report } from '../rules/judge';
 import { type Hint, type Hover, reportsIn, type Snapshot } from '../workspace/editor/hooks';
 import { type ExpressionCost, hasCost, type VersionCost, worstCosts } from './costs';
@@ -20,7 +20,6 @@ import { describeFactors, formatCost, formatShare, type Quote } from './wording'
 const NOTABLE_SHARE = 0.01;
 /** At the end of a longer line, a hint would be out of sight. */
 const LONGEST_LINE = 110;
-const MARKS = { exact: '', estimate: '~', 'at-least': '≥' };
 
 interface Placed {
   readonly report: Report;
@@ -110,8 +109,9 @@ function markdownOf(placed: Placed, each: ExpressionCost, places: number): strin
   if (!hasCost(each)) return `**Cost unknown**: ${escapeMarkdown(whyUnknown(each))}.\n\n${totalLine(placed)}`;
   const quote: Quote = (text, path) =>
     path ? linkTo(locate(report, version, path), text) : `*${escapeMarkdown(text)}*`;
+  const about = QUALIFIERS[certaintyOf(report, version.target)];
   const paragraphs = [
-    `**Cost ${QUALIFIERS[certaintyOf(report, version.target)]}${formatCost(each.cost)}**${report.object.stale ? ' (stale)' : ''}: ` +
+    `**Cost ${about}${formatCost(each.cost)}**${report.object.stale ? ' (stale)' : ''}: ` +
       `${formatShare(each.cost, RULE_LIMIT)} the limit of ${formatCost(RULE_LIMIT)} for one expression` +
       (places > 1 ? `, at the costliest of its ${places} places.` : '.'),
     describeFactors(factorsOf(each), each, quote)

@@ -73,7 +73,7 @@ function runsOf({ site, key }: SchemaExpression): Factor[] {
 }
 
 /** How often it runs, then the sizes that matter, the weightiest first. */
-export function factorsOf({ expression, release }: ExpressionCost): Factor[] {
+export const factorsOf = memoize(({ expression, release }: ExpressionCost): readonly Factor[] => {
   const { compiled, site } = expression;
   const self = site.shape;
   if (compiled instanceof ExpressionError || !self) return [];
@@ -87,4 +87,4 @@ export function factorsOf({ expression, release }: ExpressionCost): Factor[] {
       : [];
   });
   return [...runsOf(expression), ...sizes];
-}
+});

@@ -37,10 +37,11 @@ function objectionOf(version: VersionCost): Objection | undefined {
   }
   const [culprit] = isTooCostly(version) ? costliestFirst(version) : [];
   if (!culprit) return undefined;
+  const excess = (cost: bigint, limit: bigint): string => `${formatCost(cost)} there, ${formatShare(cost, limit)}`;
   const reason =
     culprit.cost > RULE_LIMIT
-      ? `the ${nameOfExpression(culprit)} costs ${formatCost(culprit.cost)} there, ${formatShare(culprit.cost, RULE_LIMIT)} its limit`
-      : `the rules of ${version.version} cost ${formatCost(version.total)} there, ${formatShare(version.total, TOTAL_LIMIT)} their limit`;
+      ? `the ${nameOfExpression(culprit)} costs ${excess(culprit.cost, RULE_LIMIT)} its limit`
+      : `the rules of ${version.version} cost ${excess(version.total, TOTAL_LIMIT)} their limit`;
   const factors = describeFactors(factorsOf(culprit), culprit).join('; ');
   return { version, culprit, reason: factors ? `${reason}, with ${factors}` : reason };
 }

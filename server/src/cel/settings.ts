@@ -28,7 +28,9 @@ function versionSchema(): z.ZodMiniType<string | number | (string | number)[]> {
 
 export const VERSION_SETTING = declareSetting({
   key: 'kubernetesVersion',
-  description: `The release that validation rules are estimated for, or a list: each must take them. The default is "1.${DEFAULT_MINOR}".`,
+  description:
+    'The release that validation rules are estimated for, or a list: each must take them. ' +
+    `The default is "1.${DEFAULT_MINOR}".`,
   scopes: ['file', 'paths'],
   schema: versionSchema,
 });

@@ -13,7 +13,7 @@ export interface Branch {
   readonly schema: Mapping;
 }
 
-export const hasRules = memoize(
+const hasRules = memoize(
   (schema: Mapping): boolean => getItems(schema, VALIDATIONS).length > 0 || branchesOf(schema).length > 0,
 );
 

@@ -4,9 +4,10 @@ import { toPointer } from '../core/model/path';
 import type { Certainty } from '../core/model/source';
 import { formatCount, formatPercent } from '../core/text/format';
 import type { Table, TableRow } from '../report/table';
+import { MARKS } from '../rules/certainty';
 import type { Report } from '../rules/judge';
 import { costliestFirst, type ExpressionCost, type VersionCost, worstCosts } from './costs';
-import { pathOf } from './expressions';
+import { pathOf, type SchemaExpression } from './expressions';
 import { factorsOf } from './factors';
 import { locate } from './findings';
 import { RULE_LIMIT, TOTAL_LIMIT } from './limits';
@@ -18,7 +19,6 @@ import { describeFactors, excerpt, fieldName, formatCost } from './wording';
 const NOTABLE_SHARE = 0.1;
 const USUAL_ROWS = 10;
 const LISTED_RULES = 5;
-const MARKS: Readonly<Record<Certainty, string>> = { exact: '', estimate: '~', 'at-least': '≥' };
 
 const costsOf = ({ object, policy }: Report): VersionCost[] => worstCosts(object.value, targetsOf(policy.choices));
 const labelOfCrd = ({ object }: Report): string => labelOf(object.value).replace(/^\w+/, 'CRD');
@@ -27,7 +27,7 @@ function percent(cost: bigint, limit: bigint): string {
   return cost > 100n * limit ? '>9999%' : formatPercent(Number(cost), Number(limit));
 }
 
-function describe({ expression: { site, text } }: ExpressionCost): string {
+function describe({ site, text }: SchemaExpression): string {
   return `${fieldName(site.path)}: ${excerpt(text)}`;
 }
 
@@ -75,7 +75,7 @@ export function costliestRules(report: Report): Table[] {
         cells: [
           percent(each.cost, RULE_LIMIT),
           MARKS[certaintyOf(report, target)] + formatCost(each.cost),
-          describe(each),
+          describe(each.expression),
         ],
         location: locate(report, version, pathOf(each.expression)),
         notes: each.cost * 100n >= RULE_LIMIT ? describeFactors(factorsOf(each), each) : [],
@@ -89,6 +89,7 @@ export function costliestRules(report: Report): Table[] {
 }
 
 interface Change {
+  readonly expression: SchemaExpression;
   /** Absent where it was removed. */
   readonly now?: ExpressionCost;
   readonly before?: ExpressionCost;
@@ -110,11 +111,11 @@ function changesBetween(earlier: readonly ExpressionCost[], later: readonly Expr
   }
   const size = (growth: bigint): number => Math.abs(Number(growth));
   return [
-    ...later.map((now) => ({ now, before: pairs.get(now) })),
-    ...[...left].map((before) => ({ now: undefined, before })),
+    ...later.map((now) => ({ expression: now.expression, now, before: pairs.get(now) })),
+    ...[...left].map((before) => ({ expression: before.expression, now: undefined, before })),
   ]
     .filter((pair) => [pair.now, pair.before].every((each) => !each || each.cost !== undefined))
-    .map(({ now, before }) => ({ now, before, growth: (now?.cost ?? 0n) - (before?.cost ?? 0n) }))
+    .map((pair) => ({ ...pair, growth: (pair.now?.cost ?? 0n) - (pair.before?.cost ?? 0n) }))
     .filter(({ growth }) => growth !== 0n)
     .sort((a, b) => size(b.growth) - size(a.growth));
 }
@@ -143,8 +144,8 @@ export function growthDetails(report: Report, base: Report | undefined): object[
     version: version.version,
     total: String(version.total),
     baseTotal: String(baseTotal),
-    expressions: changes.map(({ now, before, growth }) => ({
-      path: toPointer([...version.path, ...[now ?? before].flatMap((each) => (each ? pathOf(each.expression) : []))]),
+    expressions: changes.map(({ expression, now, before, growth }) => ({
+      path: toPointer([...version.path, ...pathOf(expression)]),
       cost: now?.cost?.toString(),
       baseCost: before?.cost?.toString(),
       growth: String(growth),
@@ -156,9 +157,9 @@ function signed(growth: bigint): string {
   return growth < 0n ? `-${formatCost(-growth)}` : `+${formatCost(growth)}`;
 }
 
-function changeNote({ now, before, growth }: Change): string {
+function changeNote({ expression, now, before, growth }: Change): string {
   const state = !now ? 'removed' : `${before ? 'now' : 'added,'} ${percent(now.cost ?? 0n, RULE_LIMIT)} of its limit`;
-  return [now ?? before].map((each) => `${signed(growth)} ${each && describe(each)} (${state})`).join('');
+  return `${signed(growth)} ${describe(expression)} (${state})`;
 }
 
 /** `pairs` has each report whose state at the base is known, with that state unless it is new. */

@@ -1,4 +1,5 @@
 /** The phrases that messages, hovers and `explain` share. */
+import { memoize } from '../core/model/memoize';
 import { formatPath, type Path } from '../core/model/path';
 import { formatCount, formatList, formatPercent } from '../core/text/format';
 import type { ExpressionCost } from './costs';
@@ -43,7 +44,7 @@ export function excerpt(text: string): string {
 }
 
 /** As `kubectl explain` spells it; an item or a map's value is `spec.hosts[*]`. */
-export function fieldName(path: Path): string {
+export const fieldName = memoize((path: Path): string => {
   const names: string[] = [];
   let items = '';
   for (let at = 0; at < path.length; at++) {
@@ -52,7 +53,7 @@ export function fieldName(path: Path): string {
     items = isProperty ? '' : `${items}[*]`;
   }
   return formatPath(names) + items || 'the root';
-}
+});
 
 export function boundPhrase(path: Path, keyword: BoundKeyword, bound: bigint | undefined, quote: Quote): string {
   return `${quote(fieldName(path), path)} has ${bound === undefined ? `no \`${keyword}\`` : `\`${keyword}: ${bound}\``}`;

@@ -26,3 +26,6 @@ export const QUALIFIERS: Readonly<Record<Certainty, string>> = {
   estimate: 'about ',
   'at-least': 'at least ',
 };
+
+/** The same in a hint or a table. */
+export const MARKS: Readonly<Record<Certainty, string>> = { exact: '', estimate: '~', 'at-least': '≥' };

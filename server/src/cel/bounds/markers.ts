@@ -63,5 +63,6 @@ function obstacleAt({ path, keyword }: Place, declarations: readonly Pick<Marker
   const need = `\`${fieldName(path)}\` needs a \`${keyword}\``;
   return foreign
     ? `${need}, but it is declared in ${foreign.package.importPath}.${foreign.declaration.name}, which is not your type`
-    : `${need}, but controller-gen takes no marker there: give it a named type of your own, with a \`${MARKERS[keyword].name}\` marker`;
+    : `${need}, but controller-gen takes no marker there: ` +
+        `give it a named type of your own, with a \`${MARKERS[keyword].name}\` marker`;
 }

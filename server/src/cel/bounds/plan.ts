@@ -46,7 +46,8 @@ function whyHopeless({ each, obstacles }: Term): string {
     (factor) => factor.kind === 'untracked' || (factor.kind === 'size' && !boundKeyword(factor.shape, each.release)),
   );
   const reasons = [...describeFactors(lasting, each).map((phrase) => `the estimate assumes ${phrase}`), ...obstacles];
-  return `No bound can make the ${nameOfExpression(each)} fit: ${reasons.join('; ') || 'it is too costly even at the smallest sizes'}.`;
+  const why = reasons.join('; ') || 'it is too costly even at the smallest sizes';
+  return `No bound can make the ${nameOfExpression(each)} fit: ${why}.`;
 }
 
 function whyBlocked(lowered: readonly NewBound[], added: readonly NewBound[]): string {
@@ -55,7 +56,10 @@ function whyBlocked(lowered: readonly NewBound[], added: readonly NewBound[]): s
       `the \`${keyword}\` of \`${fieldName(path)}\` from ${written} to ${value}`,
   );
   const rest = added.length > 0 ? `, and this fix then added ${describeBounds(added)}` : '';
-  return `A bound that is already set is in the way, and is never changed. The rules would fit if you lowered ${formatList([...new Set(advice)])}${rest}.`;
+  return (
+    'A bound that is already set is in the way, and is never changed. ' +
+    `The rules would fit if you lowered ${formatList([...new Set(advice)])}${rest}.`
+  );
 }
 
 /** Versions that fit stay out of it, unless a source makes them share a bound. */

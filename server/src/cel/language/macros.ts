@@ -7,7 +7,7 @@ export const ACCUMULATOR = '@result';
 const SORTED = '@sorted';
 
 /** Makes the nodes of one macro call. Each use of a part is a node of its own, since it gets its own size. */
-export class MacroCall {
+class MacroCall {
   constructor(
     private readonly span: Span,
     readonly target: () => Expression,

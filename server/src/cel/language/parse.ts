@@ -7,7 +7,7 @@ import { expandMacro, findMacro } from './macros';
 import { MAX_DEPTH, type Respelled, respell, tooDeep } from './respell';
 import { TYPE_NAMES } from './types';
 
-export const MAX_CODE_POINTS = 100_000;
+const MAX_CODE_POINTS = 100_000;
 /** `optMap` repeats its target, so a chain of them doubles with each link, on the server as well. */
 const MAX_NODES = 4 * MAX_CODE_POINTS;
 

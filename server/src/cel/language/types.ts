@@ -44,7 +44,7 @@ export function parameterOf(type: Type, index = 0): Type {
   return type.parameters[index] ?? DYN;
 }
 
-export function isVariable(type: Type): boolean {
+function isVariable(type: Type): boolean {
   return type.name.startsWith('?');
 }
 
