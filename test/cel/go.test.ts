@@ -108,9 +108,12 @@ describeWith(['go'], 'validation rules in Go', () => {
   });
 
   it('leave a type that is not downloaded to its own finding', async () => {
-    const types = typesWith(`${marker('self.all(p, p.name == p.name)')}\nPiers []dock.Pier \`json:"piers"\``, '', [
-      '"example.org/absent/dock"',
-    ]);
+    const piers = `${marker('self.all(p, p.name == p.name)')}\nPiers []dock.Pier \`json:"piers"\``;
+    const types = typesWith(
+      `${piers}\n${marker('has(self.kind)')}\nHome Home \`json:"home"\``,
+      'type Home struct {\ndock.Pier `json:",inline"`\n}\n',
+      ['"example.org/absent/dock"'],
+    );
     const { codes, objects } = await checked(operatorFiles(types));
     expect({ codes, objects }).toMatchObject({
       codes: ['incomplete'],

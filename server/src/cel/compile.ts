@@ -77,6 +77,6 @@ export function compile(
 ): Compiled | ExpressionError | undefined {
   const text = child(entry, key);
   if (text?.kind !== 'string' || text.value.trim() === '') return undefined;
-  if (!shape) return new ExpressionError('untyped', 'the schema that it stands on has no type that a rule can see');
+  if (!shape) return new ExpressionError('type', 'the schema that it stands on has no type that a rule can see');
   return compilerOf(text)(key, shape, isTrue(entry, 'optionalOldSelf'));
 }

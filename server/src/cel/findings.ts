@@ -146,10 +146,10 @@ class VersionJudge {
   /** The fault may be kubefit's where it has only guessed at the schema, or does not know the release. */
   private invalid(each: ExpressionCost, { reason, message, span }: ExpressionError): Finding | undefined {
     const { certainty, source } = this.subject.object;
-    // A type that was not found has a finding of its own, which says how to get it.
-    if (certainty === 'at-least' && reason === 'untyped') return undefined;
-    const isGuessed = certainty === 'at-least' || (certainty === 'estimate' && source !== 'go');
-    const isSure = !isGuessed && !(reason === 'unknown-function' && this.version.target.minor > NEWEST_MINOR);
+    // It may read what a missing Go type holds. That has a finding of its own, which says how to get the type.
+    if (certainty === 'at-least' && reason === 'type') return undefined;
+    const isGuessed = certainty !== 'exact' && source !== 'go';
+    const isSure = !isGuessed && !(reason === 'unknown-name' && this.version.target.minor > NEWEST_MINOR);
     const outcome = isSure ? `, and the API server refuses ${nameOfObject(this.subject)}` : '';
     return finding(RULE_INVALID, {
       severity: isSure ? 'error' : 'warning',

@@ -85,7 +85,9 @@ class Checker {
 
   private name(node: Name, scope: Scope): Type {
     const named = TYPE_NAMES.get(node.name);
-    return scope.get(node.name) ?? (named ? typeNamed('type', named) : fail(node, `\`${node.name}\` is not defined`));
+    const type = scope.get(node.name) ?? (named && typeNamed('type', named));
+    if (!type) throw new ExpressionError('unknown-name', `\`${node.name}\` is not defined`, node.span);
+    return type;
   }
 
   private select(node: Select, scope: Scope): Type {
@@ -104,11 +106,7 @@ class Checker {
     const field = fieldOf(holder.shape, node.field) ?? fieldOf(holder.shape, `__${node.field}__`);
     if (field) return typeOfShape(field.shape, `${holder.name}.${field.name}`);
     if (isUntyped(holder.shape, node.field)) {
-      throw new ExpressionError(
-        'untyped',
-        `\`${node.field}\` or its items have no type, so a rule cannot see it`,
-        node.span,
-      );
+      fail(node, `\`${node.field}\` or its items have no type, so a rule cannot see it`);
     }
     return fail(node, `\`${holder.name}\` has no field \`${node.field}\` that a rule can see`);
   }
@@ -122,7 +120,7 @@ class Checker {
 
     const candidates = overloadsOf(node.name);
     if (candidates.length === 0)
-      throw new ExpressionError('unknown-function', `${titleOf(node)} is not defined`, node.span);
+      throw new ExpressionError('unknown-name', `${titleOf(node)} is not defined`, node.span);
     if (candidates[0]?.pricing === 'logic') {
       for (const term of node.args) this.expect(term, BOOL);
       this.overloads.set(node, candidates);

@@ -76,7 +76,7 @@ export interface Loop {
 /** Why the API server cannot compile an expression. */
 export class ExpressionError extends Error {
   constructor(
-    readonly reason: 'syntax' | 'type' | 'untyped' | 'unknown-function' | 'too-long' | 'too-deep',
+    readonly reason: 'syntax' | 'type' | 'unknown-name' | 'too-long' | 'too-deep',
     message: string,
     readonly span?: Span,
   ) {
