@@ -14,6 +14,8 @@ export interface Policy {
   readonly applySource: string;
   /** What declares its delivery, such as `Argo CD Application web`. */
   readonly deployedBy?: string;
+  /** What deploys its file passes over it, so it is not reported. */
+  readonly isLeftOut?: boolean;
   readonly limits: Limits;
   readonly warnAt: number;
   readonly namespace?: string;

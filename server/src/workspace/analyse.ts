@@ -53,7 +53,7 @@ async function review(
   // Each failure joins the analysis before the next review, so that the last one sees them all.
   const settle = (next: Analysis): Analysis =>
     withoutSilenced(project, { ...next, findings: [...failures.splice(0), ...next.findings] });
-  let reviewed = settle(analysis);
+  let reviewed = settle({ ...analysis, reports: analysis.reports.filter(({ policy }) => !policy.isLeftOut) });
   for (const feature of project.features) {
     const next = (await guarded(root, () => feature.review?.(project, reviewed, task, openFile), failures)) ?? reviewed;
     if (next !== reviewed || failures.length > 0) reviewed = settle(next);

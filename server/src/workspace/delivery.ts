@@ -25,6 +25,8 @@ export interface Deployment {
   readonly namespace?: string;
   /** The object with what that tool adds to it. */
   readonly value?: Mapping;
+  /** The tool never sends it to a cluster. */
+  readonly isLeftOut?: boolean;
   /** Why `value` is only an estimate. */
   readonly caveat?: string;
 }

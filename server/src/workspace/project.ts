@@ -143,6 +143,7 @@ export class Project {
       apply,
       applySource: source,
       deployedBy: deployment?.by,
+      isLeftOut: deployment?.isLeftOut,
       limits,
       warnAt,
       namespace: this.options.namespace ?? deployment?.namespace ?? path.namespace,

@@ -48,6 +48,9 @@ it('a chart from a registry is not measured, and is never a pass', async () => {
   ];
   const expected = { code: 'not-rendered', unmeasured: true, reason: 'needs-fetch' };
   expect((await deployed({ 'flux.yaml': documents(...releases) })).findings).toMatchObject([expected, expected]);
+  expect((await deployed({ 'flux.yaml': documents(...releases) }, '.', { sources: ['manifest'] })).findings).toEqual(
+    [],
+  );
 });
 
 describeWith(['helm4', 'kustomize'], 'a HelmRelease', () => {

@@ -33,6 +33,26 @@ describe('a Flux Kustomization', () => {
     ]);
   });
 
+  it('passes over an object that says so, and Argo CD over a hook that it never runs', async () => {
+    const files = {
+      'web/all.yaml': documents(
+        small('a', { 'kustomize.toolkit.fluxcd.io/ssa': 'Ignore' }),
+        small('b', { 'helm.sh/hook': 'test' }),
+        small('c', { 'argocd.argoproj.io/hook': 'Skip' }),
+      ),
+    };
+    const modesUnder = async (...declarations: object[]) =>
+      (await deployed({ ...files, 'z.yaml': documents(...declarations) }))
+        .ofKind('ConfigMap')
+        .map(({ metadata, apply }) => `${metadata.name} ${apply}`);
+    expect(await modesUnder(kustomization('web'))).toEqual(['b server-side', 'c server-side']);
+    expect(await modesUnder(kustomization('web'), application('web'))).toEqual([
+      'a client-side',
+      'b server-side',
+      'c server-side',
+    ]);
+  });
+
   it('leaves an object to fit under Argo CD too, where both deploy it', async () => {
     const { errors, ofKind } = await deployed({
       'web/crd.yaml': LARGE_CRD,

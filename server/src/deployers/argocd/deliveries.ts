@@ -10,7 +10,7 @@ import { reachOfDirectory } from './directory';
 import { mapTexts, UNKNOWN } from './generate/template';
 import type { Installation } from './installation';
 import { deploysSomething, sourcesOf } from './source';
-import { applyModeOf, destinationNamespace, ownSyncOptions, syncOptionsOf, withTracking } from './sync';
+import { applyModeOf, destinationNamespace, isNeverSynced, ownSyncOptions, syncOptionsOf, withTracking } from './sync';
 import { viewFrom, type Recipe, type View } from './view';
 
 /** The shortest text that is valid in any name, so that what is rendered with it is a lower bound. */
@@ -29,6 +29,7 @@ export function applierOf(
       const mode = applyModeOf(options, ownSyncOptions(value));
       return {
         apply: [mode],
+        isLeftOut: isNeverSynced(value),
         source: mode === applyModeOf(options) ? `the ${name}` : `its own sync option, under the ${name}`,
         namespace: destinationNamespace(application),
         value: withTracking(value, application, installation),

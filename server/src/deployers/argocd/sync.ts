@@ -41,6 +41,13 @@ export function applyModeOf(applicationOptions: readonly string[], ownOptions: r
   return options.includes(SERVER_SIDE) && !ownOptions.includes('ServerSideApply=false') ? 'server-side' : 'client-side';
 }
 
+/** A `Skip` hook, or a Helm hook of an event that Argo CD does not have. */
+export function isNeverSynced(object: Value): boolean {
+  const own = annotationWords(object, 'argocd.argoproj.io/hook');
+  const hooks = own.length > 0 ? own : annotationWords(object, 'helm.sh/hook');
+  return hooks.length > 0 && hooks.every((hook) => /^(Skip|test(-success|-failure)?|(pre|post)-rollback)$/.test(hook));
+}
+
 export function isTracked(object: Value): boolean {
   return (get(object, ...TRACKING_ANNOTATION) ?? get(object, ...TRACKING_LABEL)) !== undefined;
 }

@@ -15,7 +15,7 @@ import { textsIn } from '../data';
 import { Gap } from '../gap';
 import { givenEdits } from '../kustomize-edits';
 import { patchesAndImagesOf } from './edits';
-import { namespaceOf, withCommonMetadata, withOwnerLabels } from './metadata';
+import { isExcluded, namespaceOf, withCommonMetadata, withOwnerLabels } from './metadata';
 import { resourcesOf } from './resources';
 import { placeIn, type Placed } from './source';
 import { substitute, type Variables } from './substitute';
@@ -62,6 +62,7 @@ function applierOf(kustomization: Mapping, postBuild: PostBuild | undefined): Ap
       const { value, isGuessed } = postBuild ? substitute(written, postBuild) : { value: written, isGuessed: false };
       return {
         apply: ['server-side'],
+        isLeftOut: isExcluded(value),
         source: `the ${name}`,
         namespace: getString(kustomization, 'spec', 'targetNamespace'),
         value: withCommonMetadata(withOwnerLabels(value, kustomization), kustomization),

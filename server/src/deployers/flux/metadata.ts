@@ -1,4 +1,4 @@
-import { getEntries, getMapping, setIn, withFields } from '../../core/model/access';
+import { getEntries, getMapping, getString, setIn, withFields } from '../../core/model/access';
 import { stringValue } from '../../core/model/build';
 import { identityOf } from '../../core/model/identity';
 import type { Mapping, Value } from '../../core/model/value';
@@ -31,4 +31,13 @@ export function withCommonMetadata(object: Mapping, declaration: Mapping): Mappi
     (result, key) => withAdded(result, key, getEntries(declaration, 'spec', 'commonMetadata', key)),
     object,
   );
+}
+
+/** By a label or an annotation, the object tells a Kustomization to pass over it. */
+export function isExcluded(object: Value): boolean {
+  const says = (key: string, word: string): boolean =>
+    ['labels', 'annotations'].some(
+      (holder) => getString(object, 'metadata', holder, `kustomize.toolkit.fluxcd.io/${key}`)?.toLowerCase() === word,
+    );
+  return says('ssa', 'ignore') || says('reconcile', 'disabled');
 }

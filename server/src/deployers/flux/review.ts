@@ -80,12 +80,12 @@ async function findingsOn(
   asker: Asker,
 ): Promise<Finding[]> {
   const { object } = report;
+  if (isHelmRelease(object.value) && !project.usesSource('helm')) return [];
   const orders = await ordersFor(project, object);
   const gaps = orders.flatMap(({ gaps, deliveries }) =>
     gaps.map((gap) => gapFinding(object, gap, deliveries.length > 0)),
   );
-  const isUnchecked = ({ inputs }: Ordered): boolean =>
-    inputs?.source === 'helm' && project.usesSource('helm') && !checkedCharts.has(inputs.path);
+  const isUnchecked = ({ inputs }: Ordered): boolean => inputs?.source === 'helm' && !checkedCharts.has(inputs.path);
   const echoes = await echoesOf(
     project,
     object,

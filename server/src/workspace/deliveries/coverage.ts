@@ -1,5 +1,6 @@
 /** Which declared deliveries apply which files. */
 import { dirname } from 'node:path';
+import { memoize } from '../../core/model/memoize';
 import { fromPlain } from '../../core/model/plain';
 import type { SourceKind, SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
@@ -18,6 +19,8 @@ const PROBE: SourceObject = {
   silenced: [],
 };
 
+const probedBytesOf = memoize((applier: Applier) => applier.deploy(PROBE).value?.bytes ?? 0);
+
 function largestOf<Item>([first, ...rest]: readonly [Item, ...Item[]], sizeOf: (item: Item) => number): Item {
   return rest.reduce((largest, item) => (sizeOf(item) > sizeOf(largest) ? item : largest), first);
 }
@@ -26,16 +29,17 @@ function largestOf<Item>([first, ...rest]: readonly [Item, ...Item[]], sizeOf: (
 export function deploymentBy(appliers: readonly Applier[]): (object: SourceObject) => Deployment | undefined {
   const byVariant = new Map<string, { applier: Applier; bytes: number }>();
   for (const applier of new Set(appliers)) {
-    const bytes = applier.deploy(PROBE).value?.bytes ?? 0;
+    const bytes = probedBytesOf(applier);
     if (bytes > (byVariant.get(applier.variant)?.bytes ?? -1)) byVariant.set(applier.variant, { applier, bytes });
   }
   const others = new Set(appliers.map(({ name }) => name)).size - 1;
   return (object) => {
-    const [first, ...rest] = [...byVariant.values()].map(({ applier }) => ({
+    const each = [...byVariant.values()].map(({ applier }) => ({
       ...applier.deploy(object),
       by: applier.name,
     }));
-    if (!first) return undefined;
+    const [first, ...rest] = each.filter(({ isLeftOut }) => !isLeftOut);
+    if (!first) return each[0];
     const all = [first, ...rest] as const;
     const largest = largestOf(all, ({ value = object.value }) => value.bytes);
     const { source, by } = all.find(({ apply }) => apply.includes('client-side')) ?? largest;

@@ -32,6 +32,7 @@ export class Echoes {
     for (const written of objects.filter(({ value }) => value.bytes > threshold)) {
       const object = project.beforeApplying(written);
       const deployment = applier.deploy(object);
+      if (deployment.isLeftOut) continue;
       const { findings } = judge(asDeployed(object, deployment), project.policyFor(object, { deployment }), [
         overLimit,
       ]);
