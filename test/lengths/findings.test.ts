@@ -83,6 +83,11 @@ describe('what is not yet the deployed value', () => {
     expect(codesOf(labelled({ a: `ENC[AES256_GCM,data:${a(90)},type:str]`, [`${a(70)}\${SLASH}a`]: '' }))).toEqual([]);
   });
 
+  it('takes a port in capitals for one', () => {
+    const port = (targetPort: string) => object('v1', 'Service', 'web', { spec: { ports: [{ targetPort }] } });
+    expect([codesOf(port('THE_CONTAINER_PORT')), codesOf(port('the-container-port'))]).toEqual([[], ['too-long']]);
+  });
+
   it('does not take an image digest, or a run of x, for one', () => {
     expect(codesOf(labelled({ version: `v1@sha256:${a(64)}` }))).toEqual(['too-long']);
     expect(codesOf(object('batch/v1', 'Job', { generateName: 'x'.repeat(100) }))).toEqual([]);

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
@@ -9,26 +8,10 @@ import { check, folderWith, kubefit, writeTree, type Tree } from '../support/cli
 import { configMap, crdOf, described } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { chart, envWith, noise, under, yamlOf } from '../support/repository';
-
-const git = (cwd: string, ...args: string[]) =>
-  execFileSync(
-    'git',
-    ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args],
-    { cwd, encoding: 'utf8' },
-  );
+import { git, history } from './base/support';
 
 /** `committed` is HEAD, and `changed` lies over it in the work tree. */
-function repository(committed: Tree, changed: Tree = {}) {
-  const cwd = folderWith(committed);
-  for (const args of [
-    ['init', '-q'],
-    ['add', '.'],
-    ['commit', '-qm', 'Start'],
-  ])
-    git(cwd, ...args);
-  writeTree(cwd, changed);
-  return cwd;
-}
+const repository = (committed: Tree, changed: Tree = {}) => history(committed, changed);
 
 const crd = (properties: object) => yamlOf(crdOf('ferries', properties));
 const growthOf = ({ objects }) => Object.fromEntries(objects.map(({ name, growth }) => [name, growth]));

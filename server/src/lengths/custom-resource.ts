@@ -3,8 +3,8 @@ import { child, get, getEntries, getItems, getMapping, getNumber, getString, wit
 import { TRUE } from '../core/model/build';
 import { identityOf } from '../core/model/identity';
 import { memoize } from '../core/model/memoize';
-import type { Path } from '../core/model/path';
-import type { Mapping, Value } from '../core/model/value';
+import type { Path, PathStep } from '../core/model/path';
+import { isCollection, type Mapping, type Value } from '../core/model/value';
 import { EMBEDDED_RESOURCE, bytes, count } from './limits';
 import type { Shape } from './shape';
 
@@ -26,23 +26,30 @@ const shapeOf = memoize((schema: Mapping): Shape => {
   ];
 });
 
-function* partsIn(value: Value, schema: Mapping | undefined, path: Path): Generator<LimitedPart> {
-  if (!schema) return;
-  const shape = shapeOf(schema);
-  if (shape.length > 0) yield { path, value, shape };
-  for (const [index, item] of getItems(value).entries())
-    yield* partsIn(item, getMapping(schema, 'items'), [...path, index]);
-  for (const [key, item] of getEntries(value)) {
-    const inner = getMapping(schema, 'properties', key) ?? getMapping(schema, 'additionalProperties');
-    yield* partsIn(item, inner, [...path, key]);
-  }
+/** By schema and value, so that a keystroke visits only what it changed. */
+const partsBy = memoize((schema: Mapping) =>
+  memoize((value: Value): readonly LimitedPart[] => {
+    const shape = shapeOf(schema);
+    const below = (step: PathStep, item: Value, inner: Mapping | undefined): LimitedPart[] =>
+      partsIn(item, inner).map((part) => ({ ...part, path: [step, ...part.path] }));
+    const [items, others] = [getMapping(schema, 'items'), getMapping(schema, 'additionalProperties')];
+    return [
+      ...(shape.length > 0 ? [{ path: [], value, shape }] : []),
+      ...getItems(value).flatMap((item, index) => below(index, item, items)),
+      ...getEntries(value).flatMap(([key, item]) => below(key, item, getMapping(schema, 'properties', key) ?? others)),
+    ];
+  }),
+);
+
+function partsIn(value: Value, schema: Mapping | undefined): readonly LimitedPart[] {
+  return schema && (isCollection(value) || shapeOf(schema).length > 0) ? partsBy(schema)(value) : [];
 }
 
-export function limitsInSchema(object: Mapping, definition: Mapping): Iterable<LimitedPart> {
+export function limitsInSchema(object: Mapping, definition: Mapping): readonly LimitedPart[] {
   const { apiVersion, group } = identityOf(object);
   const version = getItems(definition, 'spec', 'versions').find(
     (candidate) => `${group}/${getString(candidate, 'name')}` === apiVersion,
   );
   const sent = get(version, 'subresources', 'status') ? withFields(object, { status: undefined }) : object;
-  return partsIn(sent, getMapping(version, 'schema', 'openAPIV3Schema'), []);
+  return partsIn(sent, getMapping(version, 'schema', 'openAPIV3Schema'));
 }

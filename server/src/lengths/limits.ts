@@ -31,7 +31,7 @@ function derived(shape: Shape, note: string): Shape {
 
 const DNS_LABEL = name(63);
 const DNS_SUBDOMAIN = name(253);
-const PORT_NAME = name(15);
+const PORT_NAME = name(15, { measure: 'portName' });
 const LABEL_VALUE = name(63);
 const QUALIFIED_NAME = [
   ...name(253, { measure: 'keyPrefix', says: `prefix part ${characters(253)}` }),

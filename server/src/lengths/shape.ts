@@ -6,6 +6,7 @@ import type { Mapping } from '../core/model/value';
 export type Measure =
   | 'name'
   | 'generateName'
+  | 'portName'
   | 'keyPrefix'
   | 'keyName'
   | 'text'

@@ -114,6 +114,8 @@ class Walk {
     }
     const text = textOf(value, measure);
     if (text === undefined) return undefined;
+    // A port's name has no capitals, so this is a word for a tool to replace, and mostly with a number.
+    if (measure === 'portName' && /^[A-Z0-9_-]+$/.test(text)) return undefined;
     const isProse = measure === 'text' && !isMasked;
     const literal = isProse ? text : literalOf(text, placeholderFor(this.options));
     // A placeholder may stand for a key's prefix, or for its slash.
