@@ -60,8 +60,3 @@ export function displayPath(path: string, base = process.cwd()): string {
 export function displayLocation({ file, range }: Location, base?: string): string {
   return `${displayPath(file, base)}:${range.start.line + 1}:${range.start.character + 1}`;
 }
-
-/** So that it can be pasted into a shell, and stays one word there. */
-export function shellWord(word: string): string {
-  return /^[\w./:=,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}

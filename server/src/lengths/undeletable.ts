@@ -4,6 +4,7 @@ import type { ApplyMode } from '../core/measure/limits';
 import { submissionsOf } from '../core/measure/request';
 import { KUBECTL } from '../core/measure/server-metadata';
 import { identityOf, isCrd } from '../core/model/identity';
+import { shellWord } from '../core/text/escape';
 import { formatBytes } from '../core/text/format';
 import { QUALIFIERS, certaintyOf } from '../rules/certainty';
 import type { Code } from '../rules/code';
@@ -45,7 +46,7 @@ function check(subject: Subject): Finding[] {
   const failed = isCrd(value) ? subject.policy.apply.flatMap((mode) => failedDeletion(subject, mode)) : [];
   if (failed.length === 0) return [];
   const excess = QUALIFIERS[certaintyOf(subject, 'etcd')] + formatBytes(Math.max(...failed.map((one) => one.excess)));
-  const patch = `kubectl patch crd ${identityOf(value).name} --type=merge -p '{"metadata":{"managedFields":[{}]}}'`;
+  const patch = `kubectl patch crd ${shellWord(identityOf(value).name)} --type=merge -p '{"metadata":{"managedFields":[{}]}}'`;
   const sentences = [
     `${nameOfObject(subject)} can be stored under ${modeList(failed.map(({ mode }) => mode))}, but not deleted:`,
     `a deletion first adds ${DELETION_BYTES} bytes to it, which is ${excess} more than etcd takes.`,

@@ -89,6 +89,13 @@ describeWith(['helm4', 'kustomize'], 'a failure of something rendered', () => {
     expect(await ages(before, under('one', files(9500)))).toEqual(['new release-too-large']);
   });
 
+  it('is old for each set of values by itself', async () => {
+    const values = (bytes: number) => `text: ${noise(bytes).toString('hex')}\n`;
+    const before = { ...LIMITS, ...under('one', chart({ '.helmignore': 'ci/\n', 'ci/b-values.yaml': values(9000) })) };
+    expect(await ages(before, { 'one/ci/a-values.yaml': values(10) })).toEqual(['old release-too-large']);
+    expect(await ages(before, { 'one/ci/b-values.yaml': values(9500) })).toEqual(['new release-too-large']);
+  });
+
   it('is old for a kustomization that has moved, and whose hash has changed', async () => {
     const files = (text: string) => ({
       'kustomization.yaml': 'configMapGenerator: [{name: map, files: [text]}]\n',

@@ -1,12 +1,12 @@
 /** The verdict and what to do, then the findings, what was not measured, and the tables. */
-import { escapeTerminal } from '../../core/text/escape';
+import { escapeTerminal, shellWord } from '../../core/text/escape';
 import { formatCount, formatList } from '../../core/text/format';
 import type { CheckSummary, CheckFinding, Step } from '../../index';
 import type { Call } from '../command';
 import { LEVEL_STYLES, figure, legendFor, tableLines } from '../figures';
 import { findingText } from '../findings';
 import { COMMON_FLAGS, SOURCE_FLAGS } from '../inputs';
-import { displayLocation, displayPath, paint, paragraph, shellWord, table } from '../terminal';
+import { displayLocation, displayPath, paint, paragraph, table } from '../terminal';
 import { findingEntries, gapEntries, type Entry, type GapEntry } from './entries';
 import {
   alikeNote,

@@ -12,3 +12,8 @@ export function escapeTerminal(text: string): string {
 export function escapeMarkdown(text: string): string {
   return escapeTerminal(text).replace(/[\\`*_{}[\]()<>#|~!&@$]|:(?=\/\/)|(?<=www)\./g, '\\$&');
 }
+
+/** So that it can be pasted into a shell, and stays one word there. */
+export function shellWord(word: string): string {
+  return /^[\w./:=,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -2,10 +2,11 @@
 import { DEFAULT_LIMITS } from '../../core/measure/limits';
 import { getString } from '../../core/model/access';
 import { groupBy } from '../../core/model/group-by';
-import { identityOf, isCrd } from '../../core/model/identity';
+import { identityOf } from '../../core/model/identity';
 import { toPointer } from '../../core/model/path';
 import type { SourceObject } from '../../core/model/source';
 import { isHook } from '../../sources/helm/model/ownership';
+import { definitionKeyOf, definitionsAmong } from '../../workspace/deliveries/definitions';
 import { isRefused } from '../excess';
 import { usesOf, type Use } from '../uses';
 
@@ -69,14 +70,9 @@ export function trialOf(name: string, objects: readonly SourceObject[] | undefin
   const byKey = keyed(objects ?? []);
   const obstacles: Obstacle[] = objects ? collisionsAmong(byKey) : [{ kind: 'not-rendered', key: '' }];
   const lengths = new Map<string, number>();
-  const definitions = new Map(
-    [...byKey.values()]
-      .filter(({ value }) => isCrd(value))
-      .map(({ value }) => [`${getString(value, 'spec', 'group')}/${getString(value, 'spec', 'names', 'kind')}`, value]),
-  );
+  const definitions = definitionsAmong(objects ?? []);
   for (const [objectKey, object] of byKey) {
-    const { group, kind } = identityOf(object.value);
-    const options = { limits: DEFAULT_LIMITS, definition: definitions.get(`${group}/${kind}`) };
+    const options = { limits: DEFAULT_LIMITS, definition: definitions.get(definitionKeyOf(object.value)) };
     for (const use of usesOf(object.value, options, () => true)) {
       if (use.text === undefined || object.silenced.includes(use.limit.code)) continue;
       const key = `${objectKey} ${toPointer(use.path).replaceAll(name, '')} ${use.of} ${use.limit.measure} ${use.max}`;

@@ -14,7 +14,7 @@ function chartFix(
   return {
     ...fix,
     answers: TOO_LARGE,
-    failure: RELEASE_TOO_LARGE,
+    failure: fix.isFit ? RELEASE_TOO_LARGE : undefined,
     filesAmong: (files) => chartsAmong(files).map(chartFileOf),
     async propose(site) {
       const isWanted = site.asked

@@ -3,6 +3,7 @@ import { groupBy } from '../../core/model/group-by';
 import { identityOf } from '../../core/model/identity';
 import type { Analysis, Release } from '../../rules/analysis';
 import type { Report } from '../../rules/judge';
+import { isRendered } from '../../sources/helm/deployment';
 import { isChartRelease } from '../../sources/helm/model/release';
 import type { Base } from './analyse';
 
@@ -22,22 +23,24 @@ const identity: KeyOf<Report> = ({ object, forecast }) => {
 };
 const build: KeyOf<Report> = ({ object }, pathOf) => [object.source, object.builtFrom && pathOf(object.builtFrom)];
 const file: KeyOf<Report> = ({ object }, pathOf) => [pathOf(object.origin.extent.file)];
+const values: KeyOf<Report> = ({ object, policy }) => [policy.deployedBy, isRendered(object) && object.parameters?.label];
 const content: KeyOf<Report> = ({ object }) => [object.value.hash, object.value.bytes];
 
 /** From what has stayed as it was, to what has moved to another file, chart or kustomization. */
 const OBJECT_ROUNDS = [
-  [identity, build, file, content],
+  [identity, build, file, values, content],
+  [identity, build, file, values],
   [identity, build, file],
   [identity, build],
   [identity, content],
   [identity],
 ];
 
-const RELEASE_ROUNDS: KeyOf<Release>[][] = [
-  [({ chart, label }, pathOf) => [`${pathOf(chart)}\0${label}`]],
-  [({ chart }, pathOf) => [pathOf(chart)]],
-  [(release, pathOf) => [isChartRelease(release) ? release.name : pathOf(release.chart)]],
-];
+const folder: KeyOf<Release> = ({ chart }, pathOf) => [pathOf(chart)];
+const chartName: KeyOf<Release> = (release, pathOf) => (isChartRelease(release) ? [release.name] : folder(release, pathOf));
+const label: KeyOf<Release> = (release) => [release.label];
+
+const RELEASE_ROUNDS = [[folder, label], [folder], [chartName, label], [chartName]];
 
 function pairUp<Item>(
   now: readonly Item[],

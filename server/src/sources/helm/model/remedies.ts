@@ -192,7 +192,7 @@ function changesInto(chart: Chart, subchart: string, file: ChartFile): Change[] 
   const { name, data } = file;
   const staysBehind = isTemplateName(name) && (firstVariableTag(file) !== undefined || mayBeIncluded(chart, file));
   const target = `charts/${subchart}/${staysBehind ? name.replace(/[^/]*$/, '_$&') : name}`;
-  const include = `{{ include (print (dir .Template.BasePath) ${JSON.stringify(`/${target}`)}) . }}\n`;
+  const include = `{{ include (print (dir .Template.BasePath) ${JSON.stringify(`/${target}`)}) . -}}\n`;
   return [
     [name, staysBehind ? include : undefined],
     [target, data.toString()],

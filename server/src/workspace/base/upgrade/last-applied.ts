@@ -9,6 +9,7 @@ import { KUBECTL, type Storage } from '../../../core/measure/server-metadata';
 import { get, setIn } from '../../../core/model/access';
 import { stringValue } from '../../../core/model/build';
 import { identityOf, isCrd } from '../../../core/model/identity';
+import { shellWord } from '../../../core/text/escape';
 import { formatBytes, formatCount } from '../../../core/text/format';
 import { finding, type Finding } from '../../../rules/finding';
 import type { Report } from '../../../rules/judge';
@@ -72,11 +73,6 @@ function excessOf({ before, after }: Step): Excess | undefined {
   if (request <= etcd) return undefined;
   const usage = `about ${formatCount(request)} of ${formatCount(etcd)} bytes in etcd`;
   return { failure: 'storage-too-large', staleBytes, usage, error: 'etcdserver: request is too large' };
-}
-
-/** The user's names stay one word each in a shell. */
-function shellWord(word: string): string {
-  return /^[\w.:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function removalOf(report: Report): string {

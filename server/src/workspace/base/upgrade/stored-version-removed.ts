@@ -2,6 +2,7 @@ import { child, getItems, getString } from '../../../core/model/access';
 import { TRUE } from '../../../core/model/build';
 import { identityOf } from '../../../core/model/identity';
 import type { Mapping } from '../../../core/model/value';
+import { shellWord } from '../../../core/text/escape';
 import type { Code } from '../../../rules/code';
 import { finding, type Finding } from '../../../rules/finding';
 import { nameOfObject } from '../../../rules/wording';
@@ -47,7 +48,7 @@ export function storedVersionRemoved(
   stored: Exclude<Stored, 'never'>,
 ): Finding {
   const { value, origin } = after.object;
-  const { name } = identityOf(value);
+  const name = shellWord(identityOf(value).name);
   const storage = storageVersionOf(value);
   const evidence =
     stored === 'unknown'
