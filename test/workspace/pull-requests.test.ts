@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import { describe, expect, it } from 'vitest';
-import { check, folderWith, kubefit, writeTree, type Tree } from '../support/cli';
+import { check, folderWith, kubefit, type Tree } from '../support/cli';
 import { configMap, crdOf, described } from '../support/manifests';
 import { describeWith } from '../support/tools';
 import { chart, envWith, noise, under, yamlOf } from '../support/repository';

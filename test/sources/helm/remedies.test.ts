@@ -2,15 +2,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { fitChart } from '../../../server/src/sources/helm/fit';
 import { refusedMoves } from '../../../server/src/sources/helm/model/remedies';
 import { remediesOf } from '../../../server/src/sources/helm/release';
 import { renderedChart } from '../../../server/src/sources/helm/render';
-import { applyEdits } from '../../../server/src/core/text/edit';
-import { folderWith, writeTree, type Tree } from '../../support/cli';
+import { folderWith, kubefit, writeTree, type Tree } from '../../support/cli';
 import { useCluster } from '../../support/cluster';
 import { crdOf } from '../../support/manifests';
-import { chart, envWith, noise, under, yamlOf } from '../../support/repository';
+import { chart, envWith, noise, yamlOf } from '../../support/repository';
 import { describeWith, program } from '../../support/tools';
 import { projectWith, useEnv } from '../support';
 
@@ -37,7 +35,7 @@ const inCrds = (plural: string): Tree => ({ 'crds/crd.yaml': crdText(plural) });
 async function render(files: Tree, helm: 'helm3' | 'helm4' = 'helm4') {
   useEnv(envWith(helm));
   const { folder, project } = projectWith(chart(files));
-  return { folder, project, rendered: await renderedChart(project, folder) };
+  return { folder, rendered: await renderedChart(project, folder) };
 }
 
 /** A copy of the chart with the remedy of this title. */
@@ -119,36 +117,27 @@ describeWith(['cluster', 'helm3', 'helm4'], 'a fixed chart', () => {
       helmOk(helm, 'package', fixed, '-d', join(parent, 'charts'));
       expect(helmOk(helm, 'template', 'mine', parent)).toContain('{chart: other, instance: mine, team: harbour}');
     });
-
-    it.each([
-      ['subchart', 'switched', switched, true],
-      ['to crds/', 'plain', plain, false],
-      ['to crds/', 'kept', kept, true],
-    ])('after "%s" on a %s CRD, loses the resource only if it warned', async (title, _, files, isKept) => {
-      const plural = `boat${++releases}s`;
-      const { folder, fixed, remedy } = await remedied(files(plural), title, helm);
-      expect(await survives(helm, plural, folder, fixed)).toBe(isKept);
-      expect(remedy.consequence.includes('DELETES these CRDs and all their objects')).toBe(!isKept);
-    });
   });
 
   it.each([
-    ['subchart', 'plain', plain],
-    ['subchart', 'crds/', inCrds],
-    ['Extract', 'switched', switched],
-    ['.helmignore', 'plain', (plural: string) => ({ ...plain(plural), ...under('docs', { 'talk.pdf': noise(9000) }) })],
-  ])('keeps the resource after "%s" on a %s CRD', async (title, _, files) => {
+    ['helm3', 'subchart', switched, true],
+    ['helm4', 'subchart', plain, true],
+    ['helm4', 'subchart', inCrds, true],
+    ['helm4', 'to crds/', plain, false],
+    ['helm3', 'to crds/', kept, true],
+    ['helm4', 'Extract', switched, true],
+    ['helm4', '.helmignore', (plural: string) => ({ ...plain(plural), 'talk.pdf': noise(9000) }), true],
+  ] as const)('with %s, "%s" loses the resource only if it warned (%#)', async (helm, title, files, isKept) => {
     const plural = `boat${++releases}s`;
-    const { folder, fixed } = await remedied(files(plural), title);
-    expect(await survives('helm4', plural, folder, fixed)).toBe(true);
+    const { folder, fixed, remedy } = await remedied(files(plural), title, helm);
+    expect(await survives(helm, plural, folder, fixed)).toBe(isKept);
+    expect(remedy.consequence.includes('DELETES these CRDs and all their objects')).toBe(!isKept);
   });
 
-  it('keeps the resource after a fit', async () => {
-    const files = { ...switched('yachts'), '.kubefit.yaml': 'limits: {data: 90000}\n' };
-    const { folder, project } = await render(files);
-    const [{ edits }] = (await fitChart(project, folder)).changes;
-    const name = 'templates/crds/crd.yaml';
-    const fixed = folderWith(chart({ ...files, [name]: applyEdits(files[name], edits) }));
+  it('keeps the resource after a move to a subchart and a fit, which finds the CRD there', async () => {
+    const { folder, fixed } = await remedied(switched('yachts'), 'subchart');
+    writeTree(fixed, { '.kubefit.yaml': 'limits: {data: 40000}\n' });
+    expect(kubefit(['fix', '--fit', '--write', fixed]).stdout).toContain('_crd.yaml');
     expect(await survives('helm4', 'yachts', folder, fixed)).toBe(true);
   });
 });

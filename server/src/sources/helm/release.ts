@@ -68,10 +68,12 @@ export function fitGoalOf({ limit }: ChartRelease): number {
 export const storedCrdFiles = oncePerRendering(async (rendered): Promise<CrdFile[]> => {
   const { crdFilesAmong } = await import('./model/crd-files');
   const stored = new Set(rendered.record.map(({ file }) => file));
+  // What a subchart's partial gives is stored under the name of the template that includes it.
+  const isStored = (name: string): boolean => stored.has(name) || /^charts\/.*\/_[^/]*$/.test(name);
   return new Task().run(
     crdFilesAmong(
       rendered.chart.files.filter(
-        ({ name, path }) => stored.has(name) && path !== undefined && isInside(rendered.folder, path),
+        ({ name, path }) => isStored(name) && path !== undefined && isInside(rendered.folder, path),
       ),
     ),
   );

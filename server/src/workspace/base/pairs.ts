@@ -23,7 +23,10 @@ const identity: KeyOf<Report> = ({ object, forecast }) => {
 };
 const build: KeyOf<Report> = ({ object }, pathOf) => [object.source, object.builtFrom && pathOf(object.builtFrom)];
 const file: KeyOf<Report> = ({ object }, pathOf) => [pathOf(object.origin.extent.file)];
-const values: KeyOf<Report> = ({ object, policy }) => [policy.deployedBy, isRendered(object) && object.parameters?.label];
+const values: KeyOf<Report> = ({ object, policy }) => [
+  policy.deployedBy,
+  isRendered(object) && object.parameters?.label,
+];
 const content: KeyOf<Report> = ({ object }) => [object.value.hash, object.value.bytes];
 
 /** From what has stayed as it was, to what has moved to another file, chart or kustomization. */
@@ -37,7 +40,8 @@ const OBJECT_ROUNDS = [
 ];
 
 const folder: KeyOf<Release> = ({ chart }, pathOf) => [pathOf(chart)];
-const chartName: KeyOf<Release> = (release, pathOf) => (isChartRelease(release) ? [release.name] : folder(release, pathOf));
+const chartName: KeyOf<Release> = (release, pathOf) =>
+  isChartRelease(release) ? [release.name] : folder(release, pathOf);
 const label: KeyOf<Release> = (release) => [release.label];
 
 const RELEASE_ROUNDS = [[folder, label], [folder], [chartName, label], [chartName]];
