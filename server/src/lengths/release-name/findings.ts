@@ -12,6 +12,7 @@ import { trialName, type Obstacle } from './trial';
 
 /** Names as ordinary as `monitoring-staging-eu` no longer fit. */
 const WARN_UNDER = 20;
+const COLLISION_OUTCOME = 'Helm 3 then fails with "already exists", and Helm 4 keeps only one.';
 const NAME: Path = ['metadata', 'name'];
 
 export interface NamedChart {
@@ -50,7 +51,7 @@ function explain(obstacle: Obstacle, { describe }: NamedChart): string {
   if (obstacle.kind === 'not-rendered') return 'Helm cannot render it.';
   const places = causesOf(obstacle).map(({ location }) => describe(location));
   if (obstacle.kind === 'collision')
-    return `${places.join(' and ')} are both cut to ${labelOf(obstacle.object)}. Helm 3 then fails with "already exists", and Helm 4 keeps only one.`;
+    return `${places.join(' and ')} are both cut to ${labelOf(obstacle.object)}. ${COLLISION_OUTCOME}`;
   const { use, object } = obstacle;
   const value = `${placeOf(use)} of ${labelOf(object)} (${places[0]})`;
   if (obstacle.kind === 'bad-end') return `${value} is cut so that it ends in "${use.text?.at(-1)}", which is refused.`;

@@ -76,7 +76,10 @@ export function ignoreStrays({ chart }: RenderedFiles, shares: readonly FileShar
       name: 'helmignore',
       title: `Add ${entry} to ${IGNORE_FILE}`,
       cost: 'it is no longer packaged',
-      consequence: `It stays on disk, and is no longer packaged${/^readme/i.test(entry) ? ', so "helm show readme" and chart catalogues show nothing' : ''}. No template reads it.`,
+      consequence:
+        'It stays on disk, and is no longer packaged' +
+        (/^readme/i.test(entry) ? ', so "helm show readme" and chart catalogues show nothing' : '') +
+        '. No template reads it.',
       changes: new Map([
         [
           IGNORE_FILE,
@@ -128,7 +131,8 @@ function fateOnUpgrade(moved: readonly ChartObject[]): string {
   const isKept = ({ value }: ChartObject): boolean => getString(value, 'metadata', 'annotations', KEEP) === 'keep';
   return moved.every(isKept)
     ? `They have ${KEEP}: keep, so a release that was installed with that annotation keeps them when it is upgraded.`
-    : `Upgrading an existing release DELETES these CRDs and all their objects, unless they already have the annotation ${KEEP}: keep.`;
+    : `Upgrading an existing release DELETES these CRDs and all their objects, ` +
+        `unless they already have the annotation ${KEEP}: keep.`;
 }
 
 /** Only files that render the same for everybody can move. */
@@ -243,7 +247,8 @@ export function* extractDefinitions(files: readonly CrdFile[]): Generator<void, 
     yield;
   }
   const consequence =
-    'Repeated parts become YAML anchors and aliases. The CRDs that the cluster gets are the same. If the files are generated, add "kubefit fix --extract --write" after that step.';
+    'Repeated parts become YAML anchors and aliases. The CRDs that the cluster gets are the same. ' +
+    'If the files are generated, add "kubefit fix --extract --write" after that step.';
   return changes.size > 0
     ? [
         {

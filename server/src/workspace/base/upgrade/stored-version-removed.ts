@@ -53,7 +53,8 @@ export function storedVersionRemoved(
   const evidence =
     stored === 'unknown'
       ? 'The history that would show whether it was ever the storage version is not at hand. If it was, a cluster refuses this'
-      : `It was the storage version in commit ${stored.commit.slice(0, 7)}, so a cluster that had that refuses this, even with no objects`;
+      : `It was the storage version in commit ${stored.commit.slice(0, 7)}, ` +
+        'so a cluster that had that refuses this, even with no objects';
   const steps = [
     ...(storageVersionOf(before.object.value) === version ? [`release both versions, with ${storage} as storage`] : []),
     `rewrite every object (kubectl get ${name} -A -o json | kubectl replace -f -)`,
