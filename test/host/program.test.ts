@@ -52,6 +52,12 @@ it('ends a program and its children when its task is cancelled', async () => {
   await helm.ended();
 });
 
+it('does not quote an argument that the system refuses', async () => {
+  await expect(runProgram('/bin/sh', ['--set=pin=hunter2\0'], OPTIONS)).rejects.toEqual(
+    new ProgramError('sh could not be started with these arguments (ERR_INVALID_ARG_VALUE).'),
+  );
+});
+
 it('starts nothing in an untrusted workspace', async () => {
   const run = runProgram('/bin/sh', ['-c', 'exit 0'], { ...OPTIONS, permissions: { trusted: false } });
   await expect(run).rejects.toEqual(new ProgramError('sh is run only in a trusted workspace.'));

@@ -1,5 +1,5 @@
 /** A marker is planted wherever a secret can be, the input is broken, and the marker must show nowhere. */
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { folderWith, kubefit, type Tree } from '../support/cli';
@@ -148,6 +148,15 @@ describeWith(['kustomize', 'helm4'], 'a secret in broken input', () => {
     });
     expect(stdout + stderr).toContain('Helm cannot render this chart');
     expect(stdout + stderr).not.toMatch(SHOWN);
+  });
+
+  it('breaks the input in each place, where it starts with a star', async () => {
+    useEnv(envWith('kustomize', 'helm4'));
+    const { findings, folder } = await checked(files);
+    const broken = findings
+      .filter(({ code }) => code.name === 'unreadable')
+      .map(({ location }) => relative(folder, location.file));
+    expect(Object.keys(PLACES).filter((place) => !broken.some((file) => file.startsWith(`${place}-0`)))).toEqual([]);
   });
 
   it('is in no message or log of the language server', async () => {

@@ -2,7 +2,7 @@
  * The one runner of programs: only in a trusted workspace, without a shell, offline unless allowed, for a limited
  * time, one for each core, and never past the end of its task or of kubefit.
  */
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { basename } from 'node:path';
 import { MAX_FILE_BYTES } from '../core/model/capacity';
@@ -70,11 +70,22 @@ function kill(child: ChildProcess): void {
   for (const stream of child.stdio) stream?.destroy();
 }
 
+function spawnChild(program: string, args: readonly string[], options: RunOptions): ChildProcessWithoutNullStreams {
+  const env = environmentOfChild({ ...process.env, ...options.env }, options.permissions.allowFetch ?? false);
+  try {
+    return spawn(program, args, { cwd: options.cwd, env, windowsHide: true, detached: HAS_PROCESS_GROUPS });
+  } catch (error) {
+    // Node's own message quotes the argument that it refuses.
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new ProgramError(`${basename(program)} could not be started with these arguments (${code}).`);
+  }
+}
+
 function start(program: string, args: readonly string[], options: RunOptions): Promise<Buffer> {
-  const { permissions, cwd, timeoutSeconds, task, input, maxBytes = MAX_FILE_BYTES } = options;
+  const { timeoutSeconds, task, input, maxBytes = MAX_FILE_BYTES } = options;
   const name = basename(program);
-  const env = environmentOfChild({ ...process.env, ...options.env }, permissions.allowFetch ?? false);
-  const child = spawn(program, args, { cwd, env, windowsHide: true, detached: HAS_PROCESS_GROUPS });
+  const child = spawnChild(program, args, options);
   const cleanUps = [child.pid === undefined ? undefined : watch(child.pid)];
   const output = new Promise<Buffer>((resolve, reject) => {
     const stop = (error: Error): void => {

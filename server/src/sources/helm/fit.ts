@@ -98,7 +98,10 @@ async function fitRendered(project: Project, rendered: RenderedChart): Promise<C
   };
 }
 
-/** No changes where the release is small enough. Throws `Declined` where it cannot be, and an `InputError` where it cannot be rendered. */
+/**
+ * No changes where the release is small enough. Throws `Declined` where it cannot be, and an `InputError` where it
+ * cannot be rendered.
+ */
 export async function fitChart(project: Project, folder: string): Promise<ChartFit> {
   try {
     const rendered = await largestRendering(project, folder);

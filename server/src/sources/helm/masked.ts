@@ -1,28 +1,25 @@
 /** Helm templates that are YAML but for a few tags. */
 import { maskAtOnce, maskInSteps, remask, type MaskedFile } from './model/mask';
+import { memoize } from '../../core/model/memoize';
 import { manifestOf, type ManifestObject } from '../../core/yaml/objects';
 import type { OpenFile } from '../../host/open-file';
-import type { Project } from '../../workspace/project';
+import type { Project, ProjectCache } from '../../workspace/project';
 import { Task } from '../../host/task';
 import { isChartTemplate } from './locate';
 
 const CAVEAT =
-  'It is a Helm template, measured as it is written: each tag counts as text of its own length, or as nothing where it has a line to itself.';
+  'It is a Helm template, measured as it is written: ' +
+  'each tag counts as text of its own length, or as nothing where it has a line to itself.';
 
 interface Reading {
   first?: Promise<MaskedFile>;
   latest?: { readonly revision: number; readonly masked: MaskedFile };
 }
 
-const readings = new WeakMap<OpenFile, Reading>();
+const READINGS: ProjectCache<(open: OpenFile) => Reading> = { lifetime: 'project', create: () => memoize(() => ({})) };
 
-function readingOf(open: OpenFile): Reading {
-  if (!readings.has(open)) readings.set(open, {});
-  return readings.get(open)!;
-}
-
-function maskOpenFile(open: OpenFile): MaskedFile {
-  const reading = readingOf(open);
+function maskOpenFile(project: Project, open: OpenFile): MaskedFile {
+  const reading = project.cached(READINGS)(open);
   const { latest } = reading;
   if (latest?.revision === open.revision) return latest.masked;
   const text = open.text.toString();
@@ -34,13 +31,13 @@ function maskOpenFile(open: OpenFile): MaskedFile {
 export async function readMasked(project: Project, file: string, task: Task): Promise<MaskedFile> {
   const open = project.files.open.get(file);
   if (!open) return task.run(maskInSteps(project.files.read(file)));
-  const reading = readingOf(open);
+  const reading = project.cached(READINGS)(open);
   if (!reading.latest) {
     const masked = await (reading.first ??= new Task().run(maskInSteps(open.text.toString())));
     reading.latest ??= { revision: -1, masked };
     reading.first = undefined;
   }
-  return maskOpenFile(open);
+  return maskOpenFile(project, open);
 }
 
 /** For fixes. Undefined for a file that is no template, or has no tags. */
@@ -49,7 +46,7 @@ export function maskedFileOf(project: Project, file: string): MaskedFile | undef
   if (!text.includes('{{') || !(isChartTemplate(file) || manifestOf(file, project.files.yaml(file)).isTemplate))
     return undefined;
   const open = project.files.open.get(file);
-  return open ? maskOpenFile(open) : maskAtOnce(text);
+  return open ? maskOpenFile(project, open) : maskAtOnce(text);
 }
 
 export function maskedObjects(file: string, { yaml, tags }: MaskedFile): ManifestObject[] {

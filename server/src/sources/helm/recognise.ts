@@ -4,10 +4,10 @@ import type { SourceProblem } from '../../core/model/source';
 import { manifestOf } from '../../core/yaml/objects';
 import { isManifestPath } from '../../host/files';
 import type { OpenFile } from '../../host/open-file';
-import type { Project } from '../../workspace/project';
+import type { Project, ProjectCache } from '../../workspace/project';
 
 /** The line with the tag that each open template was known by. While that stays, it need not fail to parse again. */
-const tagLines = new WeakMap<OpenFile, string>();
+const TAG_LINES: ProjectCache<WeakMap<OpenFile, string>> = { lifetime: 'project', create: () => new WeakMap() };
 
 export function saysTemplate({ reason }: SourceProblem): boolean {
   return reason === 'template';
@@ -16,6 +16,7 @@ export function saysTemplate({ reason }: SourceProblem): boolean {
 export async function isLooseTemplate(project: Project, file: string): Promise<boolean> {
   const open = project.files.open.get(file);
   if (!open || !isManifestPath(file) || open.text.length > MAX_FILE_BYTES) return false;
+  const tagLines = project.cached(TAG_LINES);
   const known = tagLines.get(open);
   if (known !== undefined && open.text.toString().includes(known)) return true;
   tagLines.delete(open);

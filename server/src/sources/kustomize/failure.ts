@@ -100,7 +100,8 @@ function refuseUnsafeCharts({ charts, kustomizations, inputs }: KustomizeTree): 
   );
   if (hasBuiltGenerator)
     throw new RenderError(
-      `Not built, since it has charts, and generators that are themselves built and could pass Helm any flag. ${BUILD_IT_YOURSELF}`,
+      'Not built, since it has charts, and generators that are themselves built and could pass Helm any flag. ' +
+        BUILD_IT_YOURSELF,
       { location: first.location, reason: 'plugin' },
     );
 }

@@ -20,7 +20,7 @@ function buildOptionsOf(kustomization: Value | undefined): string[] {
   return getItems(kustomization, 'buildMetadata').map((option) => getString(option) ?? '');
 }
 
-/** A kustomization that gives the objects of the one in `folder`, each with its origin. Only the outermost one's options count. */
+/** Gives the objects of the one in `folder`, each with its origin. Only the outermost kustomization's options count. */
 export function wrapperFor(folder: string, kustomization: Value | undefined): string {
   const order = get(kustomization, 'sortOptions');
   return JSON.stringify({
@@ -45,7 +45,7 @@ export function provenanceOf(object: Mapping): Provenance | undefined {
     : { file, isGenerated: !get(origin, 'path'), isRemote: get(origin, 'repo') !== undefined };
 }
 
-/** Of the candidates of the built object's kind, the one with the longest name that prefixes and suffixes could have made its own. */
+/** The candidate of the built object's kind with the longest name that prefixes and suffixes could have made its own. */
 export function namesake<Candidate>(
   built: Mapping,
   candidates: readonly Candidate[],

@@ -1,6 +1,6 @@
 /** The size of a release, beside the chart's name. */
 import { isChartRelease, type ChartRelease } from '../model/release';
-import { bytesOf } from '../model/secret';
+import { bytesOf, type FileShare } from '../model/secret';
 import { escapeMarkdown } from '../../../core/text/escape';
 import { formatCount, formatPercent, formatSize } from '../../../core/text/format';
 import type { Position } from '../../../core/text/location';
@@ -11,13 +11,16 @@ const LISTED_FILES = 10;
 
 function releaseTable({ secretBytes, limit, helmVersion, files, maxReleaseName }: ChartRelease): string {
   const cell = (bytes: number): string => (bytes > 0 ? formatSize(bytes) : '');
-  const rows = files
-    .slice(0, LISTED_FILES)
-    .map(
-      (share) =>
-        `| ${escapeMarkdown(share.file)} | ${cell(share.stored)} | ${cell(share.rendered)} | ${formatPercent(bytesOf(share), secretBytes)} |`,
-    );
-  const heading = `**Helm ${helmVersion} release**: about ${formatCount(secretBytes)} of ${formatCount(limit.bytes)} bytes in its Secret, as the chart was last saved`;
+  const rowOf = (share: FileShare): string =>
+    [
+      escapeMarkdown(share.file),
+      cell(share.stored),
+      cell(share.rendered),
+      formatPercent(bytesOf(share), secretBytes),
+    ].join(' | ');
+  const rows = files.slice(0, LISTED_FILES).map((share) => `| ${rowOf(share)} |`);
+  const usage = `about ${formatCount(secretBytes)} of ${formatCount(limit.bytes)} bytes`;
+  const heading = `**Helm ${helmVersion} release**: ${usage} in its Secret, as the chart was last saved`;
   const name = maxReleaseName ? `. Its name may have ${maxReleaseName} characters.` : '';
   return [heading + name, '', '| File | As written | Rendered | Share |', '|---|--:|--:|--:|', ...rows].join('\n');
 }

@@ -31,12 +31,13 @@ const distanceCode = (distance: number): number =>
 function codeLengths(counts: Uint32Array): Uint8Array {
   const lengths = new Uint8Array(counts.length);
   const trees = [...counts].flatMap((weight, symbol) => (weight > 0 ? [{ weight, symbols: [symbol] }] : []));
-  if (trees.length === 1) lengths[trees[0]!.symbols[0]!] = 1;
-  while (trees.length > 1) {
-    const [a, b] = trees.sort((x, y) => y.weight - x.weight).splice(-2);
-    trees.push({ weight: a!.weight + b!.weight, symbols: [...a!.symbols, ...b!.symbols] });
-    for (const symbol of trees.at(-1)!.symbols) lengths[symbol]!++;
-  }
+  // Each step joins the two lightest. A lone symbol still takes a bit.
+  do {
+    const joined = trees.sort((x, y) => y.weight - x.weight).splice(-2);
+    const symbols = joined.flatMap((tree) => tree.symbols);
+    trees.push({ weight: joined.reduce((sum, { weight }) => sum + weight, 0), symbols });
+    for (const symbol of symbols) lengths[symbol]!++;
+  } while (trees.length > 1);
   return lengths;
 }
 

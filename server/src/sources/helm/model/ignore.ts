@@ -11,7 +11,7 @@ interface Rule {
   readonly matchesBaseName: boolean;
 }
 
-const literal = (character: string): string => `\\u{${character.codePointAt(0)!.toString(16)}}`;
+const literal = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
 
 /** Go's `filepath.Match`. */
 function globToRegExp(glob: string): RegExp {

@@ -22,23 +22,21 @@ export interface Masking {
 
 function endOfTag(text: string, start: number): number {
   TAG.lastIndex = HALF_TYPED.lastIndex = start;
-  return TAG.test(text) ? TAG.lastIndex : start + HALF_TYPED.exec(text)![0].length;
+  return TAG.test(text) ? TAG.lastIndex : start + (HALF_TYPED.exec(text)?.[0].length ?? 0);
 }
 
 /** Tags with only spaces between them are taken together, since all of them may be alone on their line. */
-function isAloneOnLine(text: string, tags: readonly Span[], index: number): boolean {
-  const isBlank = (start: number, end: number): boolean => /^[ \t\r]*$/.test(text.slice(start, end));
-  let [first, last] = [index, index];
-  while (first > 0 && isBlank(tags[first - 1]!.end, tags[first]!.start)) first--;
-  while (last + 1 < tags.length && isBlank(tags[last]!.end, tags[last + 1]!.start)) last++;
-  const [{ start }, { end }] = [tags[first]!, tags[last]!];
+function isAloneOnLine(text: string, tags: readonly Span[], index: number, { start, end }: Span): boolean {
+  const isBlank = (from: number, to: number): boolean => /^[ \t\r]*$/.test(text.slice(from, to));
+  for (let at = index - 1, tag = tags[at]; tag && isBlank(tag.end, start); tag = tags[--at]) start = tag.start;
+  for (let at = index + 1, tag = tags[at]; tag && isBlank(end, tag.start); tag = tags[++at]) end = tag.end;
   const lineEnd = text.indexOf('\n', end);
   return isBlank(text.lastIndexOf('\n', start) + 1, start) && isBlank(end, lineEnd < 0 ? text.length : lineEnd);
 }
 
 export function mask(text: string): Masking {
   const tags: Span[] = [];
-  for (let start = text.indexOf('{{'); start >= 0; start = text.indexOf('{{', tags.at(-1)!.end))
+  for (let start = text.indexOf('{{'); start >= 0; start = text.indexOf('{{', tags.at(-1)?.end))
     tags.push({ start, end: endOfTag(text, start) });
   const parts: string[] = [];
   const blocks: Span[] = [];
@@ -46,13 +44,13 @@ export function mask(text: string): Masking {
   tags.forEach(({ start, end }, index) => {
     const tag = text.slice(start, end);
     const blank = tag.replace(/[^\r\n]/g, ' ');
-    const isScalar = !IS_NO_SCALAR.test(tag) && !isAloneOnLine(text, tags, index);
+    const isScalar = !IS_NO_SCALAR.test(tag) && !isAloneOnLine(text, tags, index, { start, end });
     parts.push(
       text.slice(tags[index - 1]?.end ?? 0, start),
       isScalar ? blank.replace(/^ +/, (line) => 'x'.repeat(line.length)) : blank,
     );
     if (OPENS_BLOCK.test(tag)) opened.push(start);
-    else if (CLOSES_BLOCK.test(tag) && opened.length > 0) blocks.push({ start: opened.pop()!, end });
+    else if (CLOSES_BLOCK.test(tag)) blocks.push(...opened.splice(-1).map((opening) => ({ start: opening, end })));
   });
   return { text: parts.join('') + text.slice(tags.at(-1)?.end ?? 0), tags, blocks };
 }
@@ -97,6 +95,7 @@ export function remask(previous: MaskedFile, text: string): MaskedFile {
 /** Those of the edits to a masked file that can be made to the template itself. */
 export function spareTags(edits: readonly TextEdit[], tags: readonly Span[]): TextEdit[] {
   return edits.filter(
-    ({ start, end }) => (tags[lastIndexWhere(tags.length, (index) => tags[index]!.start < end)]?.end ?? 0) <= start,
+    ({ start, end }) =>
+      (tags[lastIndexWhere(tags.length, (index) => (tags[index]?.start ?? end) < end)]?.end ?? 0) <= start,
   );
 }

@@ -9,7 +9,8 @@ import { mappingIn, type Chart, type ChartFile } from './chart';
 const STATE_PROBE = 'templates/~kubefit.yaml';
 const NOTES_PROBE = 'templates/NOTES.kubefit.yaml';
 
-const STATE_TEMPLATE = `{{- define "kubefit.subcharts" }}{ {{- range $name, $chart := .Subcharts }}{{ toJson $name }}: {{ include "kubefit.subcharts" $chart }}, {{ end }}}{{ end }}
+const STATE_TEMPLATE = `{{- define "kubefit.subcharts" }}{
+{{- range $name, $chart := .Subcharts }}{{ toJson $name }}: {{ include "kubefit.subcharts" $chart }}, {{ end }}}{{ end }}
 # {{ include "kubefit.subcharts" . | b64enc }} {{ toJson .Values | b64enc }}
 `;
 const NOTES_TEMPLATE = '# notes {{ include (print .Template.BasePath "/NOTES.txt") . | b64enc }}\n';
@@ -40,7 +41,7 @@ export function probesFor(chart: Chart): ChartFile[] {
 
 export function readOutput(output: string): HelmOutput {
   const [, ...pieces] = output.split(/(?<=^|\n)---\n# Source: (.*)\n/);
-  const all = pieces.flatMap((source, index) => (index % 2 === 0 ? [{ source, text: pieces[index + 1]! }] : []));
+  const all = pieces.flatMap((source, index) => (index % 2 === 0 ? [{ source, text: pieces[index + 1] ?? '' }] : []));
   const wordsOf = (probe: string): string[] => {
     const words =
       all
@@ -58,9 +59,14 @@ export function readOutput(output: string): HelmOutput {
   };
 }
 
+const OTHER_SCHEMAS = [
+  /"\$(ref|dynamicRef|recursiveRef)"\s*:\s*"(?!#)/,
+  /"\$schema"\s*:\s*"(?!https?:\/\/json-schema\.org\/(draft-0[467]\/|draft\/20(19-09|20-12)\/)?schema#?")/,
+  // An escape could spell either.
+  /\\u00[2-7]/,
+];
+
 /** Whether validating by this `values.schema.json` could make Helm download another. */
 export function refersToOtherSchemas(schema: string): boolean {
-  return /"\$(ref|dynamicRef|recursiveRef)"\s*:\s*"(?!#)|"\$schema"\s*:\s*"(?!https?:\/\/json-schema\.org\/(draft-0[467]\/|draft\/20(19-09|20-12)\/)?schema#?")|\\u00[2-7]/.test(
-    schema,
-  );
+  return OTHER_SCHEMAS.some((pattern) => pattern.test(schema));
 }

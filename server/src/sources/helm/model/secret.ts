@@ -28,7 +28,7 @@ export function* secretSizeOf(record: readonly RecordPart[]): Generator<void, Se
   const shares = new Map<string, FileShare>();
   record.forEach(({ file, form }, index) => {
     const share = shares.get(file) ?? { file, stored: 0, rendered: 0 };
-    shares.set(file, { ...share, [form]: share[form] + Math.round(bits[index]! / BITS_PER_BASE64_CHARACTER) });
+    shares.set(file, { ...share, [form]: share[form] + Math.round((bits[index] ?? 0) / BITS_PER_BASE64_CHARACTER) });
   });
   const gzipBytes = GZIP_FRAME_BYTES + Math.floor(bits.reduce((sum, part) => sum + part, 0) / 8);
   return {
