@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { installDependencies, root } from '../scripts/project.mjs';
 
 const USUAL = ['typing', 'opening', 'aliases', 'beside', 'command', 'refusal', 'repository', 'growth'];
-const ALL = [...USUAL, 'scale', 'fit', 'recorded-fits', 'go', 'argocd', 'cel'];
+const ALL = [...USUAL, 'scale', 'fit', 'go', 'argocd', 'cel'];
 const asked = process.argv.slice(2);
 const names = asked.length === 0 ? USUAL : asked.flatMap((name) => (name === 'all' ? ALL : [name]));
 const entryOf = (name) => join(root, 'bench', `${name}.ts`);
