@@ -54,6 +54,12 @@ describe("an author's look-alike", () => {
     Object.fromEntries(names.split(' ').map((name) => [name, { description: 'Ours.' }]));
   const typeOf = (properties: object) => knownTypeOf(fromPlain(struct(properties) as never) as Mapping);
 
+  it('is not taken for a Scale where it has replicas and a selector among much else', () => {
+    const spec = struct(leaves('replicas retention route version'));
+    const status = struct(leaves('replicas selector paused'));
+    expect(typeOf({ ...leaves('apiVersion kind metadata'), spec, status })).toBeUndefined();
+  });
+
   it('is not taken for a type with a few of the same names', () => {
     const scaleTargetRef = struct(leaves('apiVersion kind name'));
     expect(

@@ -35,7 +35,10 @@ it.each([
   await clean.fix(fixes, ['a.yaml'], { records: 'all' });
   expect(clean.read('.kubefit.yaml')).not.toBe(FILES['.kubefit.yaml']);
   for (const [form, save] of Object.entries(FORMS)) {
-    const { folder, fix } = repository({ 'a.yaml': save(FILES['a.yaml']), '.kubefit.yaml': save(FILES['.kubefit.yaml']) });
+    const { folder, fix } = repository({
+      'a.yaml': save(FILES['a.yaml']),
+      '.kubefit.yaml': save(FILES['.kubefit.yaml']),
+    });
     await fix(fixes, ['a.yaml'], { records: 'all' });
     for (const name of Object.keys(FILES))
       expect.soft(readFileSync(join(folder, name)).equals(save(clean.read(name))), `${name} with ${form}`).toBe(true);

@@ -88,7 +88,10 @@ function fieldsOfType(type: ApiType, properties: Mapping, entersCued: boolean): 
       // controller-gen writes little or nothing of an object's metadata.
       if (!inner || inner.name === 'ObjectMeta' || (!entersCued && CUED.has(inner.name))) return 1;
       const below = propertiesOf(getMapping(properties, name));
-      return below ? 1 + fieldsOfType(inner, below, entersCued) : -Infinity;
+      // All that lies in a type's field counts as Kubernetes', so a struct with much else in it is another type.
+      const strangers = below?.keys.filter((key) => !inner.fields.has(key)) ?? [];
+      if (!below || strangers.length > STRANGE_SHARE * below.keys.length) return -Infinity;
+      return 1 + fieldsOfType(inner, below, entersCued);
     });
   return counts.reduce((sum, count) => sum + count, 0);
 }

@@ -30,7 +30,10 @@ export const applyModeFix: ProjectFix = {
     const { project, file, report } = site;
     const isWanted = report?.findings.some(({ code }) => answers(applyModeFix, code));
     if (!report || !isWanted || !isOnDisk(project, file)) return [];
-    const modes = OTHER_MODES.filter((mode) => modeHelps(report, mode));
+    // kubectl create cannot update, so it is only for an error.
+    const modes = OTHER_MODES.filter(
+      (mode) => modeHelps(report, mode) && (mode !== 'create' || report.meter.level === 'error'),
+    );
     if (modes.length === 0) return [];
     const { modeProposals } = await import('./apply-mode-edits');
     return modes.flatMap((mode) => modeProposals(site, report, mode));
