@@ -1,11 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { getMapping } from '../../../server/src/core/model/access';
 import { knownTypeOf } from '../../../server/src/core/model/known-types';
 import { fromPlain, toPlain } from '../../../server/src/core/model/plain';
 import type { Mapping } from '../../../server/src/core/model/value';
+import { readValues } from '../../../server/src/core/yaml/values';
 import { compactifyEmbedded } from '../../../server/src/fixes/compactify';
 import { apiFile, downloadKubernetes, model, moduleWith } from '../../sources/go/support';
-import { describeWith } from '../../support/tools';
+import { describeWith, sharedPath } from '../../support/tools';
 
 const EMBEDDED = {
   'core/v1':
@@ -45,6 +47,14 @@ describeWith(['go'], "a type of Kubernetes' API in a CRD", () => {
       return JSON.stringify(below).includes('"description":"');
     });
     expect(left).toEqual([]);
+  });
+});
+
+describeWith(['shared'], 'a CRD with the shape of a Kubernetes kind', () => {
+  it.each(['kubebuilder-cronjob-too-long.yaml', 'prometheus-current.yaml'])("is its author's: %s", (name) => {
+    const [crd] = readValues(readFileSync(sharedPath(`corpus/${name}`), 'utf8'));
+    const root = getMapping(crd, 'spec', 'versions', 0, 'schema', 'openAPIV3Schema');
+    expect([knownTypeOf(root), knownTypeOf(getMapping(root, 'properties', 'spec'))]).toEqual([undefined, undefined]);
   });
 });
 

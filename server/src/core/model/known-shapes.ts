@@ -551,6 +551,14 @@ export const SHAPES: readonly Shape[] = [
     'name',
     /name of the referent/,
   ),
+  // kubebuilder's tutorial has authors write a type of this shape.
+  minor(
+    'CronJobSpec',
+    'cronjob.spec',
+    'schedule jobTemplate concurrencyPolicy failedJobsHistoryLimit',
+    'failedJobsHistoryLimit',
+    /Defaults to 1/,
+  ),
   minor(
     'TypedLocalObjectReference',
     'persistentvolumeclaim.spec.dataSource',

@@ -126,8 +126,11 @@ function typeByShape(properties: Mapping): KnownType | undefined {
 
 const typeWithProperties = memoize((properties: Mapping): KnownType | undefined => {
   const spec = getMapping(properties, 'spec');
-  if (spec && properties.keys.every((key) => WRAPPER_FIELDS.has(key)))
-    return WRAPPERS[knownTypeOf(spec)?.name ?? ''] ?? typeByShape(properties);
+  if (spec && properties.keys.every((key) => WRAPPER_FIELDS.has(key))) {
+    // The top of every CRD looks like this too.
+    const inner = knownTypeOf(spec);
+    return inner && (WRAPPERS[inner.name] ?? typeByShape(properties));
+  }
   for (const candidate of candidatesOf(SHAPES)) {
     const type = matchOf(candidate, properties);
     if (type) return type;
