@@ -1,5 +1,4 @@
 /** The request for every object of the workspace. */
-import { join } from 'node:path';
 import {
   LSPErrorCodes,
   ProgressType,
@@ -80,7 +79,7 @@ export class Scans {
     }
     return {
       objects: unsent,
-      releases: releases.map((release) => ({ ...release, uri: documents.uriOf(join(release.chart, 'Chart.yaml')) })),
+      releases: releases.map(({ file, ...release }) => ({ ...release, uri: documents.uriOf(file) })),
       problems: problems.map(({ location, message }) => ({ place: documents.placeOf(location), message })),
     };
   }

@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, it } from 'vitest';
 import { createWorkspace } from '../../../server/src/index';
-import { folderWith, type Tree } from '../../support/cli';
+import { folderWith, kubefit, type Tree } from '../../support/cli';
 import { configMap } from '../../support/manifests';
 import { chart, crdText, envWith, noise, under } from '../../support/repository';
 import { describeWith, program } from '../../support/tools';
@@ -157,6 +157,10 @@ describeWith(['helm4', 'kustomize'], 'a chart', () => {
     for (const version of ['1.9.0', '1.10.0-rc.1', '1.10.0'])
       helm(folder, 'package', 'c', '-d', 'packed', '--version', version);
     expect((await checkIn(folder, 'packed')).files).toEqual(['packed/demo-1.10.0.tgz']);
+    expect(kubefit(['fix', '--fit', 'packed/demo-1.9.0.tgz'], { cwd: folder })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('is a packaged chart'),
+    });
     expect(await checkIn(folder, 'packed/demo-1.9.0.tgz')).toMatchObject({
       objects: [{ apply: ['server-side', 'create'] }],
       releases: [{ outcome: 'ok' }],

@@ -3,12 +3,13 @@ import { Declined } from '../../fixes/outcome';
 import { withShorterDescriptions } from './model/crd-files';
 import { describeSaving, type ChartRelease } from './model/release';
 import { counted, formatBytes, formatCount } from '../../core/text/format';
+import { memoize } from '../../core/model/memoize';
 import { InputError } from '../../host/errors';
 import type { Project } from '../../workspace/project';
 import { RenderError } from '../rendering';
 import { Task } from '../../host/task';
 import { changesOnDisk, type ChartChange } from './changes';
-import { fitGoalOf, oncePerRendering, releaseOf, remediesOf, storedCrdFiles, weigh } from './release';
+import { fitGoalOf, releaseOf, remediesOf, storedCrdFiles, weigh } from './release';
 import { largestRendering } from './attempts';
 import type { RenderedChart } from './render';
 
@@ -59,7 +60,7 @@ async function search(rendered: RenderedChart, goal: number, tooLarge: Try, fitt
 
 const UNCHANGED: ChartFit = { changes: [], savedBytes: 0, summary: '', outlook: '' };
 
-const barest = oncePerRendering((rendered) => tryShare(rendered, 1));
+const barest = memoize((rendered: RenderedChart) => tryShare(rendered, 1));
 
 /** Undefined where a fit can end the error, or there is none. */
 export async function whyNoChartFit(rendered: RenderedChart, release: ChartRelease): Promise<string | undefined> {

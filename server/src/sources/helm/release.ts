@@ -6,6 +6,7 @@ import { TOLERANCE, judgeRelease, type ChartRelease, type Saving } from './model
 import type { Proposal } from './model/remedies';
 import { secretSizeOf } from './model/secret';
 import { RANDOM_BYTES } from './model/upgrade';
+import { memoize } from '../../core/model/memoize';
 import { isCrd } from '../../core/model/identity';
 import type { Project } from '../../workspace/project';
 import { RenderError } from '../rendering';
@@ -15,19 +16,8 @@ import type { RenderedChart } from './render';
 
 export interface Remedy extends Proposal, Saving {}
 
-export function oncePerRendering<Result>(
-  make: (rendered: RenderedChart) => Promise<Result>,
-): (rendered: RenderedChart) => Promise<Result> {
-  const results = new WeakMap<RenderedChart, Promise<Result>>();
-  return (rendered) => {
-    const result = results.get(rendered) ?? make(rendered);
-    results.set(rendered, result);
-    return result;
-  };
-}
-
 /** The larger of an install and an upgrade. Their times alone make no difference that counts. */
-export const weigh = oncePerRendering(async ({ record, upgradeRecord }) => {
+export const weigh = memoize(async ({ record, upgradeRecord }: RenderedChart) => {
   const task = new Task();
   const install = await task.run(secretSizeOf(record));
   const upgrade = upgradeRecord && (await task.run(secretSizeOf(upgradeRecord)));
@@ -65,7 +55,7 @@ export function fitGoalOf({ limit }: ChartRelease): number {
 }
 
 /** Those that the release stores, and that are the chart's to change. */
-export const storedCrdFiles = oncePerRendering(async (rendered): Promise<CrdFile[]> => {
+export const storedCrdFiles = memoize(async (rendered: RenderedChart): Promise<CrdFile[]> => {
   const { crdFilesAmong } = await import('./model/crd-files');
   const stored = new Set(rendered.record.map(({ file }) => file));
   // What a subchart's partial gives is stored under the name of the template that includes it.
@@ -103,7 +93,7 @@ async function tryOut(rendered: RenderedChart, proposal: Proposal, secretBytes: 
 }
 
 /** Those that install the same objects and save enough to matter, the largest saving first. It runs Helm once for each. */
-export const remediesOf = oncePerRendering(async (rendered): Promise<Remedy[]> => {
+export const remediesOf = memoize(async (rendered: RenderedChart): Promise<Remedy[]> => {
   const { SMALLEST_SAVING, extractDefinitions, ignoreStrays, moveToCrds, moveToSubchart } = await import(
     './model/remedies'
   );
@@ -121,7 +111,7 @@ export const remediesOf = oncePerRendering(async (rendered): Promise<Remedy[]> =
     .sort((a, b) => b.savedBytes - a.savedBytes);
 });
 
-/** Undefined where the release is small enough, or has no CRDs to shorten. How far a fit must go is found only when it is asked for. */
+/** Undefined where the release is small enough, or has no CRDs to shorten. */
 export async function fitSavingOf(rendered: RenderedChart, release: ChartRelease): Promise<Saving | undefined> {
   const savedBytes = release.secretBytes - fitGoalOf(release);
   if (savedBytes <= 0) return undefined;

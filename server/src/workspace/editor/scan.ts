@@ -7,6 +7,7 @@ import type { ReleaseSizes, ScannedObject } from '../../protocol';
 import { mergeAnalyses, NOTHING, type Analysis } from '../../rules/analysis';
 import type { Report } from '../../rules/judge';
 import { ConfigError } from '../../settings/read';
+import { chartFileOf } from '../../sources/helm/locate';
 import { analysePaths, invalidConfig } from '../analyse';
 import { sourceFirstGroups } from '../copies/group';
 import type { Project, ProjectCache } from '../project';
@@ -18,7 +19,7 @@ const OBJECTS_PER_PIECE = 50;
 export interface Scan {
   /** `scannedObjects` gives them, until the next scan. */
   readonly objectCount: number;
-  readonly releases: readonly ReleaseSizes[];
+  readonly releases: readonly (ReleaseSizes & { readonly file: string })[];
   readonly problems: readonly { readonly location: Location; readonly message: string }[];
 }
 
@@ -73,7 +74,8 @@ export async function scan(project: Project, _request: void, task: Task): Promis
   const problems = findings
     .filter(({ unmeasured }) => unmeasured)
     .map(({ location, message }) => ({ location, message }));
-  return { objectCount: reports.length, releases, problems };
+  const placed = releases.map((release) => ({ ...release, file: chartFileOf(release.chart) }));
+  return { objectCount: reports.length, releases: placed, problems };
 }
 
 /** The next few objects of the last scan. */

@@ -1,4 +1,5 @@
 /** The objects' own fixes, over the files of a command. */
+import { basename } from 'node:path';
 import type { Mapping } from '../../core/model/value';
 import { startOfFile } from '../../core/text/location';
 import { YamlFile } from '../../core/yaml/file';
@@ -14,6 +15,7 @@ import { finding, type Finding } from '../../rules/finding';
 import { FIX_DECLINED } from '../../rules/fix-declined';
 import { unreadable } from '../../rules/unreadable';
 import { nameOfObject } from '../../rules/wording';
+import { isPackaged } from '../../sources/helm/locate';
 import { usersOf } from '../../sources/kustomize/locate';
 import type { Project, ProjectCache } from '../project';
 import type { Selection } from '../select';
@@ -100,6 +102,9 @@ function filesToFix(project: Project, { roots, files }: Selection): { file: stri
       `${relativePosix(project.options.folders[0] ?? '', goFile)} is Go source. ` +
         'kubefit fix changes the YAML that is generated from it: name that, or the folder.',
     );
+  const archive = [...named].find(isPackaged);
+  if (archive !== undefined)
+    throw new InputError(`${basename(archive)} is a packaged chart. Fix the chart's folder, and package it again.`);
   const manifests = files.filter((file) => isManifestPath(file) && !named.has(file));
   const patches = usersOf(project, manifests);
   return [
