@@ -3,14 +3,18 @@ import { describe, expect, it } from 'vitest';
 import { fieldAt } from '../../server/src/core/measure/fields';
 import { DEFAULT_LIMITS } from '../../server/src/core/measure/limits';
 import { measure } from '../../server/src/core/measure/sizes';
+import { setIn } from '../../server/src/core/model/access';
 import { fromPlain } from '../../server/src/core/model/plain';
 import { applyEdits } from '../../server/src/core/text/edit';
 import { YamlFile } from '../../server/src/core/yaml/file';
+import { manifestOf } from '../../server/src/core/yaml/objects';
 import { OBJECT_FIXES } from '../../server/src/fixes/all';
+import { applyFixes } from '../../server/src/fixes/apply';
 import { extract } from '../../server/src/fixes/extract';
+import { rewriteObjects } from '../../server/src/fixes/file';
 import { aimedBytes, targetOf } from '../../server/src/fixes/fit/target';
 import { schemasByPreference } from '../../server/src/fixes/versions';
-import { container, ferries, fixed, list, prose, struct, text, withContainers, yamlOf } from './schemas';
+import { container, ferries, fixed, list, prose, specOf, struct, text, withContainers, yamlOf } from './schemas';
 
 const IN_SPEC = ['spec', 'versions', 0, 'schema', 'openAPIV3Schema', 'properties', 'spec', 'properties'];
 const spaced = (items: number) => JSON.stringify(Array(items).fill(1), undefined, 8);
@@ -88,6 +92,12 @@ describe('the aim of a fit', () => {
     ]);
   });
 
+  it('holds a budget in the mode that uses most of it', () => {
+    const excess = (apply: string[]) => targetOf(object, { apply, budget: 1000 }).excess(object);
+    expect(excess(['create'])).not.toBe(excess(['client-side']));
+    expect(excess(['create', 'client-side'])).toBe(Math.max(excess(['create']), excess(['client-side'])));
+  });
+
   it('is not the annotation limit where there is no annotation', () =>
     expect(targetOf(object, { apply: ['server-side'] }).name).toBe('the etcd limit'));
 
@@ -104,7 +114,7 @@ describe('the aim of a fit', () => {
 });
 
 describe('a fit of a ConfigMap', () => {
-  const map = configMap({ small: spaced(10), large: spaced(100), text: 'x y' });
+  const map = configMap({ a: spaced(10), heavy: `[ "${'x'.repeat(3000)}"]`, large: spaced(100), text: 'x y' });
   const { annotationBytes } = measure(fromPlain(map));
 
   it('compacts the fewest keys, the largest saving first', () => {
@@ -113,6 +123,9 @@ describe('a fit of a ConfigMap', () => {
     expect(summaries).toEqual([expect.stringMatching(/: saves 1,002 bytes\. .* tokens in large\.$/)]);
     expect(fixed(map, { fit: true }, { budget: annotationBytes }).saved).toBe(0);
   });
+
+  it('names a key that is not there', () =>
+    expect(fixed(map, { compactify: ['data.none'] }).reasons).toMatch(/has no data\.none\./));
 
   it('says what would work where white space is not enough', () => {
     const { saved, reasons } = fixed(map, { fit: true }, limitsWith({ annotations: 100 }));
@@ -169,4 +182,75 @@ it('an anchor is named after the known type, else after the field', () => {
     '&Container',
     '&from-fields',
   ]);
+});
+
+describe("a fit's words", () => {
+  const smallerBy = (crd: object, bytes: number) =>
+    fixed(crd, { fit: true }, { budget: measure(fromPlain(crd)).annotationBytes - bytes });
+
+  it("count Kubernetes' descriptions apart from the author's", () =>
+    expect(smallerBy(withContainers(), 100).summaries[0]).toMatch(
+      /Of 9 descriptions of Kubernetes types, 1 w\w+ cut to \w+ first sentence\. All 2 descriptions of your own are whole\.$/,
+    ));
+
+  it('name another apply mode that would take the fitted object', () => {
+    const limits = limitsWith({
+      annotations: 100,
+      etcd: measure(fromPlain(withContainers())).modes.create.storedBytes - 2000,
+    });
+    expect(fixed(withContainers(), { fit: true }, limits).reasons).toMatch(
+      /What would work: fit it for another apply mode \(--fit --apply /,
+    );
+  });
+
+  it('name the deepest fields whose schema is enough to lose', () => {
+    const wide = (count: number) =>
+      struct(Object.fromEntries(Array.from({ length: count }, (_, index) => [`f${index}`, { type: 'string' }])));
+    const outer = struct({ ...wide(400).properties, inner: wide(20) });
+    expect(smallerBy(ferries({ outer }), 200).reasons).toContain('(--schemaless spec.outer.inner --fit)');
+  });
+});
+
+it.each([
+  ['Container is one of them.', undefined],
+  ['One of them, for the FerryCrew.', undefined],
+  ['FerryCrew is our own name for it.', 'FerryCrew is our own name for it.'],
+])("the items' text %j is the author's only where it names their type", (description, left) => {
+  const crd = ferries({ crew: list({ ...container(), description }) });
+  expect(specOf(fixed(crd, { compactifyEmbedded: true }).plain).crew.items.description).toBe(left);
+});
+
+it('a missing field is told of by the version that comes nearest', () => {
+  const crd = ferries({}, { route: struct({ from: text('From.') }) }, {});
+  expect(fixed(crd, { compactify: ['spec.route.to'] }).reasons).toMatch(
+    /The heaviest fields of spec.route are from\.$/,
+  );
+});
+
+it('fields with a Go marker are compactified, where they are still there', () => {
+  const plan = {
+    settings: {},
+    aim: { apply: ['client-side'] },
+    marked: [
+      [...IN_SPEC, 'crew'],
+      [...IN_SPEC, 'gone'],
+    ],
+  };
+  expect(applyFixes(fromPlain(withContainers()), plan).value).toBe(
+    fixed(withContainers(), { compactify: ['spec.crew'] }).value,
+  );
+});
+
+it('only the changed objects of a file are written again, and an item of a typed List gets no kind', () => {
+  const source =
+    'apiVersion: v1\nkind: ConfigMapList\nitems:\n- metadata: {name: a}\n- metadata: {name: b} # mine\n---\n';
+  const rest = 'apiVersion: v1\nkind: Secret\nmetadata: {name: c}\n';
+  const yaml = YamlFile.read(source + rest);
+  const renamed = manifestOf('file', yaml).objects.map((object, index) => [
+    object,
+    index === 0 ? object.value : setIn(object.value, ['metadata', 'name'], fromPlain('z')),
+  ]);
+  expect(applyEdits(source + rest, rewriteObjects(yaml, renamed.reverse()))).toBe(
+    (source + rest).replace(/name: [bc]/g, 'name: z'),
+  );
 });

@@ -75,6 +75,7 @@ describe('the first sentence', () => {
     ['One of these:\n1. this one\n2. that one. More.', 'One of these:\n1. this one\n2. that one.'],
     ['It is called "the end." More.', 'It is called "the end."'],
     ['No full stop\nMore info: https://example.com', 'No full stop\nMore info: https://example.com'],
+    ['It takes `a. b` as it is. More.', 'It takes `a. b` as it is.'],
     ['名前です。次の文。', '名前です。'],
   ])('of %j', (whole, first) => expect(firstSentence(whole)).toBe(first));
 });

@@ -154,3 +154,15 @@ describeWith(['helm4', 'kustomize'], '--object, for what is rendered,', () => {
     expect(errorsFor(files, 'ConfigMap/small')).toEqual(['release-too-large']);
   });
 });
+
+describeWith(['kustomize'], 'coverage', () => {
+  it('counts the files that a build takes its objects from', () => {
+    const files = {
+      'a.yaml': SMALL,
+      'b.yaml': configMap('b', 1),
+      'kustomization.yaml': 'resources: [a.yaml, b.yaml]\n',
+    };
+    const { coverage } = check(['--sources', 'kustomize'], { cwd: folderWith(files), env: envWith('kustomize') });
+    expect(coverage).toEqual({ measured: 2, unmeasured: 0 });
+  });
+});

@@ -133,3 +133,30 @@ it('measures one object anew for another namespace or scope', () => {
   ]);
   expect([usual.isScopeAssumed, none.isScopeAssumed]).toEqual([true, false]);
 });
+
+it('stores a v1beta1 CRD as the same one in v1', () => {
+  const modern = crdOf('ovens', { a: described(50) }, { a: described(50) });
+  const column = { name: 'A', type: 'string' };
+  const versions = modern.spec.versions.map((version) => ({ ...version, schema: undefined }));
+  const shared = {
+    validation: modern.spec.versions[0].schema,
+    additionalPrinterColumns: [{ ...column, JSONPath: '.spec.a' }],
+  };
+  const spec = { ...modern.spec, ...shared, scope: undefined, preserveUnknownFields: false, versions };
+  const legacy = { ...modern, apiVersion: 'apiextensions.k8s.io/v1beta1', spec };
+  for (const version of modern.spec.versions) version.additionalPrinterColumns = [{ ...column, jsonPath: '.spec.a' }];
+  const [before, after] = [legacy, modern].map((crd) => measure(fromPlain(crd)));
+  // managedFields name the version that was written.
+  expect(before.modes.create.storedBytes).toBe(after.modes.create.storedBytes + 'beta1'.length);
+  expect(before.isStorageExact).toBe(false);
+});
+
+it("takes a custom resource's list types from its own version", () => {
+  const set = { a: { type: 'array', 'x-kubernetes-list-type': 'set' } };
+  const definition = fromPlain(crdOf('ovens', { a: { type: 'array' } }, set));
+  const [atomic, listed] = ['v1', 'v2'].map((version) => {
+    const oven = { apiVersion: `example.com/${version}`, kind: 'Oven', metadata: { name: 'a' }, spec: { a: [1] } };
+    return measure(fromPlain(oven), { definition }).modes['server-side'].storedBytes;
+  });
+  expect(listed - atomic).toBe('"v:1":{}'.length);
+});

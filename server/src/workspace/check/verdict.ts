@@ -19,7 +19,7 @@ export interface Unmeasured {
   readonly command?: string;
 }
 
-/** In inputs: files of manifests, Go files, charts, kustomizations, and what a deployer names. */
+/** In inputs: files that objects are written in, charts, and what a deployer names. */
 export interface Coverage {
   readonly measured: number;
   readonly unmeasured: number;
@@ -47,7 +47,7 @@ function coverageOf({ reports, releases }: Analysis, unmeasured: readonly Unmeas
   const gaps = new Set(unmeasured.map(({ finding: { location, object = '' } }) => location.file + object));
   const inputs = reports
     .filter(({ object }) => object.certainty !== 'at-least')
-    .map(({ object }) => object.builtFrom ?? object.origin.extent.file)
+    .map(({ object }) => (object.source === 'helm' && object.builtFrom) || object.origin.extent.file)
     .concat(releases.map(({ chart }) => chartFileOf(chart)));
   return { measured: new Set(inputs.filter((input) => !gaps.has(input))).size, unmeasured: gaps.size };
 }
