@@ -22,7 +22,7 @@ function linked(before: Mapping, after: Mapping): Mapping {
   return withLink.bytes < before.bytes ? withLink : after;
 }
 
-export const compactifySchema = memoize(
+const compactifySchema = memoize(
   (schema: Mapping): Mapping =>
     linked(
       schema,
@@ -53,7 +53,10 @@ const withoutBorrowedText = memoize(
     }),
 );
 
-/** The author's text stays, also that of fields beside an inlined type. So do the few words on `apiVersion` and `kind` at the top. */
+/**
+ * The author's text stays, also that of fields beside an inlined type. So do the few words on `apiVersion` and `kind`
+ * at the top.
+ */
 export const compactifyEmbedded = memoize(
   (crd: Mapping): Mapping =>
     schemasOf(crd).reduce(

@@ -22,7 +22,10 @@ const NO_ENDING =
 /** "Required." alone says too little about a field. */
 const FEWEST_WORDS = 3;
 
-/** The whole text where no sentence is seen to end: outside brackets and quotes, and not at an abbreviation or the number of a list item. */
+/**
+ * The whole text where no sentence is seen to end: outside brackets and quotes, and not at an abbreviation or the
+ * number of a list item.
+ */
 export function firstSentence(text: string): string {
   let depth = 0;
   const open = new Set<string>();
@@ -45,7 +48,10 @@ const REFERENCE = 'https://kubernetes.io/docs/reference/kubernetes-api/';
 const POINTER =
   /(?:^|[ \n])(See `kubectl explain [^`\n]{1,1000}`\.|See https:\/\/kubernetes\.io\/docs\/reference\/kubernetes-api\/[\w/#-]{1,200})$/;
 
-/** The pages of the reference, by the resource that `kubectl explain` documents a type under, or by the type where it has a page to itself. */
+/**
+ * The pages of the reference, by the resource that `kubectl explain` documents a type under, or by the type where it
+ * has a page to itself.
+ */
 const PAGES: Readonly<Record<string, string>> = {
   pod: 'core/pod-v1',
   podtemplate: 'core/pod-template-v1',

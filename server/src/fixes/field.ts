@@ -65,9 +65,8 @@ export function schemaPathsOf(crd: Mapping, written: string): Path[] {
   const heaviest = getEntries(elementOf(schema).schema, 'properties')
     .sort((a, b) => b[1].bytes - a[1].bytes)
     .slice(0, MAX_SUGGESTIONS);
+  const where = depth === 0 ? 'at the top' : `of ${formatPath(names.slice(0, depth))}`;
   const there =
-    heaviest.length > 0
-      ? ` The heaviest fields ${depth === 0 ? 'at the top' : `of ${formatPath(names.slice(0, depth))}`} are ${formatList(heaviest.map(([name]) => name))}.`
-      : '';
+    heaviest.length > 0 ? ` The heaviest fields ${where} are ${formatList(heaviest.map(([name]) => name))}.` : '';
   throw new NotFound(`${labelOf(crd)} has no field ${field}.${there}`, written);
 }

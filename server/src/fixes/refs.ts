@@ -66,7 +66,8 @@ class Resolver {
     if (!target) throw new Declined(`$ref ${reference} names no schema in this CRD.`);
     if (this.open.has(target))
       throw new Declined(
-        `$ref ${reference} is recursive, which neither a CRD nor an anchor can be. Replace the inner $ref with "type: object" and "x-kubernetes-preserve-unknown-fields: true".`,
+        `$ref ${reference} is recursive, which neither a CRD nor an anchor can be. ` +
+          'Replace the inner $ref with "type: object" and "x-kubernetes-preserve-unknown-fields: true".',
       );
     const result = this.resolve(target);
     if (!this.names.has(result)) this.names.set(result, steps.at(-1) ?? 'schema');

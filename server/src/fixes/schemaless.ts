@@ -76,10 +76,16 @@ function objectionAt(
   const keys =
     names.length === 0 ? getItems(schema, 'x-kubernetes-list-map-keys').map((key) => getString(key) ?? '') : [];
   if (keys.length > 0)
-    return `its items are merged by ${formatList(keys)} (x-kubernetes-list-map-keys), which must stay in the schema. Make the heavy fields inside the items schemaless instead.`;
+    return (
+      `its items are merged by ${formatList(keys)} (x-kubernetes-list-map-keys), which must stay in the schema. ` +
+      'Make the heavy fields inside the items schemaless instead.'
+    );
   const rule = ruleReaches(enclosing, removed);
   if (rule !== undefined)
-    return `the CEL rule \`${rule.trim().replace(/\s+/g, ' ').slice(0, 120)}\` on ${where()} reads fields inside it, and would no longer compile.`;
+    return (
+      `the CEL rule \`${rule.trim().replace(/\s+/g, ' ').slice(0, 120)}\` on ${where()} ` +
+      'reads fields inside it, and would no longer compile.'
+    );
   const junctor = isTarget
     ? undefined
     : subschemasOf(schema).find((inner) => JUNCTORS.includes(inner.path[0] as string) && mentions(inner.schema, names));

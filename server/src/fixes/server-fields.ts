@@ -27,7 +27,7 @@ const SERVER_FIELDS: readonly Path[] = [
   ['status'],
 ];
 
-export function serverFieldsIn(object: Mapping): Path[] {
+function serverFieldsIn(object: Mapping): Path[] {
   return SERVER_FIELDS.filter((path) => get(object, ...path) !== undefined);
 }
 

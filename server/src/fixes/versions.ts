@@ -59,20 +59,22 @@ export function shareVersions(crd: Mapping): Mapping {
       fieldAt(crd, [...odd.path, ...firstDifference(structure, withoutDescriptions(odd.schema))]).names,
     );
     throw new Declined(
-      `Versions ${preferred.version} and ${odd.version} differ in more than descriptions, first in ${place || 'the top of the schema'}. etcd stores a schema once only where all versions have the same.`,
+      `Versions ${preferred.version} and ${odd.version} differ in more than descriptions, first in ` +
+        `${place || 'the top of the schema'}. etcd stores a schema once only where all versions have the same.`,
     );
   }
   const shared = others.reduce((schema, other) => filledFrom(schema, other.schema), preferred.schema);
   const result = [preferred, ...others].reduce((changed, { path }) => setIn(changed, path, shared), crd);
   if (result !== crd && storedBytesSaved(crd, result) <= 0)
     throw new Declined(
-      'Identical schemas would save nothing here. etcd stores a schema once only where every version has one, and all are the same.',
+      'Identical schemas would save nothing here. ' +
+        'etcd stores a schema once only where every version has one, and all are the same.',
     );
   return result;
 }
 
 /** In etcd, without the last-applied annotation. */
-export function storedBytesSaved(before: Mapping, after: Mapping): number {
+function storedBytesSaved(before: Mapping, after: Mapping): number {
   const stored = (crd: Mapping): number => measure(crd, { limits: UNLIMITED }).modes['server-side'].storedBytes;
   return stored(before) - stored(after);
 }

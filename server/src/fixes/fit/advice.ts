@@ -57,8 +57,10 @@ export function whyNoFit(object: Mapping, bare: Mapping, target: Target, without
     modesAfterFit.length > 0 && `fit it for another apply mode (--fit --apply ${modesAfterFit[0]})`,
     target.excess(stripServerFields(bare)) <= 0 && 'remove what the server wrote (--strip-server-fields --fit)',
     fields.length > 0 &&
-      `make ${fields.length === 1 ? 'a field' : `${fields.length} fields`} schemaless, which loses validation and defaults there (${fields.map((field) => `--schemaless ${field}`).join(' ')} --fit)`,
+      `make ${fields.length === 1 ? 'a field' : `${fields.length} fields`} schemaless, which loses validation and ` +
+        `defaults there (${fields.map((field) => `--schemaless ${field}`).join(' ')} --fit)`,
   ].filter(Boolean);
   const over = formatBytes((target.hardExcess ?? target.excess)(bare));
-  return `It cannot be made to fit: ${without} it is ${over} over ${target.name}. Nothing was changed. ${ways.length > 0 ? `What would work: ${ways.join('; or ')}.` : 'Split it into smaller objects.'}`;
+  const advice = ways.length > 0 ? `What would work: ${ways.join('; or ')}.` : 'Split it into smaller objects.';
+  return `It cannot be made to fit: ${without} it is ${over} over ${target.name}. Nothing was changed. ${advice}`;
 }

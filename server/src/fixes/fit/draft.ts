@@ -7,7 +7,7 @@ import { STEPS, holdsEmbedded, type Cut, type Order, type StepName } from './ord
 import { holderOf, type Place } from './outline';
 import type { Repeat } from './repeats';
 
-export const WHOLE = 0;
+const WHOLE = 0;
 export const SENTENCE = 1;
 export const NOTHING = 2;
 

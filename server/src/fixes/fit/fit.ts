@@ -85,7 +85,8 @@ function resume(order: Order, drafts: Drafts, target: Target, record: FitRecord 
 function cutText(crd: Mapping, target: Target, record: FitRecord | undefined): Fit {
   if (crd.bytes > MAX_CRD_BYTES)
     throw new Declined(
-      `It is more than ${formatBytes(MAX_CRD_BYTES)} of JSON, which is more than kubefit fits. Compactify its heaviest fields first.`,
+      `It is more than ${formatBytes(MAX_CRD_BYTES)} of JSON, which is more than kubefit fits. ` +
+        'Compactify its heaviest fields first.',
     );
   const order = new Order(crd, outlineOf(crd), record?.types);
   const drafts = new Drafts(crd, order);
@@ -103,15 +104,19 @@ function cutText(crd: Mapping, target: Target, record: FitRecord | undefined): F
   };
 }
 
-/** For an object that cannot reach the aim: one that is within the limit stays as it is, one that can get within it loses all it can. */
+/**
+ * For an object that cannot reach the aim: one that is within the limit stays as it is, one that can get within it
+ * loses all it can.
+ */
 function settle(object: Mapping, target: Target, without: string): Fit {
   const bare = barest(object);
   const { hardExcess, name } = target;
   if (!hardExcess || hardExcess(bare) > 0) throw new Declined(whyNoFit(object, bare, target, without));
   const value = hardExcess(object) <= 0 ? object : bare;
+  const reason = value === object ? 'and a fit cannot make the usual room' : without;
   return {
     value,
-    summary: `It is only ${formatBytes(-hardExcess(value))} under ${name}${value === object ? ', and a fit cannot make the usual room' : `, ${without}`}.`,
+    summary: `It is only ${formatBytes(-hardExcess(value))} under ${name}, ${reason}.`,
   };
 }
 

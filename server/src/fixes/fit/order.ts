@@ -54,7 +54,10 @@ export class Order {
   readonly late: readonly Place[];
   private knownRepeats?: Map<Place, Repeat>;
 
-  /** A large embedded type that is not among the `earlier` ones is late. It pays for its own room first, so that adding one disturbs the rest least. */
+  /**
+   * A large embedded type that is not among the `earlier` ones is late. It pays for its own room first, so that
+   * adding one disturbs the rest least.
+   */
   constructor(
     private readonly crd: Mapping,
     readonly places: readonly Place[],
@@ -116,7 +119,10 @@ export class Order {
     return places.sort((a, b) => b.depth - a.depth || b.index - a.index);
   }
 
-  /** At one depth, what frees most for each field that loses its text goes first. The fields of a page go together, so that few pages have gaps. */
+  /**
+   * At one depth, what frees most for each field that loses its text goes first. The fields of a page go together, so
+   * that few pages have gaps.
+   */
   private costliestPagesFirst(places: Place[]): Place[] {
     const costs = new Map<Place, number>();
     for (const page of groupBy(places.filter(isField), ({ parent }) => parent).values()) {

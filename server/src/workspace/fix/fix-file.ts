@@ -78,7 +78,8 @@ export async function fixFile(project: Project, source: Source, request: FixRequ
   const summaries =
     edits.length < wanted.length
       ? [
-          `Template tags stand in ${wanted.length - edits.length} of the places to change. Those were left, so the saving is smaller.`,
+          `Template tags stand in ${wanted.length - edits.length} of the places to change. ` +
+            'Those were left, so the saving is smaller.',
         ]
       : [];
   return withTextFixes(source, { edits, objects, summaries });

@@ -1,7 +1,7 @@
 import { formatBytes, formatSize } from '../../core/text/format';
 import type { Proposal } from './project-fix';
 
-export const MAX_TITLE_LENGTH = 80;
+const MAX_TITLE_LENGTH = 80;
 const SHORTEST_NAME = 16;
 
 /** It loses its start, since the end of a path tells most. */

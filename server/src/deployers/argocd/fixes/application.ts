@@ -139,7 +139,10 @@ export class ApplicationFixes {
     return [{ title: 'Split into Applications that fit', cost: 'mind pruning', fits: true, disabled, plan }];
   }
 
-  /** Beside a chart in the workspace. For any other chart, beside the Application, with a second source that lends its repository. */
+  /**
+   * Beside a chart in the workspace. For any other chart, beside the Application, with a second source that lends its
+   * repository.
+   */
   private withValuesMoved(): Planned {
     const { project, file } = this.site;
     const view = viewFrom(project, file);
@@ -156,6 +159,7 @@ export class ApplicationFixes {
       });
       return path;
     };
+    const top = view.repositories.topOf(dirname(file)) ?? dirname(file);
     const lenders: Mapping[] = [];
     const sources = sourcesOf(this.written).map((source) => {
       if (inlineValuesBytes(source) === 0) return source;
@@ -171,10 +175,7 @@ export class ApplicationFixes {
         ? 'moved-values'
         : 'values';
       lenders[0] = fromPlain({ repoURL, targetRevision: 'HEAD', ref }) as Mapping;
-      return withValuesInFile(
-        source,
-        `$${ref}/${relativePosix(view.repositories.topOf(dirname(file)) ?? dirname(file), create(join(dirname(file), 'values'), source))}`,
-      );
+      return withValuesInFile(source, `$${ref}/${relativePosix(top, create(join(dirname(file), 'values'), source))}`);
     });
     const isSingle = !hasSeveralSources(this.written) && lenders.length === 0;
     const changed = isSingle

@@ -62,10 +62,11 @@ export function inApplications({ project }: Site, report: Report): Proposal[] {
   // The object's own option outranks theirs.
   if (owners.length === 0 || ownSyncOptions(report.object.value).some(isAboutServerSide)) return [];
   const written = owners.filter(isManifestObject).filter(({ source }) => source === 'manifest');
+  const where = owners.length === 1 ? `Application ${namesOf(owners)}` : `${owners.length} Applications`;
   const rendered = owners.filter((owner) => !written.some((each) => each === owner));
   return [
     {
-      title: `Turn on server-side apply in ${owners.length === 1 ? `Application ${namesOf(owners)}` : `${owners.length} Applications`}`,
+      title: `Turn on server-side apply in ${where}`,
       cost: 'nothing is lost',
       fits: true,
       limitAfter: report.sizes.modes['server-side'].limit,
