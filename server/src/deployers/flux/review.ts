@@ -63,7 +63,7 @@ async function echoesOf(
     const place = `${origin.extent.file} ${identityOf(value).name} ${index}`;
     const rendered = await project
       .cached(CHARTS)
-      .resultOf({ place, key: JSON.stringify(inputs), run: () => renderOnce(project, inputs) }, asker);
+      .resultOf({ place, key: JSON.stringify(inputs), run: (task) => renderOnce(project, inputs, task) }, asker);
     echoes.addObjects(rendered?.objects ?? [], applier, lead);
     for (const each of rendered?.findings ?? []) {
       if (each.unmeasured) unmeasured.push(shownIn(origin.headline, { ...each, reason: each.reason ?? doubt?.reason }));

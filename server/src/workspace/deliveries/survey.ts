@@ -116,7 +116,7 @@ export class Survey {
     const { project } = this;
     const { inputs } = step;
     const isRendered = inputs.source !== 'manifest' && project.usesSource(inputs.source);
-    const rendered = isRendered ? await unlessMisconfigured(() => renderOnce(project, inputs)) : undefined;
+    const rendered = isRendered ? await unlessMisconfigured(() => renderOnce(project, inputs, task)) : undefined;
     const failures = rendered?.findings.filter(({ unmeasured }) => unmeasured) ?? [];
     if (rendered && (failures.length === 0 || rendered.objects.some(({ value }) => project.declarationsOf(value))))
       return rendered.objects;

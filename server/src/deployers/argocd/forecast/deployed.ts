@@ -41,7 +41,7 @@ async function objectsOf(project: Project, recipe: Recipe, task: Task): Promise<
   const { inputs, doubt, root } = recipe;
   if (doubt) throw doubt;
   if (!inputs || inputs.source === 'manifest') return readFiles(project, filesOf(recipe), root, task);
-  const { objects, findings } = await renderOnce(project, inputs);
+  const { objects, findings } = await renderOnce(project, inputs, task);
   refuse(
     findings.filter(({ unmeasured }) => unmeasured),
     root,
