@@ -104,7 +104,9 @@ export async function renderAll(
   const render = async (job: Job): Promise<void> => {
     const { inputs, declared } = job;
     const work = (): Promise<Rendered> =>
-      declared.length > 0 ? renderOnce(project, inputs, task) : project.sourceOf(inputs.source).render(project, inputs, task);
+      declared.length > 0
+        ? renderOnce(project, inputs, task)
+        : project.sourceOf(inputs.source).render(project, inputs, task);
     const rendered = await guarded(inputs.path, work, failures);
     results.set(job, { ...job, ...withDoubt(rendered ?? { objects: [], findings: [] }, job) });
   };

@@ -1,5 +1,5 @@
 /**
- * YAML that kubectl does not read, through the `yaml` package: settings, `Chart.yaml`, kustomizations. Scalars, merges
+ * YAML that kubectl does not read, through the `yaml` package: settings, and a chart's own files. Scalars, merges
  * and repeated keys mean what they do to go-yaml, which is what Helm and kustomize use.
  */
 import type * as Library from 'yaml';

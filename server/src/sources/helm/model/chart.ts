@@ -1,7 +1,7 @@
 /** A chart as Helm loads it: a list of files, some of which are other charts. */
 import { getItems, getMapping, getString } from '../../../core/model/access';
 import type { Mapping } from '../../../core/model/value';
-import { readValues, YamlError } from '../../../core/yaml/values';
+import { readDocuments, YamlRefusal } from '../../../core/yaml/library';
 
 export const CHART_FILE = 'Chart.yaml';
 export const VALUES_FILE = 'values.yaml';
@@ -52,9 +52,9 @@ export function mayBeRead(files: readonly ChartFile[], entry: string): boolean {
 /** Undefined for text that is no mapping. Helm has its own words for that. */
 export function mappingIn(text: string | undefined): Mapping | undefined {
   try {
-    return getMapping(readValues(text ?? '')[0]);
+    return getMapping(readDocuments(text ?? '')[0]?.value);
   } catch (error) {
-    if (error instanceof YamlError) return undefined;
+    if (error instanceof YamlRefusal) return undefined;
     throw error;
   }
 }
