@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
+import { Task } from '../../../server/src/host/task';
 import { refusedMoves } from '../../../server/src/sources/helm/model/remedies';
 import { remediesOf } from '../../../server/src/sources/helm/release';
 import { renderedChart } from '../../../server/src/sources/helm/render';
@@ -35,7 +36,7 @@ const inCrds = (plural: string): Tree => ({ 'crds/crd.yaml': crdText(plural) });
 async function render(files: Tree, helm: 'helm3' | 'helm4' = 'helm4') {
   useEnv(envWith(helm));
   const { folder, project } = projectWith(chart(files));
-  return { folder, rendered: await renderedChart(project, folder) };
+  return { folder, rendered: await renderedChart(project, folder, undefined, new Task()) };
 }
 
 /** A copy of the chart with the remedy of this title. */
