@@ -112,7 +112,8 @@ export function looksLikeManifest(document: string): boolean {
   const [written, group, version] = API_VERSION.exec(text) ?? [];
   const kind = KIND.exec(text)?.[1];
   if (!written || kind === undefined || group === 'kustomize.config.k8s.io') return false;
-  const isBuiltIn = isStoredKind({ apiVersion: version ?? '', group: group ?? '', kind });
+  // A fault in the kind itself leaves nothing to tell another tool's file by.
+  const isBuiltIn = kind === '' || isStoredKind({ apiVersion: version ?? '', group: group ?? '', kind });
   return (isBuiltIn || /\b(?:metadata|items)["']?[ \t]*:/.test(text)) && namesTypeAtTop(text);
 }
 
