@@ -23,7 +23,7 @@ export interface CopyAim {
 }
 
 export function projectFolderOf(project: Project, file: string): string | undefined {
-  const top = foldersInRepository(dirname(file)).at(-1)!;
+  const top = foldersInRepository(dirname(file)).at(-1) ?? file;
   if (statOf(join(top, '.git'))) return top;
   const config = project.configs.configFor(file).file;
   const candidates = [...project.options.folders, ...(config === undefined ? [] : [dirname(config)])];

@@ -12,7 +12,7 @@ import { overBudget } from '../../rules/over-budget';
 import { overLimit } from '../../rules/over-limit';
 import type { Policy } from '../../rules/subject';
 import type { OpenFile } from '../../host/open-file';
-import type { Project } from '../project';
+import type { Project, ProjectCache } from '../project';
 import { Task } from '../../host/task';
 import { foldedFindings, placeOf, type Copy } from './fold';
 import { schemasIn } from './group';
@@ -35,12 +35,24 @@ interface Search {
   byName: ReadonlyMap<string, readonly KnownCopy[]>;
 }
 
-const searches = new WeakMap<OpenFile, Search>();
-let lastActivity = 0;
+interface Searches {
+  readonly byFile: WeakMap<OpenFile, Search>;
+  lastActivity: number;
+}
+
+const SEARCHES: ProjectCache<Searches> = {
+  lifetime: 'project',
+  create: () => ({ byFile: new WeakMap(), lastActivity: 0 }),
+};
 
 class QuietTask extends Task {
+  constructor(private readonly searches: Searches) {
+    super();
+  }
+
   override async pause(): Promise<void> {
-    while (performance.now() - lastActivity < QUIET_MS) await sleep(QUIET_MS / 4, undefined, { ref: false });
+    while (performance.now() - this.searches.lastActivity < QUIET_MS)
+      await sleep(QUIET_MS / 4, undefined, { ref: false });
     return super.pause();
   }
 }
@@ -81,15 +93,16 @@ function judged({ object }: Report, { value, policy, silenced, follows, ...place
 }
 
 export function withKnownCopies(project: Project, analysis: Analysis, crds: readonly Report[], file: string): Analysis {
-  lastActivity = performance.now();
+  const searches = project.cached(SEARCHES);
+  searches.lastActivity = performance.now();
   const open = project.files.open.get(file);
   const root = project.options.folders.find((folder) => isInside(folder, file));
   if (!open || root === undefined) return analysis;
-  const state: Search = searches.get(open) ?? { byName: new Map() };
-  searches.set(open, state);
+  const state: Search = searches.byFile.get(open) ?? { byName: new Map() };
+  searches.byFile.set(open, state);
   if (state.revision !== project.diskRevision) {
     state.task?.cancel();
-    state.task = new QuietTask();
+    state.task = new QuietTask(searches);
     state.revision = project.diskRevision;
     // The file's own figures stand whatever becomes of the search, and a check of the repository says what is wrong with it.
     search(project, root, file, crds, state, state.task).catch(() => {});

@@ -45,7 +45,7 @@ function worstFirst(copies: readonly Copy[]): Copy[] {
   return copies.toSorted(
     (a, b) =>
       weightOf(b)
-        .map((weight, index) => weight - weightOf(a)[index]!)
+        .map((weight, index) => weight - (weightOf(a)[index] ?? 0))
         .find((difference) => difference !== 0) ?? 0,
   );
 }
@@ -101,15 +101,17 @@ export function foldCopies(project: Project, analysis: Analysis): Analysis {
   for (const group of sourceFirstGroups(analysis.reports)) {
     if (group.every(({ findings }) => findings.length === 0)) continue;
     const [source, ...others] = group.map((report): Copy => ({ report, ...placeOf(project, report.object) }));
-    const findings = foldedFindings({ ...source!, location: source!.report.object.origin.headline }, others);
+    if (!source) continue;
+    const findings = foldedFindings({ ...source, location: source.report.object.origin.headline }, others);
     const said = new Set(findings.map(({ code }) => code));
-    folded.set(source!.report, findings);
+    folded.set(source.report, findings);
     for (const { report } of others) folded.set(report, remainder(report, said));
   }
   return {
     ...analysis,
-    reports: analysis.reports.map((report) =>
-      folded.has(report) ? { ...report, findings: folded.get(report)! } : report,
-    ),
+    reports: analysis.reports.map((report) => {
+      const findings = folded.get(report);
+      return findings ? { ...report, findings } : report;
+    }),
   };
 }

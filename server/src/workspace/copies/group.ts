@@ -46,12 +46,15 @@ function bucketsBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown)
 /** The groups that have more than one member, each in the order given. */
 export function groupsOf<Item extends { readonly object: SourceObject }>(items: readonly Item[]): Item[][] {
   const parents = new Map<Item, Item>();
-  const leaderOf = (item: Item): Item => (parents.has(item) ? leaderOf(parents.get(item)!) : item);
+  const leaderOf = (item: Item): Item => {
+    const parent = parents.get(item);
+    return parent ? leaderOf(parent) : item;
+  };
   const unite = (a: Item, b: Item): void => void (leaderOf(a) !== leaderOf(b) && parents.set(leaderOf(b), leaderOf(a)));
   const hasBuilds = items.some(({ object }) => object.source === 'kustomize');
   for (const [first, ...rest] of hasBuilds ? bucketsBy(items, ({ object }) => writtenPlaceOf(object)) : []) {
     for (const item of rest)
-      if (item.object.source === 'kustomize' || first!.object.source === 'kustomize') unite(first!, item);
+      if (first && [first, item].some(({ object }) => object.source === 'kustomize')) unite(first, item);
   }
   for (const namesakes of bucketsBy(items, ({ object }) =>
     isCrd(object.value) ? identityOf(object.value).name : undefined,

@@ -26,8 +26,9 @@ function pointerSelector(pointer: string): Selector {
     let value: Value | undefined = object;
     for (const token of tokens) {
       const index = /^-?\d+$/.test(token) ? Number(token) : NaN;
-      path.push(value?.kind === 'sequence' ? (index < 0 ? index + value.values.length : index) : token);
-      value = child(value, path.at(-1)!);
+      const step: PathStep = value?.kind === 'sequence' ? (index < 0 ? index + value.values.length : index) : token;
+      path.push(step);
+      value = child(value, step);
     }
     return value && path.length > 0 ? [path] : [];
   };
@@ -52,7 +53,8 @@ function settingOf(config: Mapping | undefined, key: string): Value | undefined 
 export function isIgnoringEnabled(config: Mapping | undefined, version: Version): boolean {
   const flag = get(config, 'data', ENABLED_KEY);
   if (flag?.kind === 'boolean') return flag.value;
-  return getString(flag) ? /^(1|t|true)$/i.test(getString(flag)!) : isAtLeast(version, 2, 14);
+  const text = getString(flag);
+  return text ? /^(1|t|true)$/i.test(text) : isAtLeast(version, 2, 14);
 }
 
 /** One type of customization by `GROUP/KIND`. A key of its own replaces an entry of the older `resource.customizations`. */
@@ -104,12 +106,11 @@ export class Coverage {
   normalize(object: Value): Value {
     const { group, kind } = identityOf(object);
     const key = `${group}/${kind}`;
-    if (!this.byKind.has(key))
-      this.byKind.set(
-        key,
-        this.rules.filter(({ applies }) => applies(group, kind)).flatMap(({ selectors }) => selectors),
-      );
-    return this.byKind.get(key)!.reduce((rest, select) => without(rest, select(rest)), object);
+    const known =
+      this.byKind.get(key) ??
+      this.rules.filter(({ applies }) => applies(group, kind)).flatMap(({ selectors }) => selectors);
+    this.byKind.set(key, known);
+    return known.reduce((rest, select) => without(rest, select(rest)), object);
   }
 
   private addStatusRule(setting: Value | undefined, version: Version): void {

@@ -35,9 +35,9 @@ function keySlips(key: string): Slip[] {
     );
   if (scope === '' || parts.length > 2 || !/^[\w.-]+$/.test(scope))
     return refused(`This key is malformed. Write ${FORM}.`);
-  if (scope !== 'all' && !/^[A-Z][A-Za-z0-9]*$/.test(parts.at(-1)!))
+  if (scope !== 'all' && !/^[A-Z][A-Za-z0-9]*$/.test(parts.at(-1) ?? ''))
     return ineffective(`"${parts.at(-1)}" is not a kind, so this key matches nothing. Write ${FORM}.`);
-  return parts.length === 2 && /^(core|v\d+)$|[A-Z]/.test(parts[0]!)
+  return parts.length === 2 && /^(core|v\d+)$|[A-Z]/.test(parts[0] ?? '')
     ? ineffective(`"${parts[0]}" is not an API group, so this key matches nothing. Write ${FORM}.`)
     : [];
 }
@@ -90,11 +90,12 @@ export function mistakesIn(config: Mapping, version: Version): Mistake[] {
   const mistakes = entries.flatMap(([key, entry]) =>
     [...keySlips(key), ...entrySlips(entry)].map((slip) => ({ ...slip, key })),
   );
-  if (entries.length === 0 || isIgnoringEnabled(config, version)) return mistakes;
+  const [key] = entries[0] ?? [];
+  if (key === undefined || isIgnoringEnabled(config, version)) return mistakes;
   return [
     ...mistakes,
     {
-      key: entries[0]![0],
+      key,
       effect: 'ineffective',
       message: `Argo CD ${formatVersion(version)} uses none of these entries until ${ENABLED_KEY} is "true".`,
     },

@@ -97,7 +97,8 @@ class KindTally {
     const real = spelled(changes.filter(({ kind }) => kind === 'real'));
     this.isFull = this.patterns.size + this.meaningful.size >= MAX_PATTERNS;
     for (const field of real) if (!this.isFull || this.ticking.has(field)) this.meaningful.add(field);
-    if (real.length === 1 && this.meaningful.has(real[0]!)) increase(this.alone, real[0]!);
+    const [only] = real.length === 1 ? real : [];
+    if (only !== undefined && this.meaningful.has(only)) increase(this.alone, only);
     if (real.length > 0) return;
     const pattern = JSON.stringify(spelled(changes));
     if (!this.isFull || this.patterns.has(pattern)) increase(this.patterns, pattern);
@@ -132,7 +133,7 @@ export class ChurnTally {
     const event =
       getMapping(document, 'object') && !getMapping(document, 'metadata') ? getString(document, 'type') : undefined;
     if (event === 'BOOKMARK' || event === 'ERROR') return true;
-    const object = event === undefined ? document : getMapping(document, 'object')!;
+    const object = (event !== undefined && getMapping(document, 'object')) || document;
     const { kind, name } = identityOf(object);
     if (kind.endsWith('List') && get(object, 'items')) return getItems(object, 'items').every((item) => this.add(item));
     if (kind === '' || name === '') return false;
@@ -173,8 +174,8 @@ export class ChurnTally {
     if (!previous || previous.uid !== uid) return void this.objects++;
     // A watch that starts again lists what it has sent before.
     if (revision && revision === previous.revision && normalized === previous.normalized) return;
-    if (!this.kinds.has(kindKey)) this.kinds.set(kindKey, new KindTally(group, kind));
-    const tally = this.kinds.get(kindKey)!;
+    const tally = this.kinds.get(kindKey) ?? new KindTally(group, kind);
+    this.kinds.set(kindKey, tally);
     tally.hasUntrackedObjects ||= !isHashed(object);
     tally.add(changesBetween(previous.normalized, normalized));
   }

@@ -41,7 +41,7 @@ function groupsOf(files: readonly File[], prefix: string, room: number): Group[]
   const folders = [...byPrefix.keys()].filter((key) => key.endsWith('/'));
   return [...byPrefix].flatMap(([key, inner]) => {
     if (key === prefix || (inner.length === 1 && !key.endsWith('/')))
-      return [{ pattern: escapeGlob(inner[0]!.path), files: inner }];
+      return inner.map((file) => ({ pattern: escapeGlob(file.path), files: [file] }));
     const isAmbiguous = !key.endsWith('/') && folders.some((folder) => folder.startsWith(key));
     return total(inner) <= room && !isAmbiguous
       ? [{ pattern: `${escapeGlob(key)}*`, files: inner }]
@@ -53,8 +53,8 @@ function pack(groups: readonly Group[], room: number): Group[][] {
   const parts: { groups: Group[]; bytes: number }[] = [];
   for (const group of groups.toSorted((a, b) => total(b.files) - total(a.files))) {
     const bytes = total(group.files);
-    const part =
-      parts.find((candidate) => candidate.bytes + bytes <= room) ?? parts[parts.push({ groups: [], bytes: 0 }) - 1]!;
+    const part = parts.find((candidate) => candidate.bytes + bytes <= room) ?? { groups: [], bytes: 0 };
+    if (part.groups.length === 0) parts.push(part);
     part.groups.push(group);
     part.bytes += bytes;
   }
@@ -69,7 +69,7 @@ function withPatterns(application: Mapping, key: 'include' | 'exclude', groups: 
   return setIn(
     application,
     [...DIRECTORY, key],
-    stringValue(patterns.length === 1 ? patterns[0]! : `{${patterns.join(',')}}`),
+    stringValue(patterns.length === 1 ? patterns.join() : `{${patterns.join(',')}}`),
   );
 }
 
@@ -83,7 +83,7 @@ function applicationFor(
   const excludes = index === 0 || Boolean(getString(original, ...DIRECTORY, 'include'));
   const narrowed = excludes
     ? withPatterns(original, 'exclude', parts.toSpliced(index, 1).flat())
-    : withPatterns(original, 'include', parts[index]!);
+    : withPatterns(original, 'include', parts[index] ?? []);
   if (index === 0) return isSet(narrowed, ...PRUNE) ? setIn(narrowed, PRUNE, FALSE) : narrowed;
   let name = `${identityOf(original).name}-part-${index + 1}`;
   while (isTaken(name)) name += 'b';
@@ -114,13 +114,13 @@ export function split(
   const unfit = parts.find(
     (groups, index) =>
       figuresFor(
-        applications[index]!,
-        groups.flatMap((group) => group.files).flatMap(({ path }) => filesOf.get(path)!),
+        applications[index] ?? application,
+        groups.flatMap((group) => group.files).flatMap(({ path }) => filesOf.get(path) ?? []),
       ).outcome !== 'ok',
   );
   if (unfit || parts.length < 2)
     throw new Declined(
-      `${(unfit ?? parts[0]!)[0]!.files[0]!.path} holds too many resources for one Application. Argo CD divides a directory only by file, so divide that file first.`,
+      `${(unfit ?? parts[0])?.[0]?.files[0]?.path} holds too many resources for one Application. Argo CD divides a directory only by file, so divide that file first.`,
     );
   return applications;
 }

@@ -82,12 +82,12 @@ function readClusters(secrets: readonly SourceObject[], findings: Finding[]): Ma
       );
     if (server === '')
       findings.push(fleetWarning(SHARD_INPUT, location, `Secret ${name} names no server, and is left out.`));
-    if (earlier && earlier.secret!.name !== name)
+    if (earlier?.secret && earlier.secret.name !== name)
       findings.push(
         fleetWarning(
           SHARD_INPUT,
           location,
-          `Secrets ${earlier.secret!.name} and ${name} name one server. Argo CD uses only one of them, so its placement may differ.`,
+          `Secrets ${earlier.secret.name} and ${name} name one server. Argo CD uses only one of them, so its placement may differ.`,
         ),
       );
     // An export outranks the same Secret's manifest.
