@@ -92,6 +92,15 @@ describe('sizes and diagnostics', () => {
     expect(await document.sizes(({ unmeasured }) => unmeasured)).toMatchObject({ objects: [] });
   });
 
+  it('follow an unsaved Makefile', async () => {
+    const { folder, document, open } = await opened(LARGE, { Makefile: 'install:\n\tkubectl apply -f a.yaml\n' });
+    expect(await document.codes()).toEqual(['annotation-too-long']);
+    const makefile = await open(join(folder, 'Makefile'));
+    await makefile.replace('apply', 'apply --server-side');
+    await document.sizes(({ objects }) => objects[0].apply[0] === 'server-side');
+    expect(await makefile.codes()).toEqual([]);
+  });
+
   it('are cleared when the document is closed', async () => {
     const { document, client } = await opened(LARGE);
     expect(await document.codes()).toHaveLength(1);

@@ -16,6 +16,7 @@ const QUIET_SETTINGS = {
   'git.enabled': false,
   'json.schemaDownload.enable': false,
   'security.workspace.trust.startupPrompt': 'never',
+  'telemetry.telemetryLevel': 'off',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
 };

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, beforeEach, expect, vi } from 'vitest';
+import { afterAll, beforeAll, expect, vi } from 'vitest';
 import type * as VSCode from 'vscode';
 import { installExtension, launchEditor } from './editor-launch.mjs';
 import { projectPath } from './tools';
@@ -33,7 +33,6 @@ export const eventually = <Result>(read: () => Result | Promise<Result>) => expe
 export function useEditor(options: EditorOptions = {}): Editor {
   const editor = new Editor();
   beforeAll(() => editor.start(options));
-  beforeEach(({ onTestFailed, task }) => onTestFailed(() => editor.screenshot(`failed-${task.id}`)));
   afterAll(() => editor.stop());
   return editor;
 }

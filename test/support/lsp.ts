@@ -139,7 +139,7 @@ export async function startLanguageServer(options: ClientOptions = {}) {
   await client.start();
   const open = async (file: string, text = readFileSync(file, 'utf8')) => {
     const document = new TestDocument(client, file, text);
-    const languageId = { '.go': 'go', '.json': 'json' }[extname(file)] ?? 'yaml';
+    const languageId = { '.go': 'go', '.json': 'json', '': 'makefile' }[extname(file)] ?? 'yaml';
     await client.notify('textDocument/didOpen', { textDocument: { uri: document.uri, languageId, version: 1, text } });
     return document;
   };

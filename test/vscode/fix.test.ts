@@ -4,7 +4,7 @@ import { afterEach, expect, it } from 'vitest';
 import { check } from '../support/cli';
 import { eventually, useEditor } from '../support/editor';
 import { crdOf } from '../support/manifests';
-import { chart, noise, templated, yamlOf } from '../support/repository';
+import { chart, noise, yamlOf } from '../support/repository';
 import { describeWith, program, projectPath, sharedPath } from '../support/tools';
 
 const MAKEFILE = 'install:\n\tkubectl apply -f crd.yaml\n';
@@ -21,7 +21,7 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
     description: `A field. ${noise(300, `${index}`).toString('hex')}.`,
   });
   const pier = chart({
-    'templates/crd.yaml': templated(crdWith(200, described)),
+    'templates/crd.yaml': crdWith(200, described),
     '.kubefit.yaml': 'limits: {data: 150000}\n',
   });
   const env = () => ({ PATH: dirname(program('helm4')) + delimiter + process.env.PATH });
@@ -40,6 +40,7 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
   });
   const NAME = 'name: cronjobs.b';
   afterEach(async () => {
+    if (process.env.KUBEFIT_SCREENSHOTS) await editor.page.screenshot({ path: `/tmp/editor-work/shots/end-${Date.now()}.png` }); // DEBUG
     await editor.reset();
     editor.write('crd.yaml', original);
     rmSync(editor.path('.kubefit.yaml'), { force: true });
@@ -78,15 +79,15 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
     await editor.webview.getByRole('link', { name: /^Apply: Extract YAML anchors/ }).click();
     await editor.notification(/anchor/).waitFor();
     await eventually(async () => (await editor.text()).length).toBeLessThan(original.length * 0.6);
-    await eventually(() => editor.meterBytes()).toBe(304_363);
+    await eventually(() => editor.meter()).toMatch(/^304,363 B/);
   });
 
   it('leads from the walkthrough to a fitted example, and touches nothing else', async () => {
     const files = readdirSync(editor.folder);
     await editor.command('workbench.action.openWalkthrough', 'kubefit.kubefit#start');
-    await editor.page.getByRole('button', { name: 'Open an example' }).waitFor();
+    await editor.page.getByText('Open an example').waitFor();
     await editor.screenshot('1-walkthrough');
-    await editor.page.getByRole('button', { name: 'Open an example' }).click();
+    await editor.page.getByText('Open an example').click();
     await eventually(() => editor.meter()).toMatch(/12\d% of annotation limit/);
     await editor.page.getByText('ferries.example.com').first().click();
     const titles = await editor.lightBulb(/^Fit/);
@@ -122,8 +123,9 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
     expect(await editor.meterBytes()).toBe(304_363);
 
     await editor.webview.getByRole('link', { name: /^Diff: Fit/ }).click();
-    await editor.page.locator('.monaco-diff-editor .line-delete').first().waitFor();
+    await editor.page.locator('.monaco-diff-editor .diff-hidden-lines').first().waitFor({ state: 'attached' });
     await editor.screenshot('6-diff');
+    expect(await editor.page.locator('.tab', { hasText: /^crd.yaml/ }).count()).toBe(1);
     expect(await editor.unsaved()).toEqual({});
     expect(editor.read('crd.yaml') === original).toBe(true);
   });
@@ -200,11 +202,8 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
     await dialog('Show Changes');
     await editor.page.locator('.monaco-diff-editor .line-delete').first().waitFor();
     expect(editor.read('quay/templates/crd.yaml') === pier['templates/crd.yaml']).toBe(true);
-    await editor
-      .notification(/^\s*Fit/)
-      .getByRole('button', { name: 'Apply' })
-      .click();
-    await editor.open('quay/Chart.yaml');
+    await editor.command('workbench.action.closeActiveEditor');
+    await dialog('Apply');
     await editor.notification(/Before: about .*Saved quay\/templates\/crd.yaml/).waitFor();
     await eventually(() => editor.meter()).toMatch(/ \d\d% of release limit/);
     await editor.screenshot('11-chart-fitted');

@@ -5,7 +5,7 @@ import type { FixReference } from '../../../server/src/protocol';
 import { withoutLinks } from '../labels';
 import { pathLabel } from '../paths';
 import type { Server } from '../server';
-import type { Diffs } from './diffs';
+import { keepOpen, type Diffs } from './diffs';
 import { change, targetsOf, type Target } from './files';
 
 const APPLY = 'Apply';
@@ -27,18 +27,19 @@ function urisOf(targets: readonly Target[], type: Target['change']['type']): Uri
   return targets.filter(({ change }) => change.type === type).map(({ uri }) => uri);
 }
 
-async function confirm(title: string, consequence: string, targets: readonly Target[], diffs: Diffs): Promise<boolean> {
+async function confirm({ title, uri }: FixReference, consequence: string, targets: readonly Target[], diffs: Diffs): Promise<boolean> {
   const files = sentences({
     Changes: urisOf(targets, 'edit'),
     Creates: urisOf(targets, 'create'),
     Deletes: urisOf(targets, 'delete'),
   });
   const detail = `${consequence}\n\n${files.join(' ')}`;
-  const answer = await window.showWarningMessage(title, { modal: true, detail }, APPLY, SHOW_CHANGES);
-  if (answer !== SHOW_CHANGES) return answer === APPLY;
-  await diffs.show(title, targets);
-  // Not modal this time, so that the changes can be read.
-  return (await window.showWarningMessage(withoutLinks(`${title}: ${consequence}`), APPLY, 'Cancel')) === APPLY;
+  for (;;) {
+    const answer = await window.showWarningMessage(title, { modal: true, detail }, APPLY, SHOW_CHANGES);
+    if (answer !== SHOW_CHANGES) return answer === APPLY;
+    await keepOpen(uri);
+    await diffs.review(title, targets);
+  }
 }
 
 function whereItIs(targets: readonly Target[], unsaved: readonly Uri[], origin: Uri): string[] {
@@ -60,7 +61,7 @@ export async function applyFix(server: Server, diffs: Diffs, fix: FixReference):
       () => server.planFix(fix),
     );
     const targets = await targetsOf(changes);
-    if (consequence !== undefined && !(await confirm(fix.title, consequence, targets, diffs))) return false;
+    if (consequence !== undefined && !(await confirm(fix, consequence, targets, diffs))) return false;
     const origin = Uri.parse(fix.uri);
     const message = [report, ...whereItIs(targets, await change(targets, origin), origin)].join(' ');
     void window

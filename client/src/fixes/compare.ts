@@ -14,7 +14,7 @@ import { withoutLinks } from '../labels';
 import type { Server } from '../server';
 import { applyFix } from './apply';
 import { comparisonPage, type Choice, type Row } from './compare-page';
-import type { Diffs } from './diffs';
+import { keepOpen, type Diffs } from './diffs';
 import { targetsOf } from './files';
 
 /** A change that makes the rows outdated is often the first of many. */
@@ -40,6 +40,7 @@ export class ComparePanel implements Disposable {
   ) {}
 
   async show(place: Place): Promise<void> {
+    await keepOpen(place.uri);
     this.place = place;
     this.panel ??= this.createPanel();
     this.panel.reveal();

@@ -1,7 +1,13 @@
-import { Uri, commands, workspace, type Disposable } from 'vscode';
+import { Uri, commands, window, workspace, type Disposable } from 'vscode';
 import type { Target } from './files';
 
 const SCHEME = 'kubefit-fix';
+
+/** A diff takes the place of a tab that is only a preview, and a fix is refused once its document is closed. */
+export async function keepOpen(uri: string): Promise<void> {
+  const editor = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
+  if (editor) await window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, preview: false });
+}
 
 /** Shows what a fix changes. Both sides are read-only copies, so it serves before the fix and after it. */
 export class Diffs implements Disposable {
@@ -22,6 +28,20 @@ export class Diffs implements Disposable {
     const [only] = sides;
     if (only && sides.length === 1) await commands.executeCommand('vscode.diff', only[1], only[2], title);
     else await commands.executeCommand('vscode.changes', title, sides);
+  }
+
+  /** Ends when the user closes the diff. */
+  async review(title: string, targets: readonly Target[]): Promise<void> {
+    const label = `Close to go on: ${title}`;
+    const closed = new Promise<void>((resolve) => {
+      const listener = window.tabGroups.onDidChangeTabs((change) => {
+        if (!change.closed.some((tab) => tab.label.startsWith(label))) return;
+        listener.dispose();
+        resolve();
+      });
+    });
+    await this.show(label, targets);
+    await closed;
   }
 
   dispose(): void {

@@ -121,6 +121,7 @@ export function affects(project: Project, changed: string, other: string): boole
   return (
     basename(changed) === CONFIG_FILE ||
     [changed, other].some((file) => project.deliveries.declaresIn(file)) ||
+    project.deployers.some((deployer) => deployer.infersFrom?.(changed)) ||
     project.sources.some((source) => source.affects?.(changed, other))
   );
 }

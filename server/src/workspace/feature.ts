@@ -94,4 +94,6 @@ export interface Deployer {
   beforeApplying?(object: SourceObject): SourceObject;
   /** Weaker evidence, for an object of which no flag, setting, delivery or source speaks. */
   infer?(project: Project, object: SourceObject): Deployment | undefined;
+  /** Whether `infer` may read this file, so that a keystroke in it outdates the others. */
+  infersFrom?(file: string): boolean;
 }

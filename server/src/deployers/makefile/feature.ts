@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import { MAKEFILE_NAMES } from '../../core/make/source';
 import { formatList } from '../../core/text/format';
 import { modesOf } from '../../settings/settings';
 import type { Feature } from '../../workspace/feature';
@@ -17,6 +19,7 @@ export const makefile: Feature = {
       const targets = formatList([...new Set(commands.map(({ target }) => target))]);
       return { apply: modesOf(commands.map(({ mode }) => mode)), source: `kubectl in the Makefile (${targets})` };
     },
+    infersFrom: (file) => MAKEFILE_NAMES.includes(basename(file)) || file.endsWith('.mk'),
   },
   async review(project, analysis) {
     const hasFits = analysis.reports.some(({ policy }) => policy.hasRecordedFit);

@@ -32,8 +32,9 @@ function readingText(reading: Reading): string {
   return `${QUALIFIERS[reading.certainty]}${formatBytes(reading.limit.used)}, ${shareText(reading)}`;
 }
 
-function resultOf({ after, fits }: FixPlan): FixOutcome['result'] {
-  if (after?.level === 'error') return { level: 'error', text: `still too large: ${shareText(after)}` };
+function resultOf({ before, after, saving, fits }: FixPlan): FixOutcome['result'] {
+  const left = after ?? (saving || fits ? undefined : before);
+  if (left?.level === 'error') return { level: 'error', text: `still too large: ${shareText(left)}` };
   if (after) return { level: after.level, text: `fits: ${shareText(after)}` };
   return fits ? { level: 'ok', text: 'the finding is gone' } : undefined;
 }
