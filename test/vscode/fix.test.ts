@@ -40,7 +40,6 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
   });
   const NAME = 'name: cronjobs.b';
   afterEach(async () => {
-    if (process.env.KUBEFIT_SCREENSHOTS) await editor.page.screenshot({ path: `/tmp/editor-work/shots/end-${Date.now()}.png` }); // DEBUG
     await editor.reset();
     editor.write('crd.yaml', original);
     rmSync(editor.path('.kubefit.yaml'), { force: true });
@@ -68,9 +67,11 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
       /^Compactify spec.jobTemplate \(saves ([\d,]+)/m.exec(titles.join('\n'))[1].replaceAll(',', ''),
     );
     await editor.quickFix(/Compactify spec.jobTemplate \(saves/);
+    await editor.notification('Compactified spec.jobTemplate').waitFor();
     await eventually(() => editor.meterBytes()).toBe(304_363 - promised);
     await editor.command('undo');
     await eventually(async () => (await editor.text()) === original).toBe(true);
+    await eventually(() => existsSync(editor.path('.kubefit.yaml'))).toBe(false);
   });
 
   it('extracts anchors, which shrinks the file and not the object', async () => {
@@ -84,8 +85,11 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
 
   it('leads from the walkthrough to a fitted example, and touches nothing else', async () => {
     const files = readdirSync(editor.folder);
-    await editor.command('workbench.action.openWalkthrough', 'kubefit.kubefit#start');
-    await editor.page.getByText('Open an example').waitFor();
+    // The editor learns of walkthroughs only after it is first asked for one.
+    await eventually(async () => {
+      await editor.command('workbench.action.openWalkthrough', 'kubefit.kubefit#start');
+      return editor.page.getByText('Open an example').isVisible();
+    }).toBe(true);
     await editor.screenshot('1-walkthrough');
     await editor.page.getByText('Open an example').click();
     await eventually(() => editor.meter()).toMatch(/12\d% of annotation limit/);
@@ -101,7 +105,13 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
     const lines = (text: string) => text.split('\n').length;
     const example = readFileSync(projectPath('examples/ferries-crd.yaml'), 'utf8');
     expect(lines(await editor.text())).toBeLessThanOrEqual(4 * lines(example));
-    expect(await editor.page.locator('[id="status.problems"]').innerText()).toMatch(/^\s*0\s+0\b/);
+    await eventually(() =>
+      editor.evaluate((vscode) =>
+        vscode.languages
+          .getDiagnostics(vscode.window.activeTextEditor.document.uri)
+          .filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning),
+      ),
+    ).toEqual([]);
     expect(readdirSync(editor.folder)).toEqual(files);
     expect(Object.keys(await editor.unsaved())).toEqual(['Untitled-1']);
   });
@@ -204,9 +214,10 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
     expect(editor.read('quay/templates/crd.yaml') === pier['templates/crd.yaml']).toBe(true);
     await editor.command('workbench.action.closeActiveEditor');
     await dialog('Apply');
-    await editor.notification(/Before: about .*Saved quay\/templates\/crd.yaml/).waitFor();
+    await editor.notification(/Before: about .*Saved quay\/templates\/crd.yaml and quay\/Chart.yaml/).waitFor();
     await eventually(() => editor.meter()).toMatch(/ \d\d% of release limit/);
+    await eventually(isCalm).toBe(true);
     await editor.screenshot('11-chart-fitted');
-    expect(checked('quay').status).toBe(0);
+    expect(checked('quay')).toMatchObject({ status: 0, codes: [] });
   });
 });

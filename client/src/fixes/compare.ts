@@ -51,7 +51,10 @@ export class ComparePanel implements Disposable {
     const { fix, outcome } = this.rows[row] ?? {};
     if (!fix || !outcome) return;
     if (action === 'diff') return this.diffs.show(fix.title, await targetsOf(outcome.changes));
-    if (await applyFix(this.server, this.diffs, fix)) this.panel?.dispose();
+    if (!(await applyFix(this.server, this.diffs, fix))) return;
+    const viewColumn = this.panel?.viewColumn;
+    this.panel?.dispose();
+    await window.showTextDocument(Uri.parse(fix.uri), { viewColumn, preview: false });
   }
 
   dispose(): void {

@@ -9,6 +9,7 @@ import { releaseFinding, type ChartRelease } from './model/release';
 import { isCrd } from '../../core/model/identity';
 import { silencedCodes, type SourceObject, type SourceProblem } from '../../core/model/source';
 import type { Finding } from '../../rules/finding';
+import { NEAR_LIMIT } from '../../rules/near-limit';
 import { startOfFile, type Location } from '../../core/text/location';
 import { locationIn } from '../../core/yaml/place';
 import { isManifestPath, relativePosix } from '../../host/files';
@@ -30,7 +31,7 @@ export function headlineOf(project: Project, folder: string): Location {
   return locationIn(chartFileOf(folder), project.files.yaml(chartFileOf(folder)), ['name']);
 }
 
-function silencedOnChart(project: Project, folder: string): string[] {
+export function silencedOnChart(project: Project, folder: string): string[] {
   const chartFile = chartFileOf(folder);
   const comments = isPackaged(folder) ? '' : project.files.read(chartFile);
   return [...project.pathSettingsFor(chartFile).silence, ...(comments.match(/#.*/g) ?? []).flatMap(silencedCodes)];
@@ -76,8 +77,9 @@ export async function wholeChart(project: Project, success: Success, task: Task)
       ? undefined
       : judgeReleaseName(rendered, headlineOf(project, rendered.folder)),
   ]);
-  const release = { ...size, label: parameters?.label, ...name?.fields };
   const silenced = silencedOnChart(project, rendered.folder);
+  const level = size.level === 'warning' && silenced.includes(NEAR_LIMIT.name) ? 'ok' : size.level;
+  const release = { ...size, level, label: parameters?.label, ...name?.fields };
   const ofRelease = [...(await sizeFindings(project, success, release, task)), ...(name?.findings ?? [])];
   return { objects, findings: [...ofRelease.map((each) => ({ ...each, silenced })), ...problems], releases: [release] };
 }

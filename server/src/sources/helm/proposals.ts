@@ -3,8 +3,12 @@ import { dirname } from 'node:path';
 import { formatBytes } from '../../core/text/format';
 import { Declined } from '../../fixes/outcome';
 import { InputError } from '../../host/errors';
+import { NEAR_LIMIT } from '../../rules/near-limit';
+import type { FileChange } from '../../workspace/fix/offer';
 import type { Proposal, Site } from '../../workspace/fix/project-fix';
+import { ON_PURPOSE, silencingCommentAt } from '../../workspace/fix/silence-edits';
 import { RenderError } from '../rendering';
+import { headlineOf, silencedOnChart } from './analyse';
 import { largestRendering } from './attempts';
 import { changesOnDisk } from './changes';
 import { fitChart, whyNoChartFit } from './fit';
@@ -82,6 +86,12 @@ async function objectionToFit(
   return 2 * needed > weight ? whyNoChartFit(rendered, release) : undefined;
 }
 
+/** A fit fills the release to near its limit, which is then nothing to warn of. */
+function nearLimitComments({ project, file }: Site): FileChange[] {
+  if (silencedOnChart(project, dirname(file)).includes(NEAR_LIMIT.name)) return [];
+  return [{ file, edits: [silencingCommentAt(project, headlineOf(project, dirname(file)), NEAR_LIMIT)] }];
+}
+
 /** How far it must go is found only when it is chosen. */
 export async function fitProposals(site: Site): Promise<Proposal[]> {
   const rendered = await chartAt(site);
@@ -97,7 +107,13 @@ export async function fitProposals(site: Site): Promise<Proposal[]> {
       async plan() {
         const { changes, summary, outlook, savedBytes } = await fitChart(site.project, dirname(site.file));
         const consequence = site.range && outlook;
-        return { changes, summary: [summary], consequence, saving: { bytes: savedBytes, isEstimate: true } };
+        const comments = site.range ? nearLimitComments(site) : [];
+        return {
+          changes: [...changes, ...comments],
+          summary: [summary, ...comments.map(() => ON_PURPOSE)],
+          consequence,
+          saving: { bytes: savedBytes, isEstimate: true },
+        };
       },
     },
   ];

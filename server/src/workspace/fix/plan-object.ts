@@ -19,7 +19,7 @@ import { recordedFixes } from './reach';
 import { objectAt, unitOf } from './object-offers';
 import type { FileChange, FixChoice, FixPlan, Reading } from './offer';
 import { entriesToRecord, recordingEdits } from './recording';
-import { silencingComment } from './silence-edits';
+import { ON_PURPOSE, silencingComment } from './silence-edits';
 import { isOnDisk } from './sites';
 import { sourceOf } from './source';
 import { bytesIn } from '../../fixes/apply';
@@ -105,7 +105,7 @@ export async function planObjectFix(project: Project, choice: FixChoice, task: T
       ...records.map(
         (record) => `Recorded in ${basename(record.file)}, for "kubefit fix --write" to repeat after each build.`,
       ),
-      ...(comment ? ['It is near the limit on purpose, so a comment turns that warning off.'] : []),
+      ...(comment ? [ON_PURPOSE] : []),
     ],
     loss: lossOf(result),
     saving: { bytes: (was ?? 0) - (is ?? 0) },

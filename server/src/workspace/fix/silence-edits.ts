@@ -6,6 +6,7 @@ import { labelOf } from '../../core/model/identity';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import type { TextEdit } from '../../core/text/edit';
+import type { Location } from '../../core/text/location';
 import type { Code } from '../../rules/code';
 import type { Finding } from '../../rules/finding';
 import { editConfig } from '../../settings/edit';
@@ -17,11 +18,16 @@ import type { Proposal, Site } from './project-fix';
 import { isOnDisk } from './sites';
 
 const DIRECTIVE = 'kubefit:ignore';
+export const ON_PURPOSE = 'It is near the limit on purpose, so a comment turns that warning off.';
 
 /** At the end of the line with its name. Undefined for JSON, which has no comments. */
-export function silencingComment(project: Project, object: SourceObject, { name }: Code): TextEdit | undefined {
-  const { file, range } = object.origin.headline;
-  if (isManifestObject(object) ? object.document.tree?.isJson : /\.json$/i.test(file)) return undefined;
+export function silencingComment(project: Project, object: SourceObject, code: Code): TextEdit | undefined {
+  const { headline } = object.origin;
+  const isJson = isManifestObject(object) ? object.document.tree?.isJson : /\.json$/i.test(headline.file);
+  return isJson ? undefined : silencingCommentAt(project, headline, code);
+}
+
+export function silencingCommentAt(project: Project, { file, range }: Location, { name }: Code): TextEdit {
   const text = project.files.buffer(file);
   const [start, end] = [0, Infinity].map((character) => text.offsetAt({ line: range.end.line, character })) as [
     number,
