@@ -133,7 +133,8 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
     expect(await editor.meterBytes()).toBe(304_363);
 
     await editor.webview.getByRole('link', { name: /^Diff: Fit/ }).click();
-    await editor.page.locator('.monaco-diff-editor .diff-hidden-lines').first().waitFor({ state: 'attached' });
+    await editor.page.locator('.tab.active', { hasText: 'Fix: crd.yaml' }).waitFor();
+    await editor.page.locator('.monaco-diff-editor .line-delete').first().waitFor();
     await editor.screenshot('6-diff');
     expect(await editor.page.locator('.tab', { hasText: /^crd.yaml/ }).count()).toBe(1);
     expect(await editor.unsaved()).toEqual({});
@@ -210,8 +211,11 @@ describeWith(['editor', 'shared', 'helm4'], 'fixes, through the light bulb', () 
     await editor.screenshot('10-chart');
     await editor.quickFix(/^Fit/);
     await dialog('Show Changes');
+    await editor.page.locator('.tab.active', { hasText: 'Close to go on: quay/templates' }).waitFor();
     await editor.page.locator('.monaco-diff-editor .line-delete').first().waitFor();
     expect(editor.read('quay/templates/crd.yaml') === pier['templates/crd.yaml']).toBe(true);
+    await editor.command('workbench.action.closeActiveEditor');
+    await editor.page.locator('.tab.active', { hasText: 'Close to go on: quay/Chart.yaml' }).waitFor();
     await editor.command('workbench.action.closeActiveEditor');
     await dialog('Apply');
     await editor.notification(/Before: about .*Saved quay\/templates\/crd.yaml and quay\/Chart.yaml/).waitFor();

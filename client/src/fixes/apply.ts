@@ -38,7 +38,7 @@ async function confirm({ title, uri }: FixReference, consequence: string, target
     const answer = await window.showWarningMessage(title, { modal: true, detail }, APPLY, SHOW_CHANGES);
     if (answer !== SHOW_CHANGES) return answer === APPLY;
     await keepOpen(uri);
-    await diffs.review(title, targets);
+    await diffs.review(targets);
   }
 }
 
@@ -66,7 +66,7 @@ export async function applyFix(server: Server, diffs: Diffs, fix: FixReference):
     const message = [report, ...whereItIs(targets, await change(targets, origin), origin)].join(' ');
     void window
       .showInformationMessage(withoutLinks(message), SHOW_CHANGES)
-      .then((answer) => answer && diffs.show(fix.title, targets));
+      .then((answer) => answer && diffs.show(targets));
     return true;
   } catch (error) {
     // With a button, a message is shown in full.

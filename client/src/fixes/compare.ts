@@ -50,7 +50,7 @@ export class ComparePanel implements Disposable {
   async choose({ row, action }: Choice): Promise<void> {
     const { fix, outcome } = this.rows[row] ?? {};
     if (!fix || !outcome) return;
-    if (action === 'diff') return this.diffs.show(fix.title, await targetsOf(outcome.changes));
+    if (action === 'diff') return this.diffs.show(await targetsOf(outcome.changes));
     if (!(await applyFix(this.server, this.diffs, fix))) return;
     const viewColumn = this.panel?.viewColumn;
     this.panel?.dispose();

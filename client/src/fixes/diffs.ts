@@ -1,9 +1,11 @@
-import { Uri, commands, window, workspace, type Disposable } from 'vscode';
+import { Uri, commands, window, workspace, type Disposable, type Tab } from 'vscode';
+import { pathLabel } from '../paths';
 import type { Target } from './files';
 
 const SCHEME = 'kubefit-fix';
+const MOST_TABS = 3;
 
-/** A diff takes the place of a tab that is only a preview, and a fix is refused once its document is closed. */
+/** Another tab can take the place of one that is only a preview, and a fix is refused once its document is closed. */
 export async function keepOpen(uri: string): Promise<void> {
   const editor = window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri);
   if (editor) await window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, preview: false });
@@ -18,29 +20,27 @@ export class Diffs implements Disposable {
     provideTextDocumentContent: (uri) => this.texts.get(uri.query),
   });
 
-  async show(title: string, targets: readonly Target[]): Promise<void> {
+  /** A few files get a tab each, which opens at its first change. The first file's comes to the front. */
+  async show(targets: readonly Target[], heading = 'Fix'): Promise<void> {
     this.texts.clear();
-    const sides = targets.map(({ uri, change, before, after }) => [
-      uri,
-      change.type === 'create' && targets.length > 1 ? undefined : this.copy(uri, before),
-      change.type === 'delete' && targets.length > 1 ? undefined : this.copy(uri, after),
-    ]);
-    const [only] = sides;
-    if (only && sides.length === 1) await commands.executeCommand('vscode.diff', only[1], only[2], title);
-    else await commands.executeCommand('vscode.changes', title, sides);
+    const sides = targets.map(({ uri, before, after }) => [uri, this.copy(uri, before), this.copy(uri, after)] as const);
+    if (sides.length > MOST_TABS) return void (await commands.executeCommand('vscode.changes', heading, sides));
+    for (const [uri, before, after] of sides.toReversed())
+      await commands.executeCommand('vscode.diff', before, after, `${heading}: ${pathLabel(uri)}`, { preview: false });
   }
 
-  /** Ends when the user closes the diff. */
-  async review(title: string, targets: readonly Target[]): Promise<void> {
-    const label = `Close to go on: ${title}`;
+  /** Ends when the user has closed it all. */
+  async review(targets: readonly Target[]): Promise<void> {
+    const heading = 'Close to go on';
+    const isOurs = ({ label }: Tab): boolean => label.startsWith(heading);
     const closed = new Promise<void>((resolve) => {
       const listener = window.tabGroups.onDidChangeTabs((change) => {
-        if (!change.closed.some((tab) => tab.label.startsWith(label))) return;
+        if (!change.closed.some(isOurs) || window.tabGroups.all.some(({ tabs }) => tabs.some(isOurs))) return;
         listener.dispose();
         resolve();
       });
     });
-    await this.show(label, targets);
+    await this.show(targets, heading);
     await closed;
   }
 
