@@ -27,7 +27,12 @@ function urisOf(targets: readonly Target[], type: Target['change']['type']): Uri
   return targets.filter(({ change }) => change.type === type).map(({ uri }) => uri);
 }
 
-async function confirm({ title, uri }: FixReference, consequence: string, targets: readonly Target[], diffs: Diffs): Promise<boolean> {
+async function confirm(
+  { title, uri }: FixReference,
+  consequence: string,
+  targets: readonly Target[],
+  diffs: Diffs,
+): Promise<boolean> {
   const files = sentences({
     Changes: urisOf(targets, 'edit'),
     Creates: urisOf(targets, 'create'),

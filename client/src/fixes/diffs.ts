@@ -23,7 +23,9 @@ export class Diffs implements Disposable {
   /** A few files get a tab each, which opens at its first change. The first file's comes to the front. */
   async show(targets: readonly Target[], heading = 'Fix'): Promise<void> {
     this.texts.clear();
-    const sides = targets.map(({ uri, before, after }) => [uri, this.copy(uri, before), this.copy(uri, after)] as const);
+    const sides = targets.map(
+      ({ uri, before, after }) => [uri, this.copy(uri, before), this.copy(uri, after)] as const,
+    );
     if (sides.length > MOST_TABS) return void (await commands.executeCommand('vscode.changes', heading, sides));
     for (const [uri, before, after] of sides.toReversed())
       await commands.executeCommand('vscode.diff', before, after, `${heading}: ${pathLabel(uri)}`, { preview: false });

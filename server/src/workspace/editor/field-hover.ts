@@ -13,13 +13,15 @@ export function fieldMarkdown(report: Report, field: Field): string {
   const { value, certainty, stale } = report.object;
   const { limit } = report.meter;
   const { bytes, descriptionBytes, copies } = factsOf(value, field);
+  const share = `${formatPercent(bytes, value.bytes)} of ${escapeMarkdown(nameOfObject(report))}`;
   const paragraphs = [
     `**${escapeMarkdown(titleOf(field))}**: ${QUALIFIERS[certainty]}${formatBytes(bytes)} of JSON${stale ? ' (stale)' : ''}`,
-    `${formatPercent(bytes, value.bytes)} of ${escapeMarkdown(nameOfObject(report))}, ${formatPercent(bytes, limit.bytes)} of the ${LIMIT_NAMES[limit.name]}`,
+    `${share}, ${formatPercent(bytes, limit.bytes)} of the ${LIMIT_NAMES[limit.name]}`,
   ];
   if (descriptionBytes !== undefined)
     paragraphs.push(
-      `Descriptions ${formatSize(descriptionBytes)} (${formatPercent(descriptionBytes, bytes)}), structure ${formatSize(bytes - descriptionBytes)}`,
+      `Descriptions ${formatSize(descriptionBytes)} (${formatPercent(descriptionBytes, bytes)}), ` +
+        `structure ${formatSize(bytes - descriptionBytes)}`,
     );
   if (copies > 1) {
     const places = copiesOf(value, field, MOST_COPIES).map((copy) => `- ${escapeMarkdown(nameOf(copy))}`);
