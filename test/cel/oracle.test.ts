@@ -49,9 +49,10 @@ describe.runIf(FOLDER)('opt-in', { timeout: 1_800_000 }, () => {
     it.each([...RELEASES.keys()])('agree on 20,000 random expressions in 1.%i', (minor) => {
       const crds = Array.from({ length: 1400 }, (_, index) => fromPlain(randomCrd(FUZZ_SEED * 10_000 + index)));
       const theirs = ask(minor, crds);
+      const ours = crds.flatMap((crd) => recordOf(crd, minor));
       // The server also runs an expression's constant parts, and refuses it where that fails. kubefit runs nothing.
-      const failing = theirs.filter(({ expressions }) =>
-        expressions.some(({ error }) => error?.includes('instantiation failed')),
+      const failing = theirs.filter(({ expressions }, version) =>
+        expressions.some(({ error }, index) => error?.includes('instantiation failed') && ours[version].expressions[index].cost),
       );
       const compared = (recorded: Recorded) =>
         costLines(recorded.filter(({ crd }) => !failing.some((each) => each.crd === crd)));
@@ -59,7 +60,7 @@ describe.runIf(FOLDER)('opt-in', { timeout: 1_800_000 }, () => {
       expect(theirs.flatMap(({ expressions }) => expressions).filter(({ cost }) => cost).length).toBeGreaterThan(
         20_000,
       );
-      expect(compared(crds.flatMap((crd) => recordOf(crd, minor)))).toEqual(compared(theirs));
+      expect(compared(ours)).toEqual(compared(theirs));
     });
 
     it.each([...RELEASES.keys()])('give the recorded sample of 1.%i', async (minor) => {
