@@ -52,7 +52,9 @@ describe.runIf(FOLDER)('opt-in', { timeout: 1_800_000 }, () => {
       const ours = crds.flatMap((crd) => recordOf(crd, minor));
       // The server also runs an expression's constant parts, and refuses it where that fails. kubefit runs nothing.
       const failing = theirs.filter(({ expressions }, version) =>
-        expressions.some(({ error }, index) => error?.includes('instantiation failed') && ours[version].expressions[index].cost),
+        expressions.some(
+          ({ error }, index) => error?.includes('instantiation failed') && ours[version].expressions[index].cost,
+        ),
       );
       const compared = (recorded: Recorded) =>
         costLines(recorded.filter(({ crd }) => !failing.some((each) => each.crd === crd)));
