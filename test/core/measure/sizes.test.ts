@@ -109,6 +109,12 @@ describe('a limit', () => {
     expect(sizesOf(crd, 'create', { etcd: 100 }).outcome).toBe('storage-too-large');
   });
 
+  it("on etcd counts a status write's key three times, and its frame", () => {
+    const etcd = useOf(crd, 'create', 'etcd');
+    const key = `/registry/apiextensions.k8s.io/customresourcedefinitions/${crd.metadata.name}`;
+    expect(etcd - sizesOf(crd, 'create', { etcd }).storedBytes).toBe(3 * key.length + 47);
+  });
+
   it('on annotations drops an exported last-applied annotation under server-side apply, and not under create', () => {
     const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{}' };
     const exported = { ...map, metadata: { ...map.metadata, annotations } };
