@@ -76,7 +76,7 @@ export class RowItems {
     switch (row.type) {
       case 'object': {
         const { name, kind, uri } = row.object;
-        return [name || kind, this.shortName(uri), kindLabel(kind), modeOf(row.object)];
+        return [name || kind, kindLabel(kind), this.shortName(uri), modeOf(row.object)];
       }
       case 'crd':
         return [row.object.name, `${row.children.length} copies`, this.shortName(row.object.uri)];
