@@ -35,7 +35,7 @@ const LAYERS = [
   [[''], [''], ['protocol'], ['index', 'features', 'cli', 'lsp', 'protocol', CLIENT]],
 ];
 
-const FILE_READERS = /^(read\w+|stat\w*|lstat\w*|realpath\w*|access\w*|createReadStream|constants)$/;
+const FILE_READERS = /^(read\w+|stat\w*|lstat\w*|realpath\w*|access\w*|existsSync|createReadStream|constants)$/;
 const RUNNER = ['host/program', 'host/watchdog', 'host/worker'];
 const WRITERS = ['host/writer', 'host/scratch'];
 
