@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LspClient, uriOf } from '../test/support/lsp-client';
+import { CAPABILITIES, LspClient, uriOf } from '../test/support/lsp-client';
 import { KUBEFIT, elapsed } from './measuring';
 
 const PEER_VERSION = '1.25.0';
@@ -33,10 +33,7 @@ export async function opened(
   text: string,
   { settling = SETTLING_MS, folders = [] } = {},
 ) {
-  const capabilities = {
-    workspace: { configuration: true },
-    textDocument: { publishDiagnostics: { relatedInformation: true } },
-  };
+  const capabilities = { ...CAPABILITIES, workspace: { ...CAPABILITIES.workspace, configuration: true } };
   const configuration = (section: string) => (section === 'yaml' ? PEER_SETTINGS : {});
   const client = await new LspClient(args, { capabilities, configuration, folders }).start();
   await sleep(settling);
