@@ -14,6 +14,9 @@ export interface Target {
   readonly after: string;
 }
 
+/** VS Code diffs an edit that has no label by character. On a large one that stalls all its diffs for minutes. */
+const AS_GIVEN = { label: 'kubefit', needsConfirmation: false };
+
 function rangeOf({ start, end }: ChangedFile['edits'][number]['range']): Range {
   return new Range(start.line, start.character, end.line, end.character);
 }
@@ -48,7 +51,7 @@ function editOf(targets: readonly Target[]): WorkspaceEdit {
   for (const { uri, change, after } of targets) {
     if (change.type === 'delete') edit.deleteFile(uri);
     else if (change.type === 'create') edit.createFile(uri, { contents: new TextEncoder().encode(after) });
-    else for (const { range, newText } of change.edits) edit.replace(uri, rangeOf(range), newText);
+    else for (const { range, newText } of change.edits) edit.replace(uri, rangeOf(range), newText, AS_GIVEN);
   }
   return edit;
 }
