@@ -13,15 +13,16 @@ import { bounded, crdsIn, HOSTS } from './support';
 const marker = (rule: string, where = '') => `// +kubebuilder:validation:${where}XValidation:rule="${rule}"`;
 const typesWith = (fields: string, below = '', imports = []) => gofmt(ferryTypes(fields, imports) + below);
 
-const TYPES = typesWith(
-  `${marker(HOSTS)}
+describeWith(['go'], 'validation rules in Go', () => {
+  const TYPES = typesWith(
+    `${marker(HOSTS)}
 Hosts []string \`json:"hosts"\`
 Stops []Stop \`json:"stops"\`
 Labels map[string]Label \`json:"labels"\`
 Short int32 \`json:"short"\`
 ${marker("self.contains('ab')", 'items:')}
 Codes []string \`json:"codes"\``,
-  `
+    `
 ${marker("self.name.contains('a')")}
 type Stop struct {
 Name string \`json:"name"\`
@@ -31,9 +32,8 @@ Position int32 \`json:"position"\`
 ${marker('self.contains(self)')}
 type Label string
 `,
-);
+  );
 
-describeWith(['go'], 'validation rules in Go', () => {
   beforeAll(() => void controllerGen(), 600_000);
 
   it('are judged on their markers, as they are typed', async () => {

@@ -3,10 +3,12 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlin
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { projectPath } from '../support/tools';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { describeWith, projectPath } from '../support/tools';
 
-describe('outside the checkout', { timeout: 300_000 }, () => {
+vi.setConfig({ testTimeout: 300_000 });
+
+describeWith([], 'outside the checkout', () => {
   let scratch: string;
   let clone: string;
 
