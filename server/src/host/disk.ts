@@ -1,7 +1,6 @@
 /** Reads of the disk that unsaved text has no part in. Each throws as the system does; `reasonOf` words that. */
-import { createReadStream, readFileSync, readdirSync, realpathSync, statSync, type BigIntStats } from 'node:fs';
+import { readFileSync, readdirSync, realpathSync, statSync, type BigIntStats } from 'node:fs';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
 import { statOf } from './files';
 
 export interface Entry {
@@ -41,8 +40,4 @@ export function exactStatOf(path: string): BigIntStats {
 
 export function readBytes(path: string): Buffer {
   return readFileSync(path);
-}
-
-export function readStream(path: string): Readable {
-  return createReadStream(path);
 }
