@@ -2,20 +2,10 @@
 import type { CheckSummary, Table } from '../../index';
 import { escapeMarkdown } from '../../core/text/escape';
 import { formatCount } from '../../core/text/format';
-import { figure, legendFor } from '../figures';
+import { legendFor } from '../figures';
 import { displayLocation } from '../terminal';
 import { findingEntries, gapEntries, type Entry } from './entries';
-import {
-  alikeNote,
-  baseNotes,
-  coverageSentence,
-  describeCause,
-  growthCell,
-  placeOf,
-  roomCell,
-  shareCell,
-  verdict,
-} from './wording';
+import { alikeNote, baseNotes, coverageSentence, describeCause, growthCells, sizeCells, verdict } from './wording';
 
 /** GitHub takes 65,536 characters in a comment. */
 const MAX_ITEMS = 25;
@@ -83,15 +73,7 @@ function growth(summary: CheckSummary, listsAll: boolean): string[] {
   if (!base) return [];
   const rows = growthRows.map((row) => {
     const causes = [...row.growth.fields.slice(0, MAX_CAUSES).map(describeCause), ...alikeNote(row)].join('; ');
-    return [
-      growthCell(row.growth),
-      figure(row.growth.limit.used, row.certainty),
-      roomCell(row.growth),
-      row.growth.limit.name,
-      row.label,
-      placeOf(row),
-      causes,
-    ];
+    return [...growthCells(row), causes];
   });
   const changes =
     rows.length === 0
@@ -105,14 +87,7 @@ function growth(summary: CheckSummary, listsAll: boolean): string[] {
 
 function sizes(summary: CheckSummary, listsAll: boolean): string[] {
   const { rows, hidden } = summary;
-  const cells = rows.map((row) => [
-    shareCell(row),
-    figure(row.limit.used, row.certainty),
-    row.limit.name,
-    row.mode,
-    row.label,
-    placeOf(row),
-  ]);
+  const cells = rows.map(sizeCells);
   const lines = capped(
     cells,
     listsAll,

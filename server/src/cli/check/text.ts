@@ -3,7 +3,7 @@ import { escapeTerminal, shellWord } from '../../core/text/escape';
 import { formatCount, formatList } from '../../core/text/format';
 import type { CheckSummary, CheckFinding, Step } from '../../index';
 import type { Call } from '../command';
-import { LEVEL_STYLES, figure, legendFor, tableLines } from '../figures';
+import { LEVEL_STYLES, legendFor, tableLines } from '../figures';
 import { findingText } from '../findings';
 import { COMMON_FLAGS, SOURCE_FLAGS } from '../inputs';
 import { displayLocation, displayPath, paint, paragraph, table } from '../terminal';
@@ -14,10 +14,8 @@ import {
   counted,
   coverageSentence,
   describeCause,
-  growthCell,
-  placeOf,
-  roomCell,
-  shareCell,
+  growthCells,
+  sizeCells,
   verdict,
 } from './wording';
 
@@ -94,10 +92,10 @@ function gapLines({ title, finding, others, advice, command }: GapEntry): string
 function sizeTable(summary: CheckSummary): string[] {
   const { rows, hidden } = summary;
   if (rows.length === 0) return [];
-  const cells = rows.map((row) => [
-    paint(LEVEL_STYLES[row.level], shareCell(row)),
-    ...[figure(row.limit.used, row.certainty), row.limit.name, row.mode, row.label, placeOf(row)].map(escapeTerminal),
-  ]);
+  const cells = rows.map((row) => {
+    const [share, ...rest] = sizeCells(row);
+    return [paint(LEVEL_STYLES[row.level], share), ...rest.map(escapeTerminal)];
+  });
   const lines = table([bold(['USED', 'BYTES', 'LIMIT', 'APPLY', 'OBJECT', 'FILE']), ...cells], [0, 1]);
   const sources = [...new Set(rows.flatMap(({ applySource }) => applySource ?? []))];
   const others = sources.splice(MOST_APPLY_SOURCES).length;
@@ -123,13 +121,7 @@ function growthTable(summary: CheckSummary, listsAll: boolean): string[] {
   const notes = baseNotes(summary).map(escapeTerminal);
   const shownNotes = listsAll ? notes : notes.slice(0, MOST_PLACES);
   const since = escapeTerminal(`${base.ref} (${base.commit.slice(0, 7)})`);
-  const cells = rows.map((row) => {
-    const { growth, certainty, label } = row;
-    const { used, name } = growth.limit;
-    return [growthCell(growth), figure(used, certainty), roomCell(growth), name, label, placeOf(row)].map(
-      escapeTerminal,
-    );
-  });
+  const cells = rows.map((row) => growthCells(row).map(escapeTerminal));
   const lines = table([bold(['GROWTH', 'BYTES', 'ROOM', 'LIMIT', 'OBJECT', 'FILE']), ...cells], [0, 1, 2]);
   const causes = [[], ...rows.map((row) => [...row.growth.fields.map(describeCause), ...alikeNote(row)])];
   const withCauses = lines.flatMap((line, index) => [

@@ -1,6 +1,7 @@
 /** Phrases that the formats for people share. Their texts come from the user's files, and are yet to be escaped. */
 import { formatBytes, formatCount, formatPercent } from '../../core/text/format';
 import type { Cause, CheckSummary, Growth, GrowthRow, Location, Row } from '../../index';
+import { figure } from '../figures';
 import { displayPath } from '../terminal';
 
 export function placeOf({ path, line, via, copies }: Row, base?: string): string {
@@ -12,7 +13,7 @@ export function placeOf({ path, line, via, copies }: Row, base?: string): string
   ].join('');
 }
 
-export function shareCell({ limit: { used, bytes } }: Row): string {
+function shareCell({ limit: { used, bytes } }: Row): string {
   return used * 100 < bytes ? '<1%' : formatPercent(used, bytes);
 }
 
@@ -24,12 +25,22 @@ function signed(bytes: number): string {
   return (bytes < 0 ? '-' : '+') + formatCount(Math.abs(bytes));
 }
 
-export function growthCell({ status, bytes }: Growth): string {
+function growthCell({ status, bytes }: Growth): string {
   return bytes === undefined ? 'unknown' : signed(bytes) + (status === 'added' ? ' new' : '');
 }
 
-export function roomCell({ roomBytes }: Growth): string {
+function roomCell({ roomBytes }: Growth): string {
   return roomBytes < 0 ? `${formatCount(-roomBytes)} over` : `${formatCount(roomBytes)} left`;
+}
+
+export function sizeCells(row: Row): [share: string, ...rest: string[]] {
+  return [shareCell(row), figure(row.limit.used, row.certainty), row.limit.name, row.mode, row.label, placeOf(row)];
+}
+
+export function growthCells(row: GrowthRow): string[] {
+  const { growth, certainty, label } = row;
+  const { used, name } = growth.limit;
+  return [growthCell(growth), figure(used, certainty), roomCell(growth), name, label, placeOf(row)];
 }
 
 export function describeCause({ field, bytes, change }: Cause): string {
