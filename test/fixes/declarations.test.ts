@@ -199,7 +199,7 @@ describe("a fit's words", () => {
       etcd: measure(fromPlain(withContainers())).modes.create.storedBytes - 2000,
     });
     expect(fixed(withContainers(), { fit: true }, limits).reasons).toMatch(
-      /What would work: fit it for another apply mode \(--fit --apply /,
+      /What would work: fit it for server-side apply \(--fit --apply server-side/,
     );
   });
 

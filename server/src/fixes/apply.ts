@@ -1,6 +1,6 @@
 /** The fixes that were asked for, applied to one object in the order that loses least. */
 import type { ApplyMode, LimitName } from '../core/measure/limits';
-import { measure } from '../core/measure/sizes';
+import { measure, usesOnArrival } from '../core/measure/sizes';
 import { getMapping } from '../core/model/access';
 import type { Path } from '../core/model/path';
 import type { Mapping, Value } from '../core/model/value';
@@ -44,7 +44,9 @@ export interface FixedObject {
 
 export function bytesIn(object: Mapping, { aim, unit }: Pick<ObjectPlan, 'aim' | 'unit'>): number {
   if (!unit || 'excess' in aim) return object.bytes;
-  return measure(object, aim).modes[unit.mode].uses.find(({ name }) => name === unit.limit)?.used ?? object.bytes;
+  const { mode, limit } = unit;
+  const uses = limit === 'etcd' ? measure(object, aim).modes[mode].uses : usesOnArrival(object, aim, mode);
+  return uses.find(({ name }) => name === limit)?.used ?? object.bytes;
 }
 
 function after(fixed: FixedObject, plan: ObjectPlan, change: () => Change, fix?: ObjectFix): FixedObject {

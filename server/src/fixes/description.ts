@@ -16,7 +16,7 @@ export function withDescription(schema: Mapping, text: string): Mapping {
   return mapChildren(schema, (old, key) => (key === 'description' ? value : old)) as Mapping;
 }
 
-const MARKS = /[([)\]`"]|[.!?][)"'`]*(?=\s)|[。！？]/g;
+const MARKS = /[([)\]`"]|[.!?][)"'`]*(?=\s)|[\u3002\uff01\uff1f]/g;
 const NO_ENDING =
   /(?:(?:^|[\s("'])(?:e\.?g|i\.?e|etc|vs|ex|cf|incl|approx|resp|aka|a\.k\.a|no|max|min|ref|[a-z]\.[a-z])|(?:^|[\n:])\s*\d+|\.|\s)$/i;
 /** "Required." alone says too little about a field. */
@@ -35,7 +35,7 @@ export function firstSentence(text: string): string {
       else if (mark === ')' || mark === ']') depth = Math.max(0, depth - 1);
       else if ((mark === '`' || mark === '"') && !open.delete(mark)) open.add(mark);
     }
-    if (depth > 0 || open.size > 0 || !/^[.!?。！？]/.test(marks)) continue;
+    if (depth > 0 || open.size > 0 || !/^[.!?\u3002\uff01\uff1f]/.test(marks)) continue;
     const before = text.slice(Math.max(0, index - 12), index);
     const sentence = text.slice(0, index + marks.length);
     if (marks > '~' || (!NO_ENDING.test(before) && sentence.split(/\s+/, FEWEST_WORDS).length === FEWEST_WORDS))

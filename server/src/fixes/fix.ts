@@ -89,6 +89,8 @@ export interface Suggestion {
   readonly loss?: Loss;
   /** Said in the place of the saving, for a change that is slow or saves elsewhere. It is taken to end the finding. */
   readonly effect?: string;
+  /** Why it cannot work, and what would, where that is known without making the change. */
+  readonly disabled?: string;
 }
 
 /** From an object to an object. It can be recorded in `.kubefit.yaml`, and so be made again after each build. */

@@ -1,9 +1,8 @@
 /** What hints, hovers and `explain` say about one field. */
 import { duplicatesOf } from '../core/measure/duplicates';
 import { fieldAt, nameOf, typeNameOf, type Field } from '../core/measure/fields';
-import { repeatsOf } from '../core/measure/repeats';
-import { memoize } from '../core/model/memoize';
-import { toPointer } from '../core/model/path';
+import { repeatsOf, type Repeat } from '../core/measure/repeats';
+import { startsWith } from '../core/model/path';
 import { descriptionBytes } from '../core/model/schema';
 import type { Mapping } from '../core/model/value';
 import { formatSize } from '../core/text/format';
@@ -26,10 +25,11 @@ export function heavyBytes(object: Mapping): number {
   return Math.max(SMALLEST_HEAVY_BYTES, object.bytes * SMALLEST_HEAVY_SHARE);
 }
 
-const repeatsByPointer = memoize(
-  (object: Mapping) =>
-    new Map(repeatsOf(object).flatMap((repeat) => repeat.copies.map(({ path }) => [toPointer(path), repeat] as const))),
-);
+function repeatAt(object: Mapping, { path, value }: Field): Repeat | undefined {
+  const isIt = (copy: Field): boolean =>
+    copy.value === value && copy.path.length === path.length && startsWith(copy.path, path);
+  return repeatsOf(object).findLast(({ copies }) => copies.some(isIt));
+}
 
 export function factsOf(object: Mapping, field: Field): FieldFacts {
   return {
@@ -37,13 +37,13 @@ export function factsOf(object: Mapping, field: Field): FieldFacts {
     typeName: typeNameOf(field),
     bytes: field.value.bytes,
     descriptionBytes: field.schema && descriptionBytes(field.schema),
-    copies: repeatsByPointer(object).get(toPointer(field.path))?.count ?? duplicatesOf(object).countOf(field.value),
+    copies: repeatAt(object, field)?.count ?? duplicatesOf(object).countOf(field.value),
   };
 }
 
 /** Up to `most` of the places that `copies` counts. */
 export function copiesOf(object: Mapping, field: Field, most: number): Field[] {
-  const repeat = repeatsByPointer(object).get(toPointer(field.path));
+  const repeat = repeatAt(object, field);
   return (
     repeat?.copies.slice(0, most) ??
     duplicatesOf(object)

@@ -69,7 +69,9 @@ describe('the light bulb', () => {
       title: 'Fit under the annotation limit',
       disabled: expect.stringMatching(/would work.*server-side/),
     });
-    await expect(document.apply(NAME, /^Fit/)).rejects.toThrow(fit.disabled);
+    expect(fit.disabled).toMatch(/; or make its heaviest fields schemaless/);
+    expect(fit.disabled).not.toContain('--');
+    await expect(document.apply(NAME, /^Fit/)).rejects.toThrow(fit.disabled.split(' What would work')[0]);
   });
 
   it('offers no apply mode that cannot help', async () => {

@@ -2,7 +2,10 @@
 import { type Call, type Expression, ExpressionError } from './expression';
 
 const CONVERSIONS = new Map([
-  ['duration', { form: /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+)$/, example: '36h30m' }],
+  [
+    'duration',
+    { form: /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|[\u00b5\u03bc]s|ms|s|m|h))+)$/, example: '36h30m' },
+  ],
   [
     'timestamp',
     { form: /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:\d\d)$/, example: '2030-01-31T12:00:00Z' },

@@ -1,6 +1,7 @@
 /** A CRD's spec after the server's defaults, and in the v1beta1 form in which etcd holds it. */
 import { child, get, getItems, getMapping, getString, withFields } from '../model/access';
 import { EMPTY_MAPPING, FALSE, TRUE, numberValue, record, sequence, stringValue } from '../model/build';
+import { memoize } from '../model/memoize';
 import type { Mapping, Value } from '../model/value';
 import { storedSchema } from './stored-schema';
 import { flag, many, optionalFlag, optionalInteger, optionalText, pointer, struct, text, type Typed } from './typed';
@@ -100,8 +101,8 @@ export function upgradeLegacySpec(spec: Mapping | undefined): Mapping {
   });
 }
 
-export function defaultedSpec(written: Mapping | undefined): Mapping {
-  const spec = typedSpec(written ?? EMPTY_MAPPING) ?? EMPTY_MAPPING;
+export const defaultedSpec = memoize((written: Mapping): Mapping => {
+  const spec = typedSpec(written) ?? EMPTY_MAPPING;
   const kind = getString(spec, 'names', 'kind') ?? '';
   const defaults = {
     singular: get(spec, 'names', 'singular') ?? stringValue(kind.toLowerCase()),
@@ -111,10 +112,10 @@ export function defaultedSpec(written: Mapping | undefined): Mapping {
     names: withFields(getMapping(spec, 'names'), defaults),
     conversion: child(spec, 'conversion') ?? record({ strategy: stringValue('None') }),
   });
-}
+});
 
 /** Schema, subresources, columns and selectable fields are each stored once, if all versions agree on them. */
-export function storedSpec(spec: Mapping): Mapping {
+export const storedSpec = memoize((spec: Mapping): Mapping => {
   const versions = getItems(spec, 'versions');
   const shared = Object.entries(PER_VERSION).filter(([key]) =>
     versions.every((item) => child(item, key) === child(versions[0], key)),
@@ -132,4 +133,4 @@ export function storedSpec(spec: Mapping): Mapping {
     }),
     preserveUnknownFields: child(spec, 'preserveUnknownFields') ?? FALSE,
   });
-}
+});

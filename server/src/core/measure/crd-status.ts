@@ -1,17 +1,20 @@
 /** The status that the server writes into a new CRD. */
 import { getString } from '../model/access';
-import type { Plain } from '../model/plain';
-import type { Mapping } from '../model/value';
+import { fromPlain } from '../model/plain';
+import type { Mapping, Value } from '../model/value';
 import { TIMESTAMP } from './server-metadata';
 
 const APPROVAL = 'api-approved.kubernetes.io';
 
-function condition(type: string, status: 'True' | 'False', reason: string, message: string): Plain {
-  return { type, status, lastTransitionTime: TIMESTAMP, reason, message };
+function condition(type: string, status: 'True' | 'False', reason: string, message: string): Value {
+  return fromPlain({ type, status, lastTransitionTime: TIMESTAMP, reason, message });
 }
 
+const NAMES_ACCEPTED = condition('NamesAccepted', 'True', 'NoConflicts', 'no conflicts found');
+const ESTABLISHED = condition('Established', 'True', 'InitialNamesAccepted', 'the initial names have been accepted');
+
 /** Groups under k8s.io and kubernetes.io get a condition that quotes their approval. Without a valid one, they are refused. */
-function approvalConditions(crd: Mapping): Plain[] {
+function approvalConditions(crd: Mapping): Value[] {
   if (!/(^|\.)(k8s|kubernetes)\.io$/.test(getString(crd, 'spec', 'group') ?? '')) return [];
   const approval = getString(crd, 'metadata', 'annotations', APPROVAL) ?? '';
   const type = 'KubernetesAPIApprovalPolicyConformant';
@@ -21,17 +24,13 @@ function approvalConditions(crd: Mapping): Plain[] {
 }
 
 /** A placeholder such as `Cg==`, left for a tool to replace, keeps the CRD from being established until it is. */
-function establishedCondition(crd: Mapping): Plain {
+function establishedCondition(crd: Mapping): Value {
   const bundle = getString(crd, 'spec', 'conversion', 'webhook', 'clientConfig', 'caBundle');
   if (bundle && !Buffer.from(bundle, 'base64').includes('-----BEGIN CERTIFICATE-----'))
     return condition('Established', 'False', 'InvalidCABundle', 'The conversion webhook CABundle is invalid');
-  return condition('Established', 'True', 'InitialNamesAccepted', 'the initial names have been accepted');
+  return ESTABLISHED;
 }
 
-export function settledConditions(crd: Mapping): Plain[] {
-  return [
-    ...approvalConditions(crd),
-    condition('NamesAccepted', 'True', 'NoConflicts', 'no conflicts found'),
-    establishedCondition(crd),
-  ];
+export function settledConditions(crd: Mapping): Value[] {
+  return [...approvalConditions(crd), NAMES_ACCEPTED, establishedCondition(crd)];
 }

@@ -1,7 +1,8 @@
 /** A CRD in etcd, to the byte. */
 import { child, getItems, getMapping, getString, setIn, withFields } from '../model/access';
-import { NULL, TRUE, record, sequence, stringValue } from '../model/build';
+import { EMPTY_MAPPING, NULL, TRUE, record, sequence, stringValue } from '../model/build';
 import { identityOf, isLegacyCrd } from '../model/identity';
+import { memoize } from '../model/memoize';
 import { fromPlain } from '../model/plain';
 import type { Mapping } from '../model/value';
 import { defaultedSpec, storedSpec, upgradeLegacySpec } from './crd-spec';
@@ -22,41 +23,41 @@ const CRD_TOPOLOGY = withFieldTopologies({
   status: present({ acceptedNames: present(), conditions: { ...GRANULAR, itemKeys: ['type'], alwaysPresent: true } }),
 });
 
-export function crdStorage({ object, lastApplied }: Submission, manager: Manager): Storage {
-  const { apiVersion, name } = identityOf(object);
-  const written = getMapping(object, 'spec');
+const NEW_STATUS = record({ conditions: NULL, acceptedNames: fromPlain({ plural: '', kind: '' }) });
+const STORED_VERSION = stringValue('apiextensions.k8s.io/v1beta1');
+
+/** What is the same whoever writes it. The modes mostly send one object, and so share this. */
+const storedForms = memoize((object: Mapping) => {
+  const written = getMapping(object, 'spec') ?? EMPTY_MAPPING;
   const spec = defaultedSpec(isLegacyCrd(object) ? upgradeLegacySpec(written) : written);
   const metadata = storedMetadata(object);
-  const frame = record({
-    kind: child(object, 'kind'),
-    apiVersion: stringValue('apiextensions.k8s.io/v1beta1'),
-    metadata,
-    spec: storedSpec(spec),
-  });
+  const frame = record({ kind: child(object, 'kind'), apiVersion: STORED_VERSION, metadata, spec: storedSpec(spec) });
   const storageVersions = getItems(spec, 'versions').filter((version) => child(version, 'storage') === TRUE);
   const storedVersions = sequence(
     storageVersions.slice(0, 1).map((version) => stringValue(getString(version, 'name') ?? '')),
   );
   const bytesWith = (status: Mapping): number =>
-    withFields(frame, { status: withFields(status, { storedVersions }) }).bytes +
-    (lastApplied?.escapedBytes ?? 0) +
-    '\n'.length;
+    withFields(frame, { status: withFields(status, { storedVersions }) }).bytes + '\n'.length;
+  const status = record({ conditions: sequence(settledConditions(object)), acceptedNames: child(spec, 'names') });
+  const statusFields = ownedFieldsBytes(record({ status }), CRD_TOPOLOGY, 'Update');
+  return {
+    defaulted: record({ metadata, spec }),
+    createdBytes: bytesWith(NEW_STATUS),
+    settledBytes: bytesWith(status),
+    statusEntry: managerEntryBytes(API_SERVER, 'apiextensions.k8s.io/v1', statusFields),
+  };
+});
 
+export function crdStorage({ object, lastApplied }: Submission, manager: Manager): Storage {
+  const { apiVersion, name } = identityOf(object);
+  const { defaulted, createdBytes, settledBytes, statusEntry } = storedForms(object);
+  const annotation = lastApplied?.escapedBytes ?? 0;
   // An apply owns what was written; a create also owns the defaults.
-  const owned = manager.operation === 'Apply' ? setIn(object, ['status'], undefined) : record({ metadata, spec });
+  const owned = manager.operation === 'Apply' ? setIn(object, ['status'], undefined) : defaulted;
   const ownEntry = managerEntryBytes(manager, apiVersion, ownedFieldsBytes(owned, CRD_TOPOLOGY, manager.operation));
-  const status = record({ conditions: fromPlain(settledConditions(object)), acceptedNames: child(spec, 'names') });
-  const statusEntry = managerEntryBytes(
-    API_SERVER,
-    'apiextensions.k8s.io/v1',
-    ownedFieldsBytes(record({ status }), CRD_TOPOLOGY, 'Update'),
-  );
   return {
     keyLength: KEY_PREFIX.length + name.length,
-    created: {
-      bare: bytesWith(record({ conditions: NULL, acceptedNames: fromPlain({ plural: '', kind: '' }) })),
-      managedFields: MANAGED_FIELDS_FRAME + ownEntry,
-    },
-    settled: { bare: bytesWith(status), managedFields: MANAGED_FIELDS_FRAME + ownEntry + statusEntry },
+    created: { bare: createdBytes + annotation, managedFields: MANAGED_FIELDS_FRAME + ownEntry },
+    settled: { bare: settledBytes + annotation, managedFields: MANAGED_FIELDS_FRAME + ownEntry + statusEntry },
   };
 }

@@ -48,25 +48,38 @@ function plainField(parent: Path, step: string | number, value: Value): Field {
   return { path: [...parent, step], value, names: [...parent, step] };
 }
 
-function heaviestFirst(fields: Field[]): Field[] {
+function heaviestFirst<Item extends Pick<Field, 'value'>>(fields: Item[]): Item[] {
   return fields.sort((a, b) => b.value.bytes - a.value.bytes);
 }
+
+/** The fields of a schema, heaviest first, each with the steps that lead to it. */
+const propertiesBySize = memoize((schema: Mapping): { name: string; steps: Path; value: Value }[] => {
+  const element = elementOf(schema);
+  return heaviestFirst(
+    getEntries(element.schema, 'properties').map(([name, value]) => ({
+      name,
+      steps: [...element.path, 'properties', name],
+      value,
+    })),
+  );
+});
 
 /** Those of at least `minBytes`, heaviest first. */
 export function fieldsIn(field: Field, minBytes = 0): Field[] {
   const { value, path, schema } = field;
   if (schema) {
-    const element = elementOf(schema);
-    const heavy = getEntries(element.schema, 'properties').filter(([, inner]) => inner.bytes >= minBytes);
-    return heaviestFirst(
-      heavy.map(([name, inner]) => ({
-        path: path.concat(element.path, 'properties', name),
+    const fields: Field[] = [];
+    for (const { name, steps, value: inner } of propertiesBySize(schema)) {
+      if (inner.bytes < minBytes) break;
+      fields.push({
+        path: [...path, ...steps],
         value: inner,
-        names: field.names.concat(name),
-        schema: getMapping(inner),
+        names: [...field.names, name],
+        schema: inner.kind === 'mapping' ? inner : undefined,
         version: field.version,
-      })),
-    );
+      });
+    }
+    return fields;
   }
   if (value.kind !== 'mapping' && value.kind !== 'sequence') return [];
   return heaviestFirst(

@@ -15,7 +15,7 @@ import {
   type Limits,
 } from './limits';
 import { annotationBytesOf, dataBytesOf } from './payload';
-import { submissionsOf, type Submission } from './request';
+import { submissionsOf } from './request';
 import { KUBECTL } from './server-metadata';
 
 export interface MeasureOptions {
@@ -76,32 +76,58 @@ function verdictOf(
   };
 }
 
-function measureAfresh(object: Mapping, { limits = DEFAULT_LIMITS, namespace, definition }: MeasureOptions): Sizes {
+/** Keeps each object's latest result, since nearly every caller asks with the same options. */
+function remembering<Result>(
+  compute: (object: Mapping, options: MeasureOptions) => Result,
+): (object: Mapping, options?: MeasureOptions) => Result {
+  const latest = new WeakMap<Mapping, { readonly options: MeasureOptions; readonly result: Result }>();
+  return (object, options = {}) => {
+    const known = latest.get(object);
+    const { limits, namespace, definition } = known?.options ?? {};
+    if (known && limits === options.limits && namespace === options.namespace && definition === options.definition)
+      return known.result;
+    const result = compute(object, options);
+    latest.set(object, { options, result });
+    return result;
+  };
+}
+
+/** An object as the server gets it, and the limits that it meets before it is stored. */
+const arrivalOf = remembering((object, { limits = DEFAULT_LIMITS, namespace = 'default', definition }) => {
   const identity = identityOf(object);
   const namespaced = isNamespaced(identity, definition);
   const submissions = submissionsOf(
     object,
-    namespaced === false ? undefined : (identity.namespace ?? namespace ?? 'default'),
+    namespaced === false ? undefined : (identity.namespace ?? namespace),
     limits,
   );
   const template = podTemplatePath(identity);
   const templateAnnotationBytes = template ? annotationBytesOf(get(object, ...template, 'metadata', 'annotations')) : 0;
   const use = (name: LimitName, used: number): LimitUse => ({ name, bytes: limits[name], used });
   const data = holdsData(identity) ? [use('data', dataBytesOf(object, identity.kind === 'Secret'))] : [];
+  return {
+    submissions,
+    templateAnnotationBytes,
+    isScopeAssumed: namespaced === undefined && identity.namespace === undefined,
+    usesIn: (mode: ApplyMode): LimitUse[] => [
+      use('request', submissions[mode].requestBytes),
+      use('annotations', Math.max(submissions[mode].annotationBytes, templateAnnotationBytes)),
+      ...data,
+    ],
+  };
+});
 
+/** After a change to an object, this costs as much as the change is deep, not as much as the object is large. */
+export const measure = remembering((object, options): Sizes => {
+  const { limits = DEFAULT_LIMITS, definition } = options;
+  const { submissions, usesIn, templateAnnotationBytes, isScopeAssumed } = arrivalOf(object, options);
   const sizesOf = (mode: ApplyMode): ModeSizes => {
-    const submission: Submission = submissions[mode];
+    const submission = submissions[mode];
     const storage = isCrd(object)
       ? crdStorage(submission, KUBECTL[mode])
       : estimatedStorage(submission, KUBECTL[mode], definition);
     const etcd = etcdUse(storage, mode === 'server-side', limits.etcd);
-    const uses = [
-      use('request', submission.requestBytes),
-      use('annotations', Math.max(submission.annotationBytes, templateAnnotationBytes)),
-      ...data,
-      use('etcd', etcd.used),
-    ];
-    const verdict = verdictOf(uses, etcd.failure);
+    const verdict = verdictOf([...usesIn(mode), { name: 'etcd', bytes: limits.etcd, used: etcd.used }], etcd.failure);
     return {
       ...verdict,
       requestBytes: submission.requestBytes,
@@ -114,24 +140,12 @@ function measureAfresh(object: Mapping, { limits = DEFAULT_LIMITS, namespace, de
     annotationBytes: submissions['client-side'].annotationBytes,
     modes: { 'client-side': sizesOf('client-side'), 'server-side': sizesOf('server-side'), create: sizesOf('create') },
     isStorageExact: isCrd(object) && !isLegacyCrd(object),
-    isScopeAssumed: namespaced === undefined && identity.namespace === undefined,
+    isScopeAssumed,
     templateAnnotationBytes,
   };
-}
+});
 
-const latest = new WeakMap<Mapping, { readonly options: MeasureOptions; readonly sizes: Sizes }>();
-
-/** After a change to an object, this costs as much as the change is deep, not as much as the object is large. */
-export function measure(object: Mapping, options: MeasureOptions = {}): Sizes {
-  const known = latest.get(object);
-  if (
-    known &&
-    known.options.limits === options.limits &&
-    known.options.namespace === options.namespace &&
-    known.options.definition === options.definition
-  )
-    return known.sizes;
-  const sizes = measureAfresh(object, options);
-  latest.set(object, { options, sizes });
-  return sizes;
+/** All limits but etcd's. That spares working out the stored form, which costs most. */
+export function usesOnArrival(object: Mapping, options: MeasureOptions, mode: ApplyMode): LimitUse[] {
+  return arrivalOf(object, options).usesIn(mode);
 }

@@ -1,5 +1,5 @@
 /** Walking a CRD's schemas. Only this knows where a key is a keyword, and where it is a property name or data. */
-import { child, get, getItems, getMapping, getString, mapChildren } from './access';
+import { child, getItems, getMapping, getString, mapChildren } from './access';
 import { isCrd } from './identity';
 import { memoize } from './memoize';
 import type { Path } from './path';
@@ -62,11 +62,9 @@ export function schemasOf(object: Value): VersionSchema[] {
 
 /** What a list or map holds, however deeply wrapped, as `kubectl explain` steps through them. Else the schema itself. */
 export function elementOf(schema: Mapping): Subschema {
-  const keyword = get(schema, 'properties')
-    ? undefined
-    : ['items', 'additionalProperties'].find((key) => getMapping(schema, key));
-  const element = keyword && getMapping(schema, keyword);
-  if (!element) return { path: [], schema };
+  const keyword = child(schema, 'items')?.kind === 'mapping' ? 'items' : 'additionalProperties';
+  const element = child(schema, 'properties') ? undefined : child(schema, keyword);
+  if (element?.kind !== 'mapping') return { path: [], schema };
   const inner = elementOf(element);
   return { path: [keyword, ...inner.path], schema: inner.schema };
 }

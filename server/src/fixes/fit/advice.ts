@@ -1,9 +1,12 @@
 /** What to tell someone whose object is too large even without its text. */
 import { fieldsIn, heaviestFields, topFields, type Field } from '../../core/measure/fields';
+import { isCrd } from '../../core/model/identity';
 import { formatPath } from '../../core/model/path';
 import type { Mapping } from '../../core/model/value';
 import { formatBytes, formatList } from '../../core/text/format';
+import { MODE_NAMES } from '../../rules/wording';
 import { schemaPathsOf } from '../field';
+import { isConfigMap } from '../json-data';
 import { makeSchemaless, whyNotSchemaless } from '../schemaless';
 import { stripServerFields } from '../server-fields';
 import type { Target } from './target';
@@ -12,55 +15,115 @@ const MAX_SUGGESTED_FIELDS = 5;
 const DEEPEST_SUGGESTION = 4;
 const CANDIDATES_PER_LEVEL = 32;
 
-/** The first of `candidates` that are enough together, and the bytes that are then left. */
-function enoughOf(bare: Mapping, candidates: readonly Field[], target: Target): { chosen: string[]; bytes: number } {
-  const chosen: string[] = [];
-  let reduced = bare;
-  for (const name of new Set(
-    candidates.filter(({ schema, names }) => schema && names.length > 0).map(({ names }) => formatPath(names)),
-  )) {
-    if (chosen.length === MAX_SUGGESTED_FIELDS || chosen.some((outer) => name.startsWith(outer + '.'))) continue;
+/** Some fields, and the object once they are schemaless. */
+interface Choice {
+  readonly fields: readonly string[];
+  readonly reduced: Mapping;
+}
+
+/** The first of `candidates`, the first two, and so on, for as long as more than `leastBytes` are left. */
+function choicesAmong(bare: Mapping, candidates: readonly Field[], leastBytes: number): Choice[] {
+  const choices: Choice[] = [];
+  for (const { schema, names } of candidates) {
+    const { fields, reduced } = choices.at(-1) ?? { fields: [], reduced: bare };
+    if (fields.length === MAX_SUGGESTED_FIELDS || reduced.bytes <= leastBytes) break;
+    const name = formatPath(names);
+    if (!schema || names.length === 0 || fields.some((outer) => `${name}.`.startsWith(`${outer}.`))) continue;
     const paths = schemaPathsOf(reduced, name);
-    if (paths.some((path) => whyNotSchemaless(reduced, path) !== undefined)) continue;
-    reduced = makeSchemaless(reduced, paths);
-    chosen.push(name);
-    if (target.excess(reduced) <= 0) return { chosen, bytes: reduced.bytes };
+    if (paths.every((path) => whyNotSchemaless(reduced, path) === undefined))
+      choices.push({ fields: [...fields, name], reduced: makeSchemaless(reduced, paths) });
   }
-  return { chosen: [], bytes: 0 };
+  return choices.filter(({ reduced }) => reduced.bytes > leastBytes);
+}
+
+/** The fewest that are enough. The last is measured first, since it tells whether any is. */
+function enoughOf(choices: readonly Choice[], target: Target): Choice | undefined {
+  return choices[choices.findLastIndex(({ reduced }) => target.excess(reduced) > 0) + 1];
+}
+
+/** The heaviest fields at each depth, from the top down. */
+function* levelsOf(bare: Mapping): Generator<Field[]> {
+  let level = topFields(bare).filter(({ schema }) => schema);
+  for (let depth = 0; depth < DEEPEST_SUGGESTION; depth++) {
+    level = level
+      .flatMap((field) => fieldsIn(field))
+      .sort((a, b) => b.value.bytes - a.value.bytes)
+      .slice(0, CANDIDATES_PER_LEVEL);
+    yield level;
+  }
 }
 
 /** As deep as will do, so that as much validation as possible stays. */
-function fieldsToMakeSchemaless(bare: Mapping, target: Target): string[] {
-  const levels = [topFields(bare).filter(({ schema }) => schema)];
-  while (levels.length <= DEEPEST_SUGGESTION)
-    levels.push(
-      (levels.at(-1) ?? [])
-        .flatMap((field) => fieldsIn(field))
-        .sort((a, b) => b.value.bytes - a.value.bytes)
-        .slice(0, CANDIDATES_PER_LEVEL),
-    );
-  const choices = [heaviestFields(bare), ...levels].map((candidates) => enoughOf(bare, candidates, target));
-  return choices.reduce((best, next) => (next.bytes > best.bytes ? next : best)).chosen;
+function bestChoice(bare: Mapping, target: Target): Choice | undefined {
+  let best: Choice | undefined;
+  for (const candidates of [heaviestFields(bare), ...levelsOf(bare)])
+    best = enoughOf(choicesAmong(bare, candidates, best?.reduced.bytes ?? 0), target) ?? best;
+  return best;
 }
 
-/** `bare` is `object` without all that a fit may take. */
-export function whyNoFit(object: Mapping, bare: Mapping, target: Target, without: string): string {
+/** Whether any would do. Near the top that takes the fewest steps to tell. */
+function hasChoice(bare: Mapping, target: Target): boolean {
+  const isEnough = (candidates: readonly Field[]): boolean => {
+    const most = choicesAmong(bare, candidates, 0).at(-1);
+    return most !== undefined && target.excess(most.reduced) <= 0;
+  };
+  for (const level of levelsOf(bare)) if (isEnough(level)) return true;
+  return isEnough(heaviestFields(bare));
+}
+
+interface Way {
+  readonly text: string;
+  readonly flags: string;
+}
+
+function waysToKeepTheSchema(object: Mapping, bare: Mapping, target: Target): Way[] {
   const modes = target.workingModes?.(object) ?? [];
-  const modesAfterFit = modes.length > 0 ? [] : (target.workingModes?.(bare) ?? []);
-  const fields = fieldsToMakeSchemaless(bare, target);
-  const ways = [
-    modes.length > 0 &&
-      `apply it with ${formatList(
-        modes.map((mode) => (mode === 'create' ? 'kubectl create' : `${mode} apply`)),
-        'or',
-      )}, as it is (--apply ${modes[0]})`,
-    modesAfterFit.length > 0 && `fit it for another apply mode (--fit --apply ${modesAfterFit[0]})`,
-    target.excess(stripServerFields(bare)) <= 0 && 'remove what the server wrote (--strip-server-fields --fit)',
-    fields.length > 0 &&
-      `make ${fields.length === 1 ? 'a field' : `${fields.length} fields`} schemaless, which loses validation and ` +
-        `defaults there (${fields.map((field) => `--schemaless ${field}`).join(' ')} --fit)`,
-  ].filter(Boolean);
-  const over = formatBytes((target.hardExcess ?? target.excess)(bare));
-  const advice = ways.length > 0 ? `What would work: ${ways.join('; or ')}.` : 'Split it into smaller objects.';
-  return `It cannot be made to fit: ${without} it is ${over} over ${target.name}. Nothing was changed. ${advice}`;
+  const [modeAfterFit] = modes.length > 0 ? [] : (target.workingModes?.(bare) ?? []);
+  const names = modes.map((mode) => (mode === 'create' ? 'kubectl create' : `${mode} apply`));
+  return [
+    modes.length > 0 && { text: `apply it with ${formatList(names, 'or')}, as it is`, flags: `--apply ${modes[0]}` },
+    modeAfterFit !== undefined && {
+      text: `fit it for ${MODE_NAMES[modeAfterFit]}`,
+      flags: `--fit --apply ${modeAfterFit}`,
+    },
+    target.excess(stripServerFields(bare)) <= 0 && {
+      text: 'remove what the server wrote',
+      flags: '--strip-server-fields --fit',
+    },
+  ].filter((way) => way !== false);
+}
+
+export function withoutAllText(object: Mapping): string {
+  if (isCrd(object)) return 'without any descriptions';
+  return isConfigMap(object) ? 'without any white space in JSON values' : 'with no descriptions or JSON to shorten,';
+}
+
+function verdictOn(object: Mapping, bare: Mapping, { excess, hardExcess = excess, name }: Target): string {
+  return `It cannot be made to fit: ${withoutAllText(object)} it is ${formatBytes(hardExcess(bare))} over ${name}.`;
+}
+
+function adviceOf(ways: readonly string[]): string {
+  return ways.length > 0 ? `What would work: ${ways.join('; or ')}.` : 'Split it into smaller objects.';
+}
+
+const makingSchemaless = (what: string): string => `make ${what} schemaless, which loses validation and defaults there`;
+
+/** `bare` is `object` without all that a fit may take. */
+export function whyNoFit(object: Mapping, bare: Mapping, target: Target): string {
+  const ways = waysToKeepTheSchema(object, bare, target);
+  const fields = bestChoice(bare, target)?.fields;
+  if (fields)
+    ways.push({
+      text: makingSchemaless(fields.length === 1 ? 'a field' : `${fields.length} fields`),
+      flags: `${fields.map((field) => `--schemaless ${field}`).join(' ')} --fit`,
+    });
+  const advice = adviceOf(ways.map(({ text, flags }) => `${text} (${flags})`));
+  return `${verdictOn(object, bare, target)} Nothing was changed. ${advice}`;
+}
+
+/** For an editor, which asks after each keystroke, has no flags, and lists the fields itself. */
+export function whyNoFitInBrief(object: Mapping, bare: Mapping, target: Target): string {
+  const ways = waysToKeepTheSchema(object, bare, target).map(({ text }) => text);
+  if (hasChoice(bare, target)) ways.push(makingSchemaless('its heaviest fields'));
+  return `${verdictOn(object, bare, target)} ${adviceOf(ways)}`;
 }

@@ -1,7 +1,7 @@
 import { isCrd } from '../../core/model/identity';
 import { formatBytes } from '../../core/text/format';
 import { TOO_LARGE, type ObjectFix } from '../fix';
-import { fit, needsAndCanFit } from './fit';
+import { fit, needsAndCanFit, objectionToFit } from './fit';
 import { aimedBytes, targetOf } from './target';
 
 export const fitFix: ObjectFix = {
@@ -24,6 +24,7 @@ export const fitFix: ObjectFix = {
         title: `Fit under ${target.name}`,
         ...(isCrd(object) ? { cost: 'shortens descriptions' } : { cost: 'drops white space', loss: 'nothing' }),
         effect: needsAndCanFit(object, target) ? `to ${formatBytes(aimedBytes(object, aim))}` : undefined,
+        disabled: objectionToFit(object, target),
       },
     ];
   },

@@ -1,7 +1,6 @@
 /** Getting an object under its limit with the least loss to a reader of `kubectl explain`. docs/fixes.md has the rules. */
 import type { FitRecord } from '../settings';
 import { setIn } from '../../core/model/access';
-import { isCrd } from '../../core/model/identity';
 import { memoize } from '../../core/model/memoize';
 import { schemasOf, withoutDescriptions } from '../../core/model/schema';
 import type { Mapping } from '../../core/model/value';
@@ -9,7 +8,7 @@ import { formatBytes, formatCount, formatList } from '../../core/text/format';
 import { lastIndexWhere } from '../../core/text/search';
 import { compactableKeys, isConfigMap, withData } from '../json-data';
 import { Declined } from '../outcome';
-import { whyNoFit } from './advice';
+import { whyNoFit, whyNoFitInBrief, withoutAllText } from './advice';
 import { Drafts, NOTHING, SENTENCE, lossesAt } from './draft';
 import { Order, STEPS, type Cut } from './order';
 import { labelOfPlace, outlineOf } from './outline';
@@ -104,16 +103,21 @@ function cutText(crd: Mapping, target: Target, record: FitRecord | undefined): F
   };
 }
 
+/** Whether it is over what must be met, even without all that a fit may take. */
+function isBeyondHelp(object: Mapping, { excess, hardExcess = excess }: Target): boolean {
+  return hardExcess(barest(object)) > 0;
+}
+
 /**
  * For an object that cannot reach the aim: one that is within the limit stays as it is, one that can get within it
  * loses all it can.
  */
-function settle(object: Mapping, target: Target, without: string): Fit {
+function settle(object: Mapping, target: Target): Fit {
   const bare = barest(object);
-  const { hardExcess, name } = target;
-  if (!hardExcess || hardExcess(bare) > 0) throw new Declined(whyNoFit(object, bare, target, without));
+  if (isBeyondHelp(object, target)) throw new Declined(whyNoFit(object, bare, target));
+  const { excess, hardExcess = excess, name } = target;
   const value = hardExcess(object) <= 0 ? object : bare;
-  const reason = value === object ? 'and a fit cannot make the usual room' : without;
+  const reason = value === object ? 'and a fit cannot make the usual room' : withoutAllText(object);
   return {
     value,
     summary: `It is only ${formatBytes(-hardExcess(value))} under ${name}, ${reason}.`,
@@ -146,18 +150,15 @@ export function needsAndCanFit(object: Mapping, target: Target): boolean {
   return reaches(target.excess) || reaches(target.hardExcess);
 }
 
+/** Why `fit` would decline an object that is over the aim, for a list of fixes. It costs far less. */
+export function objectionToFit(object: Mapping, target: Target): string | undefined {
+  return isBeyondHelp(object, target) ? whyNoFitInBrief(object, barest(object), target) : undefined;
+}
+
 /** An object that meets the target already is left as it is. Throws `Declined`. */
 export function fit(object: Mapping, target: Target, record?: FitRecord): Fit {
   if (target.excess(object) <= 0) return { value: object, summary: '' };
   if (target.excess(barest(object)) <= 0)
     return isConfigMap(object) ? fitConfigMap(object, target) : cutText(object, target, record);
-  return settle(
-    object,
-    target,
-    isCrd(object)
-      ? 'without any descriptions'
-      : isConfigMap(object)
-        ? 'without any white space in JSON values'
-        : 'with no descriptions or JSON to shorten,',
-  );
+  return settle(object, target);
 }

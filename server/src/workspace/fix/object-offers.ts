@@ -56,7 +56,9 @@ function holderAt(object: Mapping, path: Path): Field {
 }
 
 /** Undefined where it saves too little. */
-function tryOut(fix: ObjectFix, { field = '', effect }: Suggestion, object: Mapping, aim: Aim, report: Report): Trial {
+function tryOut(fix: ObjectFix, suggestion: Suggestion, object: Mapping, aim: Aim, report: Report): Trial {
+  const { field = '', effect, disabled } = suggestion;
+  if (disabled !== undefined) return { disabled };
   if (effect !== undefined || !fix.change) return { fits: true };
   try {
     const { value } = fix.change(object, { field, settings: {}, aim });

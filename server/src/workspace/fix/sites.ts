@@ -1,5 +1,5 @@
 import { shareOf } from '../../core/measure/limits';
-import { measure } from '../../core/measure/sizes';
+import { measure, usesOnArrival } from '../../core/measure/sizes';
 import type { Mapping } from '../../core/model/value';
 import type { Range } from '../../core/text/location';
 import { TOO_LARGE } from '../../fixes/fix';
@@ -32,8 +32,9 @@ export function isTight({ findings, meter }: Report): boolean {
 
 /** Whether the object, changed to `value`, would lose its error; or its warning, where that is all it has. */
 export function endsTightness({ policy, meter }: Report, value: Mapping): boolean {
-  const sizes = measure(value, policy);
   return policy.apply.every((mode) => {
+    if (usesOnArrival(value, policy, mode).some(({ used, bytes }) => used > bytes)) return false;
+    const sizes = measure(value, policy);
     const { outcome, limit } = sizes.modes[mode];
     const isNear = meter.level === 'warning' && shareOf(limit) >= policy.warnAt;
     return outcome === 'ok' && !isNear && budgetedUse(sizes, mode).used <= (policy.budget ?? Infinity);
