@@ -61,6 +61,40 @@ describe('init learns the apply mode', () => {
     expect(result.text).not.toContain('hunter2');
   });
 
+  const URL = 'https://raw.example.com/harbour/ferries/v1/deploy/crds/a.yaml';
+  const job = (container: object) =>
+    JSON.stringify({
+      apiVersion: 'batch/v1',
+      kind: 'Job',
+      metadata: { name: 'crds' },
+      spec: { template: { spec: { containers: [{ name: 'apply', image: 'tools', ...container }] } } },
+    });
+
+  it.each([
+    [{ command: ['kubectl', 'apply', '--server-side', '-f', URL] }, []],
+    [
+      {
+        image: 'example.com:5000/kubectl:v1.34',
+        args: ['create', '-f', '$(FROM)'],
+        env: [{ name: 'FROM', value: URL }],
+      },
+      [],
+    ],
+    [
+      {
+        command: ['/bin/sh', '-ec'],
+        args: ['echo "it\'s time"\ncurl -sL "$FROM" | kubectl apply --server-side -f -'],
+        env: [{ name: 'FROM', value: URL }],
+      },
+      [],
+    ],
+    [{ command: ['kubectl', 'apply', '-f', URL] }, ['annotation-too-long']],
+    [{ command: ['kubectl', 'create', '-f', URL.replace('harbour', 'other')] }, ['annotation-too-long']],
+    [{ command: ['kubectl', 'create', '-f', 'deploy/crds/a.yaml'] }, ['annotation-too-long']],
+  ])('from a container, only by a URL of this repository: %j', async (container, errors) => {
+    expect((await initialised({ 'job.json': job(container), 'deploy/crds/a.yaml': LARGE })).errors).toEqual(errors);
+  });
+
   it('for a whole folder only where that holds for all in it', async () => {
     const files = {
       'README.md': fenced('kubectl create -f crds'),

@@ -1,4 +1,4 @@
-/** The kubectl commands that a repository's Makefiles, scripts, workflows and manuals hold. */
+/** The kubectl commands that a repository's Makefiles, scripts, workflows, manuals and containers hold. */
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { commandsIn, readScript, type Command } from '../../core/make/shell';
 import { MAKEFILE_NAMES, pathsMatching, type BuildSource } from '../../core/make/source';
@@ -19,8 +19,10 @@ import { relativePosix } from '../../host/files';
 import { namesIn, readIfPossible } from '../../host/listing';
 import { repositoryOf } from '../../host/scope';
 import type { Task } from '../../host/task';
+import type { Report } from '../../rules/judge';
 import type { Project } from '../project';
-import type { Repository } from './repository';
+import { containerScriptsOf } from './containers';
+import { fileOf, type Repository } from './repository';
 
 /** One operand of one command. */
 export interface Evidence {
@@ -70,6 +72,14 @@ class Search {
     return this.passagesOf(file).flatMap(({ commands, rank }) =>
       installationsAmong(commands).flatMap((each) => this.evidenceOf(each, file, rank)),
     );
+  }
+
+  /** A container has files of its own, so only its URLs can name one of the repository. */
+  evidenceInContainers(report: Report): Evidence[] {
+    return containerScriptsOf(report.object.value)
+      .flatMap((script) => installationsAmong(this.commandsOf(script, this.top)))
+      .map((each) => ({ ...each, operands: each.operands.filter(({ text }) => isUrl(text)) }))
+      .flatMap((each) => this.evidenceOf(each, fileOf(report), RANKS.direct));
   }
 
   private passagesOf(file: string): Passage[] {
@@ -176,7 +186,11 @@ class Search {
   }
 }
 
-export async function findEvidence({ project, top, files }: Repository, task: Task): Promise<Evidence[]> {
+export async function findEvidence(
+  { project, top, files }: Repository,
+  reports: readonly Report[],
+  task: Task,
+): Promise<Evidence[]> {
   const remotes = readRemotes(project.files, repositoryOf(top) ?? top);
   const names = remotes.map((url) =>
     url
@@ -192,7 +206,7 @@ export async function findEvidence({ project, top, files }: Repository, task: Ta
     evidence.push(...search.evidenceIn(file));
     await task.pause();
   }
-  return evidence;
+  return [...evidence, ...reports.flatMap((report) => search.evidenceInContainers(report))];
 }
 
 /** The commands that count for a file. */

@@ -144,7 +144,7 @@ export async function propose(
   const top = dirname(draft.file);
   const { files } = await select(project, [folder], task);
   const repository = { project, top, inside, files };
-  const evidence = await findEvidence(repository, task);
+  const evidence = await findEvidence(repository, analysis.reports, task);
   try {
     const topMode = topModeEntries(project, analysis.reports);
     const modes = modeEntries(repository, analysis.reports, evidence);
