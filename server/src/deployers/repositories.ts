@@ -38,9 +38,18 @@ export class Repositories {
 
   /** The checkout that has `path`, for a declaration in `file`; without a URL, that file's own. Throws a `Gap`. */
   rootWith(file: string, url: string | undefined, path: string): string {
+    return this.firstWith(path, file, () => this.rootsFor(file, url));
+  }
+
+  /** The same for an artifact that is packed from the file's own repository, or from any folder on the way to the file. */
+  packedRootWith(file: string, path: string): string {
+    return this.firstWith(path, file, () => this.guessedRoots(dirname(file)));
+  }
+
+  private firstWith(path: string, file: string, roots: () => readonly string[]): string {
     if (isAbsolute(path) || normalize(path).split(sep)[0] === '..')
       throw new Gap(`its path "${path}" leaves the repository`);
-    const root = this.rootsFor(file, url).find((candidate) => statOf(join(candidate, path)));
+    const root = roots().find((candidate) => statOf(join(candidate, path)));
     if (root !== undefined) return root;
     const isGuess = this.remotesOf(file).length === 0;
     throw new Gap(`"${path}" is not in the workspace`, isGuess ? 'other-repository' : undefined);

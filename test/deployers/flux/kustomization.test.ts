@@ -142,6 +142,31 @@ describe('a Flux Kustomization', () => {
     expect(findings).toMatchObject([{ code: 'not-followed', message: expect.stringContaining('Kustomization other') }]);
   });
 
+  it.each([
+    ['./live/web', 1],
+    ['./live', 1],
+    ['./apps', 0],
+  ])(
+    'finds %s in the copy of a folder, in an artifact that is packed from a part of the repository',
+    async (path, count) => {
+      const generator = {
+        apiVersion: 'source.extensions.fluxcd.io/v1beta1',
+        kind: 'ArtifactGenerator',
+        metadata: { name: 'cut' },
+        spec: {
+          sources: [{ alias: 'all', kind: 'OCIRepository', name: 'flux-system' }],
+          artifacts: [{ name: 'web', copy: [{ from: '@all/apps/web/', to: '@artifact/live/' }] }],
+        },
+      };
+      const declaration = kustomization('web', { path, sourceRef: { kind: 'ExternalArtifact', name: 'web' } });
+      const { ofKind } = await deployed({
+        'packed/apps/web/a.yaml': documents(small('a')),
+        'packed/cluster/flux.yaml': documents(generator, declaration),
+      });
+      expect(namesOf(ofKind('ConfigMap'))).toHaveLength(count);
+    },
+  );
+
   it('deploys itself and others without end of the search', async () => {
     const { ofKind } = await deployed({
       'cluster/all.yaml': documents(kustomization('cluster'), kustomization('apps')),

@@ -73,8 +73,10 @@ export async function placeIn(
   if (!source && !isBootstrap) throw new Gap(`the GitRepository ${name} is not in the workspace`, 'other-repository');
   const isOwn = isBootstrap || (source && (await isBootstrapped(project, source)));
   const inner = path.replace(/^\/+/, '');
-  const root = project
-    .cached(REPOSITORIES)
-    .rootWith(context.file, isOwn ? undefined : (getString(source, 'spec', 'url') ?? ''), inner);
+  const repositories = project.cached(REPOSITORIES);
+  const root =
+    kind === 'GitRepository'
+      ? repositories.rootWith(context.file, isOwn ? undefined : (getString(source, 'spec', 'url') ?? ''), inner)
+      : repositories.packedRootWith(context.file, inner);
   return { root, path: resolve(root, inner), ignore: getString(source, 'spec', 'ignore') };
 }
