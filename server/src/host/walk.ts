@@ -58,6 +58,15 @@ function standingOf(root: string): Standing {
   return { ignoreFiles, tracked: new TrackedFiles(top) };
 }
 
+/** For a path that is not there: whether git would leave it out of a commit, as a file or as a folder. */
+export function isKeptOutOfGit(path: string): boolean {
+  const folders = foldersInRepository(dirname(path));
+  const top = folders.at(-1) ?? path;
+  if (!statOf(join(top, '.git')) || new TrackedFiles(top).has(path)) return false;
+  const ignoreFiles = folders.flatMap(ignoreFileIn);
+  return isIgnored(ignoreFiles, path, false) || isIgnored(ignoreFiles, path, true);
+}
+
 class Walker implements Walk {
   readonly files: string[] = [];
   readonly problems: SourceProblem[] = [];

@@ -32,6 +32,11 @@ export const REASONS: Readonly<Record<UnmeasuredReason, Reason>> = {
     command: 'kubefit check CHART --values FILE',
     isBeyondCheckout: true,
   },
+  'needs-build': {
+    title: 'Needs a file that git ignores',
+    advice: 'Run the step of your build that makes it, and check again',
+    isBeyondCheckout: true,
+  },
   'needs-cluster': {
     title: 'Needs what only a cluster has',
     advice: 'Check it as it is rendered',

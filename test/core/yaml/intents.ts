@@ -70,6 +70,8 @@ export const TEMPLATES: Record<string, [text: string, words: string]> = {
   'a variable for a whole document': [`${named('')}---\n\${MORE}\n`, 'envsubst'],
   'a variable in JSON': [OBJECT.replace('"map"', '${NAME}'), 'envsubst'],
   'a Terraform loop': [named('data:\n%{ for key in keys ~}\n  ${key}: x\n%{ endfor ~}'), 'variables'],
+  'a mark for sed': [configMap('metadata:\n  name: {APP_NAME}-map'), 'variables'],
+  'a mark for the reader': [configMap('metadata:\n  name: {user}-map'), 'variables'],
   'a Maven property': [configMap('metadata:\n  name: @project.name@'), 'variables'],
   'a token that reads as a comment': [configMap('metadata:\n  name: #{Name}#'), 'variables'],
   'an ERB condition': [named('data:\n<% if on %>\n  a: b\n<% end %>'), 'ERB'],

@@ -176,6 +176,19 @@ describeWith(['kustomize'], 'checking a kustomization', () => {
     expect(JSON.stringify(result)).not.toContain('hunter2');
   });
 
+  it.each([
+    ['built/', 0],
+    ['/overlay/*', 2],
+    ['built/\n!built/', 2],
+  ])('lets a missing base through only where git ignores it: %j', (patterns, status) => {
+    const files = { '.git/HEAD': '', '.gitignore': patterns, 'kustomization.yaml': 'resources: [built/crds]\n' };
+    expect(run(files).status).toBe(2);
+    expect(run(files, ['--unmeasured', 'warn'])).toMatchObject({
+      status,
+      unmeasured: [{ reason: status === 0 ? 'needs-build' : 'unreadable' }],
+    });
+  });
+
   it('says what to install where there is no program', () => {
     expect(run(base, [], envWith())).toMatchObject({
       status: 2,

@@ -42,6 +42,7 @@ export type UnmeasuredReason =
   | 'template'
   | 'needs-fetch'
   | 'needs-values'
+  | 'needs-build'
   | 'needs-cluster'
   | 'other-repository'
   | 'plugin'

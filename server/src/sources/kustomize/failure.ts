@@ -9,6 +9,7 @@ import { DEAD_PROXY } from '../../host/environment';
 import { statOf } from '../../host/files';
 import { unrooted } from '../../host/paths';
 import { findProgram, type ProgramError } from '../../host/program';
+import { isKeptOutOfGit } from '../../host/walk';
 import { shortPath } from '../../workspace/path-settings';
 import type { Project } from '../../workspace/project';
 import { DOWNLOAD_FAULTS, YAML_FAULTS, explained, faultIn, shownAddress, type Fault } from '../complaints';
@@ -149,7 +150,7 @@ function placeOf(complaint: string, culprit: Kustomization, { inputs }: Kustomiz
 }
 
 /** A Secret's file is often kept out of git, and what stands in place of its name may be a value. */
-function missingFile({ user, reference }: Input): RenderError {
+function missingFile({ user, file, reference }: Input): RenderError {
   const location = locationIn(user.file, user.yaml, reference.path);
   if (reference.isSecret)
     return new RenderError('kustomize cannot build this: this file of a Secret is not in the checkout.', {
@@ -158,6 +159,11 @@ function missingFile({ user, reference }: Input): RenderError {
       command: 'kustomize build FOLDER | kubefit check -',
     });
   const name = /^[\w./@+~-]+$/.test(reference.target) ? reference.target : 'the file that is named here';
+  if (isKeptOutOfGit(file))
+    return new RenderError(`Not built, since ${name} is not there. git ignores it, so no checkout has it.`, {
+      location,
+      reason: 'needs-build',
+    });
   return new RenderError(`kustomize cannot build this: ${name} does not exist.`, { location });
 }
 
