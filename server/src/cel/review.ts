@@ -1,6 +1,7 @@
 /** Adds the cost of its validation rules to a CRD's report. */
 import type { TextBuffer } from '../core/text/buffer';
 import { type Report, withStaleness } from '../rules/judge';
+import { overruled } from '../rules/overruled';
 import { worstCosts, worstOf } from './costs';
 import { costFindings, type Narrow } from './findings';
 import type { Span } from './language/expression';
@@ -48,17 +49,21 @@ export function withCosts(report: Report, textOf: (file: string) => TextBuffer |
   const versions = worstCosts(report.object.value, targets);
   const worst = worstOf(versions);
   if (!worst) return report;
-  const findings = [
+  const own = [
     ...costFindings(report, targets, narrowIn(textOf)),
     ...(targets[0].isChosen ? [] : releaseFindings(report, versions)),
   ];
-  const costMeter = meterOf(
+  const shipped = report.shipped && { ...report.shipped, report: withCosts(report.shipped.report, textOf) };
+  const findings = shipped ? overruled(own, shipped) : own;
+  const ownMeter = meterOf(
     report,
     worst,
-    findings.some(({ severity }) => severity === 'error'),
+    own.some(({ severity }) => severity === 'error'),
   );
+  const costMeter = shipped ? { ...ownMeter, level: shipped.report.costMeter?.level ?? 'ok' } : ownMeter;
   return {
     ...report,
+    shipped,
     costMeter,
     findings: [...report.findings, ...withStaleness(report.object, findings)],
     describe: () => ({

@@ -35,6 +35,7 @@ function describe({ site, text }: SchemaExpression): string {
 export function costTable(reports: readonly Report[], listsAll: boolean): Table {
   const seen = new Set<string>();
   const rows = reports
+    .map((report) => (listsAll ? report : (report.shipped?.report ?? report)))
     .flatMap((report) =>
       report.costMeter
         ? { report, ...report.costMeter, share: Number(report.costMeter.cost) / report.costMeter.limit }

@@ -9,6 +9,13 @@ import { silencedFor, unsilenced } from './silence';
 import type { CostMeter, Meter, Policy, Rule, Subject } from './subject';
 import { nameOfObject } from './wording';
 
+/** What the build makes of an object before a cluster gets it. */
+export interface Shipped {
+  readonly report: Report;
+  /** As sentences: which step changes it, and to what. */
+  readonly explanation: string;
+}
+
 export interface Report extends Subject {
   /** Without the silenced ones. */
   readonly findings: readonly Finding[];
@@ -16,6 +23,7 @@ export interface Report extends Subject {
   describe(): object;
   /** For a CRD that has validation rules, once they are estimated. */
   readonly costMeter?: CostMeter;
+  readonly shipped?: Shipped;
   /** The figures are of what a controller will write into the object. */
   readonly forecast?: boolean;
   /** The lines, from 1, of the analysed document that belong to it, where that is not its extent. */

@@ -38,6 +38,11 @@ describeWith(['go'], 'the build around controller-gen', () => {
           'YQ_BIN=$2\n"$1" crd paths=./... output:crd:dir=tmp\n$YQ_BIN . tmp/* >deploy/crds.yaml\n$YQ_BIN --inplace "del(.a)" deploy/crds.yaml\n# controller-gen\n',
       },
     ],
+    [
+      'kustomize',
+      'deploy/crds.yaml',
+      { Makefile: makefile('crd', '\tkubectl kustomize config/crd > deploy/crds.yaml\n') },
+    ],
   ])('lets the shipped file decide where %s changes %s', async (program, file, build) => {
     expect(await verdict(large({ ...build, [file]: shipped('maxDescLen=0') }))).toEqual({
       errors: 0,
@@ -56,6 +61,33 @@ describeWith(['go'], 'the build around controller-gen', () => {
     expect(
       await verdict(large({ Makefile: makefile('crd', after), [CRD_FILE]: shipped('maxDescLen=0') })),
     ).toMatchObject({ errors: 1 });
+  });
+
+  it("takes a build beside the generator's file for the shipped one only where it has less schema", async () => {
+    const build = { Makefile: makefile('crd', '\tkustomize build config/crd -o deploy/crds.yaml\n') };
+    const errorsWith = async (generated: string) =>
+      (await verdict(large({ ...build, [CRD_FILE]: generated, 'deploy/crds.yaml': shipped('maxDescLen=0') }), 'api'))
+        .errors;
+    expect([await errorsWith(shipped('maxDescLen=2000')), await errorsWith(shipped('maxDescLen=0'))]).toEqual([0, 1]);
+  });
+
+  it('follows the last run of a recipe that writes a folder twice', async () => {
+    const again = makefile('crd:maxDescLen=0').split('manifests:\n')[1];
+    expect(await verdict(large({ Makefile: makefile('crd', again) }))).toMatchObject({ errors: 0 });
+  });
+
+  it('lets the shipped file decide on the cost of rules too', async () => {
+    const rule = '\t// +kubebuilder:validation:XValidation:rule="self.all(a, self.all(b, a != b))"\n';
+    const types = (marker: string) => ferryTypes(`${marker}\tPorts []string \`json:"ports"\``, []);
+    const crdOf = (marker: string) =>
+      JSON.stringify(toPlain([...model(folderWith(operatorFiles(types(marker))), 'maxDescLen=0').values()][0].value));
+    const severities = async (crd: string) => {
+      const build = { Makefile: makefile('crd', `\tyq -i . ${CRD_FILE}\n`), [CRD_FILE]: crd };
+      const { findings } = await checked(operatorFiles(types(`\t// Ports are many.\n${rule}`), build), { path: 'api' });
+      return findings.filter(({ code }) => code.name === 'cel-rule-too-costly').map(({ severity }) => severity);
+    };
+    expect(await severities(crdOf(''))).toEqual(['info']);
+    expect(await severities(crdOf(rule))).toEqual(['error']);
   });
 
   it("lets no notice about the types hide the shipped file's warning", async () => {

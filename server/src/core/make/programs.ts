@@ -6,6 +6,8 @@ import { isKnown } from './traced';
 
 export const GENERATOR = /controller[-_]?gen/i;
 export const KUBEFIT = /kubefit/i;
+export const KUBECTL = /^(?:kubectl(?:[-_.]v?\d.*|_?(?:bin|cmd|path)\w*)?|oc)$/i;
+export const KUSTOMIZE = /^kustomize/i;
 
 /** A run of controller-gen that writes CRDs. */
 export interface CrdGeneration {
@@ -39,6 +41,22 @@ export function crdGenerationOf(command: Command): CrdGeneration | undefined {
 export function runsFix(command: Command): boolean {
   const words = argumentsOf(command, KUBEFIT)?.map(({ text }) => text) ?? [];
   return words.includes('fix') && words.includes('--write');
+}
+
+/** The values of a flag, in each of the ways to write one. */
+export function flagValues(words: readonly Word[], letter: string, name: string): string[] {
+  const flag = new RegExp(`^(?:--${name}(?:=(.*))?|-R?${letter}=?(.+)?)$`);
+  return words.flatMap(({ text }, index) => {
+    const found = flag.exec(text);
+    return found ? (found[1] ?? found[2] ?? words[index + 1]?.text ?? '') : [];
+  });
+}
+
+/** The file in which a command saves the build of a kustomization. */
+export function savedBuildOf(command: Command): string | undefined {
+  const isBuild =
+    argumentsOf(command, KUSTOMIZE) ?? argumentsOf(command, KUBECTL)?.find(({ text }) => text === 'kustomize');
+  return isBuild && (command.output ?? flagValues(command.words, 'o', 'output')[0]);
 }
 
 /** The shell script that a command runs, where its text mentions what is looked for. */

@@ -60,6 +60,10 @@ export function schemasOf(object: Value): VersionSchema[] {
   });
 }
 
+export function schemaBytesOf(crd: Mapping): number {
+  return schemasOf(crd).reduce((sum, { schema }) => sum + schema.bytes, 0);
+}
+
 /** What a list or map holds, however deeply wrapped, as `kubectl explain` steps through them. Else the schema itself. */
 export function elementOf(schema: Mapping): Subschema {
   const keyword = child(schema, 'items')?.kind === 'mapping' ? 'items' : 'additionalProperties';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { MAKEFILE_NAMES } from '../../core/make/source';
+import { isCrd } from '../../core/model/identity';
 import { formatList } from '../../core/text/format';
 import { modesOf } from '../../settings/settings';
 import type { Feature } from '../../workspace/feature';
@@ -22,7 +23,9 @@ export const makefile: Feature = {
     infersFrom: (file) => MAKEFILE_NAMES.includes(basename(file)) || file.endsWith('.mk'),
   },
   async review(project, analysis) {
-    const hasFits = analysis.reports.some(({ policy }) => policy.hasRecordedFit);
-    return hasFits ? (await import('./missing-step')).withMissingSteps(project, analysis) : analysis;
+    const hasBuiltCrds = analysis.reports.some(({ object }) => object.source === 'kustomize' && isCrd(object.value));
+    const judged = hasBuiltCrds ? (await import('./intermediates')).withIntermediates(project, analysis) : analysis;
+    const hasFits = judged.reports.some(({ policy }) => policy.hasRecordedFit);
+    return hasFits ? (await import('./missing-step')).withMissingSteps(project, judged) : judged;
   },
 };

@@ -4,6 +4,7 @@ import { version } from '../../../../package.json';
 import type { Rule } from '../../core/make/makefile';
 import type { Word } from '../../core/make/shell';
 import { UNKNOWN } from '../../core/make/traced';
+import { groupBy } from '../../core/model/group-by';
 import { lineBreakOf } from '../../core/yaml/write/layout';
 import { foldersInRepository, isInside, relativePosix } from '../../host/files';
 import { byFile, insertion, type FileEdits, type PlacedEdit } from './edits';
@@ -14,6 +15,7 @@ import type { Project } from '../../workspace/project';
 export const FIX_STEP = 'kubefit fix --write';
 const TOOL = 'kubefit';
 const VARIABLE = 'KUBEFIT';
+const CUTS = /maxDescLen=(?!-)/;
 /** Folders that git usually ignores, or that kubefit skips, so that it reads them only where they are named. */
 const UNWALKED = /(?:^|\/)(?:\.[^/]+|_[^/]+|bin|build|dist|out|output|tmp|testdata|vendor)(?:\/|$)/;
 
@@ -66,6 +68,15 @@ export class FixStep {
     ];
   }
 
+  /** Whether it generates the same types both whole and cut, so that the cut ones are a variant on purpose. */
+  get hasBothVariants(): boolean {
+    const byTypes = groupBy(
+      this.lines.flatMap(({ line, generations }) => (line.isLive ? generations : [])),
+      ({ paths }) => paths.join(),
+    );
+    return [...byTypes.values()].some((same) => new Set(same.map(({ options }) => CUTS.test(options.text))).size > 1);
+  }
+
   /**
    * Takes `maxDescLen` out of controller-gen's options. That is all or nothing: a rule that cannot be given the step
    * would otherwise write CRDs that are too large, or that differ from those of the others.
@@ -80,7 +91,7 @@ export class FixStep {
             .flatMap(({ words }) => (/^(?:echo|printf)$/.test(words[0]?.text ?? '') ? [] : words))
             .map((word) => ({ rule, line, word })),
         )
-        .filter(({ word }) => /maxDescLen=(?!-)/.test(word.text)),
+        .filter(({ word }) => CUTS.test(word.text)),
     );
     const removals = users.map(({ line, word }) => {
       const generating = this.lines.find((each) => each.line === line);

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { Makefile, RecipeLine, Rule } from '../../core/make/makefile';
 import {
   GENERATOR,
+  KUBECTL,
   KUBEFIT,
   crdGenerationOf,
   runsFix,
@@ -12,7 +13,7 @@ import {
 import { argumentsOf, type Command } from '../../core/make/shell';
 import type { BuildSource } from '../../core/make/source';
 import { isKnown } from '../../core/make/traced';
-import { KUBECTL } from './kubectl';
+import { installationsAmong } from './kubectl';
 
 export interface GeneratingLine {
   readonly rule: Rule;
@@ -66,8 +67,11 @@ export function generatingLines(makefile: Makefile, source: BuildSource): Genera
   const fixing = lines.filter(({ commands }) => commands.some(runsFix));
   const wrappers = fixing.map(({ rule }) => rule).filter((rule) => !generating.some((each) => each.rule === rule));
   const wrapped = targetsBefore(wrappers, makefile);
+  // A rule of such a name may as well install CRDs.
+  const installs = ({ recipe }: Rule): boolean =>
+    recipe.some(({ commands }) => installationsAmong(commands).length > 0);
   const named = (pattern: RegExp): typeof lines =>
-    lines.filter(({ rule }) => pattern.test(rule.targets[0] ?? '')).slice(-1);
+    lines.filter(({ rule }) => pattern.test(rule.targets[0] ?? '') && !installs(rule)).slice(-1);
   const likely = [...named(/^manifests$/), ...named(GENERATING_TARGET)].slice(0, 1);
   return (generating.length > 0 ? generating : likely).map((each) => {
     const { rule, line, commands } = each;

@@ -1,4 +1,5 @@
 /** What a kubectl command installs, and in which mode. */
+import { KUBECTL, KUSTOMIZE, flagValues, savedBuildOf } from '../../core/make/programs';
 import { argumentsOf, type Command, type Word } from '../../core/make/shell';
 import { UNKNOWN } from '../../core/make/traced';
 import type { ApplyMode } from '../../core/measure/limits';
@@ -23,19 +24,8 @@ export interface Installation {
   readonly isOpenEnded: boolean;
 }
 
-export const KUBECTL = /^(?:kubectl(?:[-_.]v?\d.*|_?(?:bin|cmd|path)\w*)?|oc)$/i;
 export const MENTIONS_KUBECTL = /kubectl|\boc\b/i;
-const KUSTOMIZE = /^kustomize/i;
 const MANIFEST = /\.(?:ya?ml|json)$|\*$/;
-
-/** The values of a flag, in each of the ways to write one. */
-function valuesOf(words: readonly Word[], letter: string, name: string): string[] {
-  const flag = new RegExp(`^(?:--${name}(?:=(.*))?|-R?${letter}=?(.+)?)$`);
-  return words.flatMap(({ text }, index) => {
-    const found = flag.exec(text);
-    return found ? (found[1] ?? found[2] ?? words[index + 1]?.text ?? '') : [];
-  });
-}
 
 /** The last of several decides. */
 function isOn(words: readonly Word[], flag: string): boolean {
@@ -58,14 +48,14 @@ function operand({ folder, isFolderKnown }: Command, kind: Operand['kind'], text
 
 function operandsByFlag(command: Command, words: readonly Word[], isRecursive: boolean): Operand[] {
   return [
-    ...valuesOf(words, 'f', 'filename')
+    ...flagValues(words, 'f', 'filename')
       .flatMap((list) => list.split(','))
       .flatMap((text) =>
         /^(-|\/dev\/stdin)$/.test(text) || (text === UNKNOWN && command.feeders.length > 0)
           ? inputOf(command)
           : operand(command, isRecursive ? 'tree' : 'files', text),
       ),
-    ...valuesOf(words, 'k', 'kustomize').map((text) => operand(command, 'kustomization', text)),
+    ...flagValues(words, 'k', 'kustomize').map((text) => operand(command, 'kustomization', text)),
   ];
 }
 
@@ -107,13 +97,6 @@ function installationOf(command: Command): Installation | undefined {
   return { mode: modeOf(verb.text, flags), command, verb, flags, operands, isOpenEnded: operands.length < all.length };
 }
 
-/** The file that a command saves objects in. */
-function savedBy(command: Command): string | undefined {
-  const isBuild =
-    argumentsOf(command, KUSTOMIZE) ?? argumentsOf(command, KUBECTL)?.find(({ text }) => text === 'kustomize');
-  return command.output ?? (isBuild && valuesOf(command.words, 'o', 'output')[0]);
-}
-
 /**
  * The installations among the commands of one Makefile or script. A file that another command writes stands also for
  * what it is made from. One that a later `||` tries again in another way is left out.
@@ -123,7 +106,9 @@ export function installationsAmong(commands: readonly Command[]): Installation[]
   const madeFrom = ({ folder, text }: Operand): Operand[] =>
     commands
       .filter(
-        (command) => command.folder === folder && savedBy(command)?.replace(/^\.\//, '') === text.replace(/^\.\//, ''),
+        (command) =>
+          command.folder === folder &&
+          (command.output ?? savedBuildOf(command))?.replace(/^\.\//, '') === text.replace(/^\.\//, ''),
       )
       .flatMap(sourcesOf)
       .filter((each) => each.text !== UNKNOWN);

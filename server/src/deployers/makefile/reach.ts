@@ -25,13 +25,19 @@ function builtFrom(project: Project, folder: string): string[] {
   return file === undefined ? [folder] : new KustomizeTree(project, file).reads;
 }
 
+/** For the operand of a build. */
+export function foldersNamedBy(operand: Operand): string[] {
+  const pattern = patternOf(operand);
+  const named = isGlob(pattern) ? pathsMatching(pattern, operand.folder, { list: namesIn }) : [pattern];
+  return named.map((path) => resolve(operand.folder, path));
+}
+
 export function reachOf(project: Project, operand: Operand): (file: string) => boolean {
   const { folder, kind, text } = operand;
   if (isUrl(text)) return () => false;
   const pattern = patternOf(operand);
   if (kind === 'kustomization') {
-    const named = isGlob(pattern) ? pathsMatching(pattern, folder, { list: namesIn }) : [pattern];
-    const reached = new Set(named.flatMap((path) => builtFrom(project, resolve(folder, path))));
+    const reached = new Set(foldersNamedBy(operand).flatMap((named) => builtFrom(project, named)));
     return (file) => foldersUpFrom(file).some((path) => reached.has(path));
   }
   const named = resolve(folder, pattern);

@@ -8,11 +8,12 @@ import type { GoCrd } from './model/workspace';
 import type { Mapping } from '../../core/model/value';
 import type { Finding } from '../../rules/finding';
 import { type Report } from '../../rules/judge';
+import { decidedBy } from '../../rules/overruled';
 import { startOfFile, type Location } from '../../core/text/location';
 import type { Project } from '../../workspace/project';
 import type { SourceObject } from '../../core/model/source';
 import type { GoSession } from './session';
-import { asBeforeStep, changedLater, decidedBy } from './shipped';
+import { asBeforeStep, changedLater } from './shipped';
 import { FIX_SETTING } from '../../fixes/settings';
 
 /** It is the generated file that gets applied, so what the project says of that file holds for its model. */
@@ -78,7 +79,9 @@ export function reportOn(session: GoSession, crd: GoCrd, file?: string): Report 
   const { project, machine } = session;
   const { object, shipped } = modelOf(session, crd, file);
   const ofModel = project.judge(object, { deployment: deploymentOf(project, object, shipped?.origin.extent.file) });
-  const report = shipped ? decidedBy(project.judge(shipped), ofModel) : ofModel;
+  const report = shipped
+    ? decidedBy({ report: project.judge(shipped), explanation: object.caveat ?? '' }, ofModel)
+    : ofModel;
   const { generatedFile } = crd;
   const generated = generatedFile && machine.readObject(generatedFile);
   const outdated = generated

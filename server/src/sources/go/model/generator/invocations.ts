@@ -80,13 +80,18 @@ function invocationsIn(build: Build): Invocation[] {
     const generation = crdGenerationOf(command);
     if (!generation) return [];
     const { options, paths, outputFolder } = generation;
+    const later = build.after(command);
+    const isOverwritten = later
+      .map(crdGenerationOf)
+      .some((next) => outputFolder && next?.outputFolder === outputFolder && next.paths.join() === paths.join());
+    if (isOverwritten) return [];
     return {
       file: build.file,
       options: optionsOf(options.text),
       scopes: (paths.length > 0 ? paths : ['.']).map((pattern) => scopeOf(pattern, command.folder)),
       outputFolder,
       goFlags: goFlagsOf(command, build),
-      laterSteps: laterStepsAmong(build.after(command)),
+      laterSteps: laterStepsAmong(later),
     };
   });
 }

@@ -1,6 +1,6 @@
 /** The commands of a build that may change a CRD after controller-gen has written it. */
 import { basename, resolve } from 'node:path';
-import { crdGenerationOf, runsFix } from '../../../../core/make/programs';
+import { crdGenerationOf, runsFix, savedBuildOf } from '../../../../core/make/programs';
 import { argumentsOf, type Command } from '../../../../core/make/shell';
 import { isKnown } from '../../../../core/make/traced';
 
@@ -11,6 +11,8 @@ export interface LaterStep {
   readonly files: readonly string[];
   /** Whether it may change the generator's own files, and not only copies of them. */
   readonly isInPlace: boolean;
+  /** It saves a kustomization's build, whose patches may take parts of the schema out. */
+  readonly isBuild?: boolean;
 }
 
 const FILTERS = ['yq', 'gojq', 'jq', 'sed', 'perl', 'awk', 'ytt'];
@@ -21,6 +23,14 @@ const YAML = /\.ya?ml$/;
 
 function stepOf(command: Command): LaterStep | undefined {
   const { words, folder, output, feeders } = command;
+  const built = savedBuildOf(command);
+  if (built !== undefined)
+    return {
+      program: 'kustomize',
+      files: isKnown(built) ? [resolve(folder, built)] : [],
+      isInPlace: false,
+      isBuild: true,
+    };
   const texts = words.map(({ text }) => text);
   const filter = FILTERS.find((name) => argumentsOf(command, new RegExp(`^(?:.*_)?g?${name}(?:$|[-_.@])`, 'i')));
   const isGoRun = argumentsOf(command, /^go(?:_?(?:bin|cmd))?$/i)?.[0]?.text === 'run';

@@ -1,0 +1,21 @@
+/** An object that the build changes before it reaches a cluster is decided by the result. */
+import { ANNOTATION_DOUBLING } from './annotation-doubling';
+import type { Finding } from './finding';
+import type { Report, Shipped } from './judge';
+
+/** What the result is not also faulted for fails nothing. */
+export function overruled(findings: readonly Finding[], { report, explanation }: Shipped): Finding[] {
+  const stands = new Set(report.findings.map(({ code }) => code));
+  return findings.map((each): Finding => {
+    if (each.code.type === 'unmeasured' || each.code.type === 'advice') return each;
+    const message = `${explanation} Without that step: ${each.message}`;
+    return { ...each, message, severity: stands.has(each.code) ? each.severity : 'info' };
+  });
+}
+
+export function decidedBy(shipped: Shipped, report: Report): Report {
+  // It is never stored as it is.
+  const own = report.findings.filter(({ code }) => code !== ANNOTATION_DOUBLING);
+  const meter = { ...report.meter, level: shipped.report.meter.level };
+  return { ...report, shipped, meter, findings: overruled(own, shipped) };
+}
