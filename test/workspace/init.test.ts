@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { createWorkspace } from '../../server/src/index';
 import { crdText } from '../deployers/makefile/support';
+import { useRenderers } from '../deployers/support';
 import { folderWith, type Tree } from '../support/cli';
+import { describeWith } from '../support/tools';
 
 const LARGE = crdText();
 const BROKEN = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: [map\n';
@@ -12,9 +14,9 @@ const GIT = { '.git/HEAD': '', '.git/config': '[remote "origin"]\n\turl = git@ex
 const fenced = (script: string) => `# Install\n\n\`\`\`sh\n${script}\n\`\`\`\n`;
 
 /** `kubefit init --write`, and then `kubefit check`. */
-async function initialised(files: Tree) {
+async function initialised(files: Tree, trusted = false) {
   const folder = folderWith({ ...GIT, ...files });
-  const workspace = () => createWorkspace({ folders: [folder], trusted: false });
+  const workspace = () => createWorkspace({ folders: [folder], trusted });
   const setup = await workspace().proposeSetup({ folder });
   await workspace().writeSetup(setup.files);
   expect((await workspace().proposeSetup({ folder })).files).toEqual([]);
@@ -48,6 +50,9 @@ describe('init learns the apply mode', () => {
       '.github/workflows/up.yaml',
       'jobs:\n  up:\n    steps:\n      - working-directory: deploy\n        run: kubectl apply -n ${{ env.NS }} --server-side -f crds\n',
     ],
+    ['justfile', 'up:\n    @kubectl apply --server-side \\\n      -f {{root}}/deploy/crds\n'],
+    ['tasks.py', '# kubectl apply -f deploy/crds\nrun("{} apply --server-side -f deploy/crds".format(kubectl))\n'],
+    ['docs/start.adoc', '[source,sh]\n----\n$ kubectl apply --server-side -f deploy/crds\n----\n'],
     ['Taskfile.yml', 'tasks:\n  up:\n    cmds:\n      - kubectl apply --server-side -f {{.ROOT_DIR}}/deploy/crds\n'],
   ])('from %s: %j', async (name, text) => {
     const result = await initialised({ [name]: text, 'deploy/crds/a.yaml': LARGE });
@@ -104,6 +109,16 @@ describe('init learns the apply mode', () => {
     expect((await initialised(files)).settings.paths).toEqual([{ match: 'crds/**', apply: 'create' }]);
     const { settings, errors } = await initialised({ ...files, 'crds/below/c.yaml': crdText('canoes') });
     expect([settings.paths.length, errors]).toEqual([2, ['annotation-too-long']]);
+  });
+
+  it("for a CRD that no command names, from how the project's releases are installed", async () => {
+    const install = (verb: string, owner = 'harbour') =>
+      fenced(`kubectl ${verb} -f https://example.com/${owner}/ferries/releases/download/<version>/install.yaml`);
+    const { text, errors } = await initialised({ 'README.md': install('apply --server-side'), 'crds/a.yaml': LARGE });
+    expect(errors).toEqual([]);
+    expect(text).toContain('README.md has "kubectl apply --server-side -f …/releases/…/install.yaml"');
+    for (const page of [install('apply'), install('create') + install('apply'), install('create', 'other')])
+      expect((await initialised({ 'README.md': page, 'crds/a.yaml': LARGE })).errors).toEqual(['annotation-too-long']);
   });
 
   it('for a copy that no command names, and for an operator bundle', async () => {
@@ -187,6 +202,18 @@ describe('init never silences a real failure', () => {
       expect.stringMatching(/installs a.yaml.*apply: server-side/),
     ));
 
+  it('in a manual, unless it is a fragment that no command installs', async () => {
+    const { settings, errors } = await initialised({
+      'README.md': fenced('kubectl apply -f docs/used.yaml'),
+      'docs/used.yaml': BROKEN,
+      'docs/large.yaml': LARGE,
+      'docs/snippets/a.yaml': BROKEN,
+      '.archive/large.yaml': crdText('boats'),
+    });
+    expect(settings.ignore.toSorted()).toEqual(['.archive/large.yaml', 'docs/snippets/a.yaml']);
+    expect(errors.toSorted()).toEqual(['annotation-too-long', 'unreadable']);
+  });
+
   it('in broken input, unless that is test data', async () => {
     const broken = [
       'clusters/test/a.yaml',
@@ -208,6 +235,34 @@ describe('init never silences a real failure', () => {
     ]);
     expect(text).toContain('# Test data');
   });
+});
+
+describeWith(['kustomize'], 'init with kustomize', () => {
+  it('lets builds read outside their folders only where the project does', async () => {
+    useRenderers();
+    const files = { 'a.yaml': crdText('ferries', 100), 'live/kustomization.yaml': 'resources: [../a.yaml]\n' };
+    const build = 'kustomize build --load-restrictor=LoadRestrictionsNone live\n';
+    expect(await initialised({ ...files, 'up.sh': build }, true)).toMatchObject({
+      settings: { kustomize: { loadOutsideRoot: true } },
+      errors: [],
+    });
+    expect((await initialised({ ...files, 'up.sh': `# ${build}` }, true)).errors).toEqual(['unreadable']);
+  });
+});
+
+it('init leaves a variant without descriptions that is made beside a whole one', async () => {
+  const generate = (options: string, folder: string) =>
+    `\tcontroller-gen ${options} paths=./... output:dir=${folder}\n`;
+  const Makefile = `manifests:\n${generate('crd', 'whole')}${generate('crd:maxDescLen=0', 'short')}`;
+  const { files, notes } = await initialised({ Makefile, 'short/a.yaml': crdText('ferries', 100) });
+  expect(files.map(({ file }) => basename(file))).toEqual(['.kubefit.yaml']);
+  expect(notes).toContainEqual(expect.stringContaining('also generates the same CRDs'));
+});
+
+it('init takes no rule that installs CRDs for their generator', async () => {
+  const { files, notes } = await initialised({ Makefile: 'crd:\n\tkubectl apply -f crds\n', 'crds/a.yaml': LARGE });
+  expect(files.map(({ file }) => basename(file))).toEqual(['.kubefit.yaml']);
+  expect(notes).toContainEqual(expect.stringContaining('No Makefile rule was seen to generate CRDs'));
 });
 
 it('init lets through what a checkout cannot give', async () => {

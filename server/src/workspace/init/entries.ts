@@ -8,6 +8,8 @@ import { relativePosix } from '../../host/files';
 
 export interface Entry {
   readonly key: string;
+  /** Its key in that section. */
+  readonly inner?: string;
   /** Whether the value is one more item of a list. */
   readonly isItem: boolean;
   readonly value: Parameters<typeof fromPlain>[0];
@@ -22,10 +24,11 @@ export function globOf(top: string, path: string, isFolder = false): string {
 export function withEntries(config: Mapping, entries: readonly Entry[]): { config: Mapping; comments: Comment[] } {
   let changed = config;
   const comments: Comment[] = [];
-  for (const { key, isItem, value, reason } of entries) {
-    const isThere = isItem ? getItems(changed, key).includes(fromPlain(value)) : (get(changed, key) ?? NULL) !== NULL;
-    if (isThere) continue;
-    const path = isItem ? [key, getItems(changed, key).length] : [key];
+  for (const { key, inner, isItem, value, reason } of entries) {
+    const keys = inner === undefined ? [key] : [key, inner];
+    const items = getItems(changed, ...keys);
+    if (isItem ? items.includes(fromPlain(value)) : (get(changed, ...keys) ?? NULL) !== NULL) continue;
+    const path = isItem ? [...keys, items.length] : keys;
     changed = setIn(changed, path, fromPlain(value));
     // Items in a row with one reason share its comment.
     if (comments.at(-1)?.text !== reason) comments.push({ path, text: reason });

@@ -7,7 +7,7 @@ import { formatList } from '../../core/text/format';
 import { isInside, relativePosix } from '../../host/files';
 import type { Report } from '../../rules/judge';
 import type { Project } from '../project';
-import { evidenceFor, type Evidence } from './commands';
+import { evidenceFor, releaseEvidence, type Evidence } from './commands';
 import { globOf, type Entry } from './entries';
 import { fileOf, type Repository } from './repository';
 
@@ -42,6 +42,7 @@ class Modes {
   /** The folders of operator bundles. */
   private readonly bundles: ReadonlySet<string>;
   private readonly copies: Map<string, Report[]>;
+  private readonly ofReleases: readonly Evidence[];
 
   constructor(
     private readonly project: Project,
@@ -59,6 +60,7 @@ class Modes {
       versions.filter((file) => file.endsWith('.clusterserviceversion.yaml')).map((file) => dirname(file)),
     );
     this.copies = groupBy(written, ({ object }) => labelOf(object.value));
+    this.ofReleases = releaseEvidence(evidence);
     this.evidenceByFile = new Map([...this.byFile.keys()].map((file) => [file, evidenceFor(evidence, file)]));
   }
 
@@ -121,20 +123,16 @@ class Modes {
 
   /** For a file that no command names, where all that fails in it is installed from elsewhere, and never client-side. */
   private wishOfCopies(reports: readonly Report[]): Wish | undefined {
-    const ofEach = reports
-      .filter(({ object, meter }) => meter.level === 'error' && isCrd(object.value))
-      .map(({ object }) =>
-        (this.copies.get(labelOf(object.value)) ?? []).flatMap((copy) => this.evidenceByFile.get(fileOf(copy)) ?? []),
-      );
+    const failing = reports.filter(({ meter }) => meter.level === 'error').map(({ object }) => object.value);
+    if (failing.length === 0 || !failing.every(isCrd)) return undefined;
+    const ofCopies = failing.map((crd) =>
+      (this.copies.get(labelOf(crd)) ?? []).flatMap((copy) => this.evidenceByFile.get(fileOf(copy)) ?? []),
+    );
+    const ofEach = ofCopies.map((own) => (own.length > 0 ? own : this.ofReleases));
     const modes = modesOf(ofEach.flat());
-    const failing = reports.filter(({ meter }) => meter.level === 'error');
-    if (
-      failing.length === 0 ||
-      ofEach.filter((each) => each.length > 0).length < failing.length ||
-      modes.includes('client-side')
-    )
-      return undefined;
-    return { modes, reason: `No command names this copy. For another, ${commandsText(this.top, ofEach.flat())}.` };
+    if (ofEach.some((each) => each.length === 0) || modes.includes('client-side')) return undefined;
+    const lead = ofCopies.flat().length > 0 ? 'this copy. For another' : "this file. For the project's releases";
+    return { modes, reason: `No command names ${lead}, ${commandsText(this.top, ofEach.flat())}.` };
   }
 }
 

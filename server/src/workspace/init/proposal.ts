@@ -22,9 +22,11 @@ import { select } from '../select';
 import { findEvidence, type Evidence } from './commands';
 import { withEntries, type Entry } from './entries';
 import { proposeFits } from './fits';
+import { loadRestrictorEntries } from './load-restrictor';
 import { commandsText, modeEntries } from './modes';
 import { fileOf } from './repository';
-import { ignoreEntries, unmeasuredEntries } from './unmeasured';
+import { ignoreEntries } from './undeployed';
+import { unmeasuredEntries } from './unmeasured';
 
 export interface Proposal {
   readonly changes: readonly FileEdits[];
@@ -146,6 +148,7 @@ export async function propose(
   const repository = { project, top, inside, files };
   const evidence = await findEvidence(repository, analysis.reports, task);
   try {
+    if (draft.add(loadRestrictorEntries(repository, analysis))) analysis = await analyse();
     const topMode = topModeEntries(project, analysis.reports);
     const modes = modeEntries(repository, analysis.reports, evidence);
     if (modes.length > 0 && draft.add([...topMode, ...modes])) analysis = await analyse();

@@ -55,13 +55,19 @@ export function proposeRestoring(repository: Repository, reports: readonly Repor
   const { project, top, inside } = repository;
   const [known] = makefilesFor(project, inside);
   if (!known) return NOTHING;
-  const { edits, obstacle } = new FixStep(known).restoring();
+  const step = new FixStep(known);
+  const { edits, obstacle } = step.restoring();
   const sharer = sharerOf(repository, known, edits);
   const cuts = `${relativePosix(top, known.makefile.file)} cuts descriptions with maxDescLen.`;
   if (obstacle)
     return {
       ...NOTHING,
       notes: [`${cuts} That stays, since "make ${obstacle.targets[0]}" uses it where no fit could follow.`],
+    };
+  if (step.hasBothVariants)
+    return {
+      ...NOTHING,
+      notes: [`${cuts} That stays, since it also generates the same CRDs with all their descriptions.`],
     };
   if (sharer)
     return {

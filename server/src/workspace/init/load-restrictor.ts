@@ -1,0 +1,22 @@
+/** The setting for kustomizations that the project itself builds with files from outside their folders. */
+import { relativePosix } from '../../host/files';
+import { readIfPossible } from '../../host/listing';
+import type { Analysis } from '../../rules/analysis';
+import { isKustomization } from '../../sources/kustomize/locate';
+import { mayHoldCommands } from './commands';
+import type { Entry } from './entries';
+import type { Repository } from './repository';
+
+const UNRESTRICTED_BUILD = /^[^#\n]*--load[-_]restrictor[= ]+["']?(?:LoadRestrictionsNone|none)\b/m;
+
+export function loadRestrictorEntries({ project, top, files }: Repository, { findings }: Analysis): Entry[] {
+  const isAnyUnbuilt = findings.some(
+    ({ unmeasured, reason, location }) => unmeasured && !reason && isKustomization(location.file),
+  );
+  const file = (isAnyUnbuilt ? files : []).find(
+    (each) => mayHoldCommands(top, each) && UNRESTRICTED_BUILD.test(readIfPossible(project.files, each) ?? ''),
+  );
+  if (file === undefined) return [];
+  const reason = `${relativePosix(top, file)} builds with --load-restrictor LoadRestrictionsNone.`;
+  return [{ key: 'kustomize', inner: 'loadOutsideRoot', isItem: false, value: true, reason }];
+}
