@@ -9,7 +9,8 @@ const full = {
 
 const quick = {
   setupFiles: 'test/support/quick.ts',
-  env: { KUBEFIT_QUICK: 'true' },
+  // Seeded tests run a part of their rounds.
+  env: { KUBEFIT_QUICK: 'true', KUBEFIT_FUZZ_SCALE: '0.3' },
   exclude: ['**/*fuzz*'],
   reporters: ['dot'],
   // The source keeps no state in modules, so each worker loads it only once.

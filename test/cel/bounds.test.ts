@@ -10,6 +10,7 @@ import type { Mapping } from '../../server/src/core/model/value';
 import { folderWith, kubefit } from '../support/cli';
 import { crdOf } from '../support/manifests';
 import { chart, envWith, templated, yamlOf } from '../support/repository';
+import { FUZZ_SCALE } from '../support/random';
 import { describeWith } from '../support/tools';
 import { randomCrd } from './random-rules';
 import {
@@ -60,10 +61,10 @@ async function fixed(crd: object, files = {}, flags = {}) {
 describe('new bounds', () => {
   it('make the rules fit, and are each needed, round and as large as can be', () => {
     const crds = Array.from(
-      { length: 150 },
+      { length: 150 * FUZZ_SCALE },
       (_, seed) => randomCrd(seed).spec.versions[0].schema.openAPIV3Schema.properties,
     ).flatMap((properties) => Object.values(properties).map((field) => fromPlain(ferries({ field })) as Mapping));
-    expect(crds.filter(expectGoodBounds).length).toBeGreaterThan(25);
+    expect(crds.filter(expectGoodBounds).length).toBeGreaterThan(25 * FUZZ_SCALE);
   });
 
   it('are shared between the fields of a rule, with more for a string than for a list', async () => {

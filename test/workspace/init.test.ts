@@ -117,6 +117,13 @@ describe('init learns the apply mode', () => {
     const { text, errors } = await initialised({ 'README.md': install('apply --server-side'), 'crds/a.yaml': LARGE });
     expect(errors).toEqual([]);
     expect(text).toContain('README.md has "kubectl apply --server-side -f …/releases/…/install.yaml"');
+    const channels = {
+      'small/a.yaml': crdText('ferries', 100),
+      'up.sh': 'kubectl apply -f small',
+      'crds/a.yaml': LARGE,
+    };
+    expect((await initialised(channels)).errors).toEqual(['annotation-too-long']);
+    expect((await initialised({ ...channels, 'README.md': install('create') })).errors).toEqual([]);
     for (const page of [install('apply'), install('create') + install('apply'), install('create', 'other')])
       expect((await initialised({ 'README.md': page, 'crds/a.yaml': LARGE })).errors).toEqual(['annotation-too-long']);
   });

@@ -1,6 +1,6 @@
 /** From deliveries to objects. What a deployer declares takes the place of the defaults for the same files. */
 import { groupBy } from '../core/model/group-by';
-import type { SourceObject } from '../core/model/source';
+import type { SourceObject, UnmeasuredReason } from '../core/model/source';
 import { isInside } from '../host/files';
 import type { Task } from '../host/task';
 import type { Finding } from '../rules/finding';
@@ -59,21 +59,30 @@ function isSuperseded(
   return covering.length > 0 && covering.every((delivery) => built.has(delivery)) && !roots.includes(path);
 }
 
+function withReason(rendered: Rendered, reason: UnmeasuredReason | undefined): Rendered {
+  const findings = rendered.findings.map((each) =>
+    each.unmeasured ? { ...each, reason: each.reason ?? reason } : each,
+  );
+  return { ...rendered, findings };
+}
+
 /** Where the parameters are in doubt, so is the result, and a failure may be for want of them. */
 function withDoubt(rendered: Rendered, { declared }: Job): Rendered {
   const [first] = declared;
   if (!first?.doubt || declared.some(({ doubt }) => !doubt)) return rendered;
   const { message, reason } = first.doubt;
   const caveat = `The ${first.applier.name} may render it otherwise, since ${message}.`;
-  return {
-    ...rendered,
-    objects: rendered.objects.map(
-      (object): SourceObject => (object.certainty === 'exact' ? { ...object, certainty: 'estimate', caveat } : object),
-    ),
-    findings: rendered.findings.map((finding) =>
-      finding.unmeasured ? { ...finding, reason: finding.reason ?? reason } : finding,
-    ),
-  };
+  const objects = rendered.objects.map(
+    (object): SourceObject => (object.certainty === 'exact' ? { ...object, certainty: 'estimate', caveat } : object),
+  );
+  return withReason({ ...rendered, objects }, reason);
+}
+
+/** A plugin may write what a build lacks before it runs it, so a failure without the plugin shows nothing. */
+function asInputOfPlugin(project: Project, rendered: Rendered, { inputs: { path, source } }: Job): Rendered {
+  const mayHaveFailed = source !== 'manifest' && rendered.findings.length > 0;
+  const covering = mayHaveFailed ? (project.deliveries.survey?.index.covering(path, source) ?? []) : [];
+  return covering.length > 0 && covering.every(({ inputs }) => !inputs) ? withReason(rendered, 'plugin') : rendered;
 }
 
 /**
@@ -107,8 +116,8 @@ export async function renderAll(
       declared.length > 0
         ? renderOnce(project, inputs, task)
         : project.sourceOf(inputs.source).render(project, inputs, task);
-    const rendered = await guarded(inputs.path, work, failures);
-    results.set(job, { ...job, ...withDoubt(rendered ?? { objects: [], findings: [] }, job) });
+    const rendered = (await guarded(inputs.path, work, failures)) ?? { objects: [], findings: [] };
+    results.set(job, { ...job, ...withDoubt(asInputOfPlugin(project, rendered, job), job) });
   };
   const run = (jobs: readonly Job[]): Promise<unknown> =>
     mapWithProgress(jobs, ({ inputs }) => inputs.path, task, render);

@@ -124,6 +124,18 @@ describe('a folder', () => {
 });
 
 describeWith(['helm4', 'kustomize'], 'what an Application renders', () => {
+  it.each([
+    [{ plugin: { name: 'helm-then-kustomize' } }, 'plugin'],
+    [{}, undefined],
+  ])('lacks a file that only a plugin may write: %j', async (source, reason) => {
+    useRenderers();
+    const { findings } = await deployed({
+      'web/kustomization.yaml': 'resources: [all.yaml]\n',
+      'app.yaml': documents(application('web', source)),
+    });
+    expect(findings.filter(({ code }) => code === 'unreadable').map((each) => each.reason)).toEqual([reason]);
+  });
+
   const appsChart = (template: string) =>
     under('apps', chart({ 'values.yaml': 'depth: 0\nserverSide: false\n', 'templates/app.yaml': template }));
 

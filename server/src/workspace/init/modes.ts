@@ -121,13 +121,19 @@ class Modes {
       : this.wishOfCopies(reports);
   }
 
+  /** A smaller copy that client-side apply takes, such as that of another channel, says nothing about a large one. */
+  private lessonOf(copy: Report): Evidence[] {
+    const evidence = this.evidenceByFile.get(fileOf(copy)) ?? [];
+    return copy.sizes.modes['client-side'].outcome === 'ok' && modesOf(evidence).includes('client-side')
+      ? []
+      : evidence;
+  }
+
   /** For a file that no command names, where all that fails in it is installed from elsewhere, and never client-side. */
   private wishOfCopies(reports: readonly Report[]): Wish | undefined {
     const failing = reports.filter(({ meter }) => meter.level === 'error').map(({ object }) => object.value);
     if (failing.length === 0 || !failing.every(isCrd)) return undefined;
-    const ofCopies = failing.map((crd) =>
-      (this.copies.get(labelOf(crd)) ?? []).flatMap((copy) => this.evidenceByFile.get(fileOf(copy)) ?? []),
-    );
+    const ofCopies = failing.map((crd) => (this.copies.get(labelOf(crd)) ?? []).flatMap((copy) => this.lessonOf(copy)));
     const ofEach = ofCopies.map((own) => (own.length > 0 ? own : this.ofReleases));
     const modes = modesOf(ofEach.flat());
     if (ofEach.some((each) => each.length === 0) || modes.includes('client-side')) return undefined;
