@@ -245,6 +245,33 @@ describe('init never silences a real failure', () => {
 });
 
 describeWith(['kustomize'], 'init with kustomize', () => {
+  it("leaves out a script's base that lacks its input, with the overlays beside it", async () => {
+    useRenderers();
+    const files = {
+      'hack/base/kustomization.yaml': 'resources: [rendered.yaml]\n',
+      'hack/cloud/kustomization.yaml': 'resources: [../base]\n',
+    };
+    expect((await initialised(files, true)).errors).toEqual([]);
+    const live = { 'live/kustomization.yaml': 'resources: [../hack/base]\n' };
+    expect((await initialised({ ...files, ...live }, true)).errors).toEqual(['unreadable']);
+  });
+
+  it('leaves out what is broken only where the deployed builds pass it by', async () => {
+    useRenderers();
+    const files = {
+      'config/live/kustomization.yaml': 'resources: [a.yaml]\n',
+      'config/live/a.yaml': crdText('ferries', 100),
+      'config/live/old.yaml': BROKEN,
+      'config/webhook/kustomization.yaml': 'resources: [absent.yaml]\n',
+      'config/other/kustomization.yaml': 'resources: [../live, absent.yaml]\n',
+      'loose.yaml': BROKEN,
+    };
+    const { settings, errors } = await initialised({ ...files, 'up.sh': 'kubectl apply -k config/live' }, true);
+    expect(settings.ignore.toSorted()).toEqual(['config/live/old.yaml', 'config/webhook/kustomization.yaml']);
+    expect(errors).toHaveLength(2);
+    expect((await initialised(files, true)).errors).toHaveLength(4);
+  });
+
   it('lets builds read outside their folders only where the project does', async () => {
     useRenderers();
     const files = { 'a.yaml': crdText('ferries', 100), 'live/kustomization.yaml': 'resources: [../a.yaml]\n' };

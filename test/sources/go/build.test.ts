@@ -43,6 +43,12 @@ describeWith(['go'], 'the build around controller-gen', () => {
       'deploy/crds.yaml',
       { Makefile: makefile('crd', '\tkubectl kustomize config/crd > deploy/crds.yaml\n') },
     ],
+    ['go generate', 'deploy/crds/ferry.yaml', { Makefile: makefile('crd', '\t$(GO) generate ./internal/crd\n') }],
+    [
+      'hack/crds/main.go',
+      'manifests/ferry-crd.yaml',
+      { Makefile: '', 'hack/crds/main.go': 'package main\n\nvar program = "controller-gen"\n' },
+    ],
   ])('lets the shipped file decide where %s changes %s', async (program, file, build) => {
     expect(await verdict(large({ ...build, [file]: shipped('maxDescLen=0') }))).toEqual({
       errors: 0,

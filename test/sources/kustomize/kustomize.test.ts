@@ -157,6 +157,7 @@ describeWith(['kustomize'], 'checking a kustomization', () => {
   it.each([
     [{ 'kustomization.yaml': 'resources: [absent.yaml]\n' }, 'absent.yaml'],
     [{ 'kustomization.yaml': 'resources: [\n' }, 'cannot be read'],
+    [{ 'kustomization.yaml': 'namespace: {{ namespace }}\n' }, 'is a template'],
     [{ 'kustomization.yaml': 'resources: [.]\n' }, 'cycle'],
     [{ 'kustomization.yaml': 'helmCharts: [{name: a}]\n' }, 'helm is not on the PATH'],
     [

@@ -16,12 +16,13 @@ export interface Changed {
   readonly shipped: SourceObject;
 }
 
+const largestFirst = (a: SourceObject, b: SourceObject): number => b.value.bytes - a.value.bytes;
+
 /** Undefined where no later step is seen, or the shipped CRD shows that none changes `value`. */
 export function changedLater(machine: Machine, { crd }: GoObject, value: Mapping): Changed | undefined {
-  const { generatedFile, recipe } = crd;
+  const { generatedFile, laterSteps: steps, otherFiles } = crd;
   const copyIn = (file: string): SourceObject | undefined =>
     machine.readObjects(file).find((object) => labelOf(object.value) === labelOf(value));
-  const steps = recipe.invocation?.laterSteps ?? [];
   if (steps.length === 0) return undefined;
   const generated = generatedFile === undefined ? undefined : copyIn(generatedFile);
   // Beside the generator's own file, a filtered copy of it, as for a chart, is only one more copy.
@@ -31,13 +32,12 @@ export function changedLater(machine: Machine, { crd }: GoObject, value: Mapping
     const shipped = step.files.map(copyIn).find(Boolean);
     return shipped && replaces(step, shipped.value) ? { program: step.program, shipped } : [];
   });
-  const [largest] = results.sort((a, b) => b.shipped.value.bytes - a.shipped.value.bytes);
+  const [largest] = results.sort((a, b) => largestFirst(a.shipped, b.shipped));
   if (largest) return hasSameSpec(value, largest.shipped.value) ? undefined : largest;
   // One that names only other files leaves this CRD alone.
   const step = steps.find(({ files, isInPlace }) => isInPlace && files.every((file) => file.includes('*')));
-  return step && generated && !hasSameSpec(value, generated.value)
-    ? { program: step.program, shipped: generated }
-    : undefined;
+  const shipped = generated ?? otherFiles.flatMap((file) => copyIn(file) ?? []).sort(largestFirst)[0];
+  return step && shipped && !hasSameSpec(value, shipped.value) ? { program: step.program, shipped } : undefined;
 }
 
 export function asBeforeStep(object: GoObject, { program, shipped }: Changed): GoObject {

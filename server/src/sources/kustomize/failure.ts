@@ -4,6 +4,7 @@ import type { Path } from '../../core/model/path';
 import { isCollection, type Value } from '../../core/model/value';
 import { startOfFile, type Location } from '../../core/text/location';
 import { locationIn } from '../../core/yaml/place';
+import { tagThatBreaks } from '../../core/yaml/template';
 import { realPathOf } from '../../host/disk';
 import { DEAD_PROXY } from '../../host/environment';
 import { statOf } from '../../host/files';
@@ -80,9 +81,16 @@ export const FAULTS: readonly Fault[] = [
 ];
 
 function refuseBroken({ file, yaml }: Kustomization): void {
-  for (const { start, refusal } of yaml.documents) {
+  for (const document of yaml.documents) {
+    const { start, refusal } = document;
     if (!refusal) continue;
-    const range = yaml.text.rangeOf({ start: start + refusal.offset, end: start + refusal.offset });
+    const offset = start + refusal.offset;
+    const range = yaml.text.rangeOf({ start: offset, end: offset });
+    if (tagThatBreaks(yaml.text, document, offset))
+      throw new RenderError(`This kustomization is a template. ${BUILD_IT_YOURSELF}`, {
+        location: { file, range },
+        reason: 'template',
+      });
     throw new RenderError(`This kustomization cannot be read. ${refusal.message}`, { location: { file, range } });
   }
 }

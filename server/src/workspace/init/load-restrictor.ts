@@ -1,8 +1,9 @@
 /** The setting for kustomizations that the project itself builds with files from outside their folders. */
-import { relativePosix } from '../../host/files';
+import { isInside, relativePosix } from '../../host/files';
 import { readIfPossible } from '../../host/listing';
 import type { Analysis } from '../../rules/analysis';
 import { isKustomization } from '../../sources/kustomize/locate';
+import { KustomizeTree } from '../../sources/kustomize/tree';
 import { mayHoldCommands } from './commands';
 import type { Entry } from './entries';
 import type { Repository } from './repository';
@@ -10,10 +11,13 @@ import type { Repository } from './repository';
 const UNRESTRICTED_BUILD = /^[^#\n]*--load[-_]restrictor[= ]+["']?(?:LoadRestrictionsNone|none)\b/m;
 
 export function loadRestrictorEntries({ project, top, files }: Repository, { findings }: Analysis): Entry[] {
-  const isAnyUnbuilt = findings.some(
-    ({ unmeasured, reason, location }) => unmeasured && !reason && isKustomization(location.file),
+  const readsOutside = (kustomization: string): boolean =>
+    new KustomizeTree(project, kustomization).inputs.some(({ user, file }) => !isInside(user.folder, file));
+  const isNeeded = findings.some(
+    ({ unmeasured, reason, location: { file } }) =>
+      unmeasured && !reason && isKustomization(file) && readsOutside(file),
   );
-  const file = (isAnyUnbuilt ? files : []).find(
+  const file = (isNeeded ? files : []).find(
     (each) => mayHoldCommands(top, each) && UNRESTRICTED_BUILD.test(readIfPossible(project.files, each) ?? ''),
   );
   if (file === undefined) return [];

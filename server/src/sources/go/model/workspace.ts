@@ -1,11 +1,13 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { getString } from '../../../core/model/access';
+import { identityOf } from '../../../core/model/identity';
 import { memoize } from '../../../core/model/memoize';
 import type { Mapping } from '../../../core/model/value';
 import { VERSION_ANNOTATION, buildCrd, groupVersionOf, isKind, type Crd, type GroupVersion, type Root } from './crd';
 import type { GoEnvironment } from './environment';
 import { syntaxFindings, type Finding } from './finding';
 import { inferOptions } from './generator/infer';
+import type { LaterStep } from './generator/later-steps';
 import { Layout, type Recipe } from './generator/layout';
 import type { CrdOptions } from './generator/options';
 import { DEFAULT_RELEASE, releaseNamed, type Release } from './generator/release';
@@ -31,6 +33,9 @@ export interface GoCrd extends Crd {
   readonly generatedFile?: string;
   /** The file that the generator will write it to. */
   readonly plannedFile?: string;
+  readonly laterSteps: readonly LaterStep[];
+  /** Where the result of a later step may be, if the generator's own file is not there. */
+  readonly otherFiles: readonly string[];
   /** What is not known of the generator. */
   readonly doubts: readonly string[];
 }
@@ -252,6 +257,8 @@ export class GoWorkspace {
       syntaxFindings,
     );
     const outputFolder = recipe.invocation?.outputFolder;
+    const laterSteps = this.layout.laterSteps(recipe);
+    const isElsewhere = !generatedFile && laterSteps.some(({ isInPlace }) => isInPlace);
     return {
       ...crd,
       findings: [...unparsed, ...crd.findings],
@@ -259,6 +266,8 @@ export class GoWorkspace {
       folders: packages.map(({ folder }) => folder),
       generatedFile,
       plannedFile: outputFolder && join(outputFolder, fileName),
+      laterSteps,
+      otherFiles: isElsewhere ? this.layout.filesWith(identityOf(crd.value).name, recipe) : [],
       doubts,
     };
   }

@@ -33,12 +33,12 @@ function stepOf(command: Command): LaterStep | undefined {
     };
   const texts = words.map(({ text }) => text);
   const filter = FILTERS.find((name) => argumentsOf(command, new RegExp(`^(?:.*_)?g?${name}(?:$|[-_.@])`, 'i')));
-  const isGoRun = argumentsOf(command, /^go(?:_?(?:bin|cmd))?$/i)?.[0]?.text === 'run';
+  const goVerb = argumentsOf(command, /^go(?:_?(?:bin|cmd))?$/i)?.[0]?.text;
   const own = texts
     .slice(0, 2)
     .map((text) => basename(text))
     .find((name) => OPAQUE.test(name));
-  const program = filter ?? own ?? (isGoRun ? 'go run' : undefined);
+  const program = filter ?? own ?? (goVerb === 'run' || goVerb === 'generate' ? `go ${goVerb}` : undefined);
   if (crdGenerationOf(command) || runsFix(command) || argumentsOf(command, /controller[-_]?gen/i)) return undefined;
   if (!program)
     return output === undefined ? undefined : savedFrom(feeders.flatMap((each) => stepOf(each) ?? [])[0], command);

@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { MAKEFILE_NAMES } from '../../../../core/make/source';
 import { get } from '../../../../core/model/access';
 import { foldersUpFrom, type GoEnvironment } from '../environment';
@@ -11,6 +11,7 @@ import {
   type Invocation,
   type Scope,
 } from './invocations';
+import type { LaterStep } from './later-steps';
 
 /** How the CRDs of a package are generated, as far as its project says. */
 export interface Recipe {
@@ -32,16 +33,25 @@ export interface Recipe {
 interface Contents {
   readonly apiFolders: string[];
   readonly manifests: string[];
+  /** The YAML files that have "crd" in their path. */
+  readonly crdFiles: string[];
+  /** Go programs that run controller-gen, or use it as a library. */
+  readonly generators: string[];
 }
 
 const SKIPPED_FOLDER = /^([._]|(vendor|testdata|node_modules)$)/;
 const GENERATED_NAME = /_[^_]+\.yaml$/;
+const OWN_GENERATOR = /"controller-gen"|"sigs\.k8s\.io\/controller-tools\/pkg\/crd"/;
 const TOOL_MODULES = ['.', 'hack/tools', 'tools', 'hack', 'scripts', 'internal/tools'];
 
 /** The last one counts. An entry of GOFLAGS may stand in quotes. */
 function modFileIn(goFlags: string): string | undefined {
   const entries = goFlags.match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
   return entries.flatMap((entry) => /^["']?--?modfile=(.+?)["']?$/.exec(entry)?.[1] ?? []).at(-1);
+}
+
+function isCrdFile(path: string): boolean {
+  return /\.ya?ml$/.test(path) && /crd/i.test(path);
 }
 
 function remembered<Result>(results: Map<string, Result>, key: string, compute: () => Result): Result {
@@ -59,6 +69,7 @@ export class Layout {
   /** By Go file, all of it that matters here, so that an ordinary keystroke drops nothing. */
   private readonly traits = new Map<string, string>();
   private readonly manifests = new Set<string>();
+  private readonly holders = new Map<string, string[]>();
 
   constructor(private readonly environment: GoEnvironment) {}
 
@@ -130,6 +141,21 @@ export class Layout {
     return [...copies.filter((file) => /config.crd/.test(file)), ...copies].find(isWholeCrd);
   }
 
+  /** A project's own generator may do anything to controller-gen's CRDs, as a later step may. */
+  laterSteps({ invocation, top }: Recipe): readonly LaterStep[] {
+    if (invocation) return invocation.laterSteps;
+    const [generator] = this.contentsOf(top).generators;
+    const program = generator && relative(top, generator).replaceAll('\\', '/');
+    return program ? [{ program, files: [], isInPlace: true }] : [];
+  }
+
+  /** The files that may hold the CRD of this name, whatever they are called. */
+  filesWith(name: string, { top }: Recipe): string[] {
+    return remembered(this.holders, `${top} ${name}`, () =>
+      this.contentsOf(top).crdFiles.filter((file) => this.environment.read(file)?.includes(name)),
+    );
+  }
+
   changed(path: string): void {
     const name = basename(path);
     const isRead = (): boolean => [...this.buildFiles.values()].some(({ files }) => files.includes(path));
@@ -140,6 +166,8 @@ export class Layout {
       matters = before !== this.traitsOf(path);
     } else if (GENERATED_NAME.test(name)) {
       matters = this.manifests.has(path) !== (this.environment.list(dirname(path))?.files.includes(name) === true);
+    } else if (isCrdFile(path)) {
+      matters = this.holders.size > 0;
     } else {
       matters = MAKEFILE_NAMES.includes(name) || /^go\.work$|\.(mod|sh)$/.test(name) || isRead();
     }
@@ -147,7 +175,15 @@ export class Layout {
   }
 
   forget(): void {
-    for (const cache of [this.recipes, this.buildFiles, this.contents, this.modules, this.modFiles, this.manifests])
+    for (const cache of [
+      this.recipes,
+      this.buildFiles,
+      this.contents,
+      this.modules,
+      this.modFiles,
+      this.manifests,
+      this.holders,
+    ])
       cache.clear();
   }
 
@@ -169,19 +205,28 @@ export class Layout {
   private traitsOf(file: string): string {
     return remembered(this.traits, file, () => {
       const text = file.endsWith('_test.go') ? '' : (this.environment.read(file) ?? '');
-      return [text.includes('+groupName') ? 'group' : '', ...generateDirectives(text)].join('\n');
+      const isGenerator = text.includes('controller-') && OWN_GENERATOR.test(text);
+      return [
+        text.includes('+groupName') ? 'group' : '',
+        isGenerator ? 'generator' : '',
+        ...generateDirectives(text),
+      ].join('\n');
     });
   }
 
   private contentsOf(top: string): Contents {
     return remembered(this.contents, top, () => {
-      const contents: Contents = { apiFolders: [], manifests: [] };
+      const contents: Contents = { apiFolders: [], manifests: [], crdFiles: [], generators: [] };
       const folders = [top];
       for (const folder of folders) {
         const { files = [], folders: inner = [] } = this.environment.list(folder) ?? {};
-        if (files.some((name) => name.endsWith('.go') && this.traitsOf(join(folder, name)).startsWith('group')))
-          contents.apiFolders.push(folder);
-        contents.manifests.push(...files.filter((name) => GENERATED_NAME.test(name)).map((name) => join(folder, name)));
+        const paths = files.map((name) => join(folder, name));
+        const having = (trait: string): string[] =>
+          paths.filter((file) => file.endsWith('.go') && this.traitsOf(file).split('\n', 2).includes(trait));
+        if (having('group').length > 0) contents.apiFolders.push(folder);
+        contents.generators.push(...having('generator'));
+        contents.crdFiles.push(...paths.filter((file) => isCrdFile(file.slice(top.length))));
+        contents.manifests.push(...paths.filter((file) => GENERATED_NAME.test(basename(file))));
         for (const name of inner)
           if (!SKIPPED_FOLDER.test(name) && join(folder, name) !== this.environment.setting('GOMODCACHE'))
             folders.push(join(folder, name));
