@@ -117,6 +117,9 @@ describe('init learns the apply mode', () => {
     const { text, errors } = await initialised({ 'README.md': install('apply --server-side'), 'crds/a.yaml': LARGE });
     expect(errors).toEqual([]);
     expect(text).toContain('README.md has "kubectl apply --server-side -f …/releases/…/install.yaml"');
+    const of = (version: string, verb: string) => install(verb).replace('<version>', version);
+    const history = { 'README.md': of('v1.9.0', 'apply'), 'docs/a.md': of('v1.10.0', 'create'), 'crds/a.yaml': LARGE };
+    expect((await initialised(history)).errors).toEqual([]);
     const channels = {
       'small/a.yaml': crdText('ferries', 100),
       'up.sh': 'kubectl apply -f small',

@@ -31,7 +31,7 @@ export interface Evidence {
   /** Only the commands of the lowest rank that name a file count for it. */
   readonly rank: number;
   /** It installs an asset of the project's releases, which is made from files that cannot be told. */
-  readonly isOfRelease?: boolean;
+  readonly release?: { readonly version?: string };
   names(file: string): boolean;
 }
 
@@ -100,12 +100,12 @@ class Search {
         const operand = this.settled(written, file);
         return operand ? naming(operand, rank) : [];
       }
-      const { paths = [], asset } = this.urls.read(written.text) ?? {};
+      const { paths = [], asset, version } = this.urls.read(written.text) ?? {};
       const operand = paths.map((text) => ({ ...written, folder: this.top, text })).find((each) => this.exists(each));
       if (operand) return naming(operand, RANKS.url);
       if (asset === undefined) return [];
       const summary = `${command} -f …/releases/…/${asset.replaceAll(UNKNOWN, '…')}`;
-      return { mode, file, summary, rank, isOfRelease: true, names: () => false };
+      return { mode, file, summary, rank, release: { version }, names: () => false };
     });
   }
 
@@ -149,6 +149,9 @@ export function evidenceFor(evidence: readonly Evidence[], file: string): Eviden
   return foremost(evidence.filter((each) => each.names(file)));
 }
 
+/** The commands for the newest release that any names, and for whichever is the latest. */
 export function releaseEvidence(evidence: readonly Evidence[]): Evidence[] {
-  return foremost(evidence.filter(({ isOfRelease }) => isOfRelease));
+  const versions = evidence.flatMap(({ release }) => release?.version ?? []);
+  const newest = versions.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);
+  return foremost(evidence.filter(({ release }) => release && (release.version ?? newest) === newest));
 }

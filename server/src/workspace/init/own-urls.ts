@@ -11,6 +11,8 @@ export interface OwnUrl {
   readonly paths: readonly string[];
   /** The name of a release's asset. */
   readonly asset?: string;
+  /** That release's, where the URL spells it out. */
+  readonly version?: string;
 }
 
 /** `owner/name` */
@@ -44,6 +46,10 @@ export class OwnUrls {
     const asset = inside[0] === 'releases' ? inside.at(-1) : undefined;
     const namesakes = files.filter((file) => basename(file) === asset).map((file) => relativePosix(top, file));
     const ends = inside.map((_, index) => inside.slice(index).join('/')).filter((path) => !path.startsWith(UNKNOWN));
-    return { paths: [...ends, ...(namesakes.length === 1 ? namesakes : [])], asset };
+    return {
+      paths: [...ends, ...(namesakes.length === 1 ? namesakes : [])],
+      asset,
+      version: /\d+\.\d+[\d.]*/.exec(inside.at(-2) ?? '')?.[0],
+    };
   }
 }
