@@ -29,6 +29,9 @@ export const cel: Feature = {
     return { ...analysis, reports };
   },
 
+  presenterOf: (reports) =>
+    reports.some(({ costMeter }) => costMeter) ? import('./presenter').then(({ presenter }) => presenter) : undefined,
+
   editor: [
     {
       hints: async (snapshot, range) => (hasCosts(snapshot) ? (await import('./editor')).hintsIn(snapshot, range) : []),

@@ -5,6 +5,7 @@
 import type { SourceKind, SourceObject } from '../core/model/source';
 import type { Mapping, Value } from '../core/model/value';
 import type { Task } from '../host/task';
+import type { Table } from '../report/table';
 import type { Analysis, Release } from '../rules/analysis';
 import type { Code } from '../rules/code';
 import type { Finding } from '../rules/finding';
@@ -34,6 +35,19 @@ export interface Feature {
   /** Over the whole result, after judging. `openFile` is set where that is one editor document's. */
   review?(project: Project, analysis: Analysis, task: Task, openFile?: string): Promise<Analysis>;
   readonly editor?: readonly EditorHooks[];
+  /** Undefined where it has nothing to show of these objects. */
+  presenterOf?(reports: readonly Report[]): Promise<Presenter> | undefined;
+}
+
+/** An object, and what it was at the base, unless it is new. */
+export type Compared = readonly [report: Report, base: Report | undefined];
+
+/** Adds to the results of `check` and `explain`. */
+export interface Presenter {
+  checkTables(reports: readonly Report[], changed: readonly Compared[], listsAll: boolean): Table[];
+  explainTables(report: Report): Table[];
+  /** Plain fields for the object's `growth` in JSON. */
+  growthOf(compared: Compared): object;
 }
 
 export interface Found {

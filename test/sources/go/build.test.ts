@@ -47,7 +47,10 @@ describeWith(['go'], 'the build around controller-gen', () => {
     [
       'hack/crds/main.go',
       'manifests/ferry-crd.yaml',
-      { Makefile: '', 'hack/crds/main.go': 'package main\n\nvar program = "controller-gen"\n' },
+      {
+        Makefile: 'lint:\n\tcontroller-gen crd paths=./... output:none\n',
+        'hack/crds/main.go': 'package main\n\nvar program = "controller-gen"\n',
+      },
     ],
   ])('lets the shipped file decide where %s changes %s', async (program, file, build) => {
     expect(await verdict(large({ ...build, [file]: shipped('maxDescLen=0') }))).toEqual({

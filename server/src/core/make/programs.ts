@@ -26,6 +26,8 @@ export function crdGenerationOf(command: Command): CrdGeneration | undefined {
     ...valuesOf(/^\+?output:crd:(.*)/),
     ...valuesOf(/^\+?output:((?:dir|artifacts|stdout|none).*)/),
   ];
+  // Such a run only checks the markers.
+  if (rule.startsWith('none')) return undefined;
   const output = /(?:dir|config)=([^,]*)/.exec(rule)?.[1];
   return (
     options && {

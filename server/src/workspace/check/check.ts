@@ -6,9 +6,9 @@ import { detailsOf, type ObjectDetails } from '../../report/details';
 import type { Cause, Growth } from '../../report/growth';
 import type { Table } from '../../report/table';
 import type { Analysis, Release } from '../../rules/analysis';
-import type { Report } from '../../rules/judge';
 import type { Comparison } from '../base/compare';
 import type { Project } from '../project';
+import { growthFields, tablesOfCheck } from './presenters';
 import { growthRows, releaseFiles, sizeRows, type GrowthRow, type ReleaseFiles, type Row } from './rows';
 import { analyseScope, type Scope } from './scope';
 import type { Step } from './steps';
@@ -73,23 +73,6 @@ async function run(
   return { analysis, comparison, checked: { ...judgementOf(analysis, request.failsOnNew), base } };
 }
 
-/** The CRDs with validation rules whose state at the base is known. */
-function comparedCosts(comparison: Comparison | undefined): [Report, Report | undefined][] {
-  return [...(comparison?.objects ?? [])]
-    .filter(([{ costMeter }, { status }]) => costMeter && status !== 'unknown' && status !== 'unchanged')
-    .map(([report]) => [report, comparison?.earlier.get(report)]);
-}
-
-async function costTables(
-  { reports }: Analysis,
-  comparison: Comparison | undefined,
-  listsAll: boolean,
-): Promise<Table[]> {
-  if (!reports.some(({ costMeter }) => costMeter)) return [];
-  const { costTable, growthTable } = await import('../../cel/tables');
-  return [costTable(reports, listsAll), growthTable(comparedCosts(comparison))];
-}
-
 function repositoryOf(path: string): string | undefined {
   return foldersUpFrom(path).find((folder) => statOf(join(folder, '.git')));
 }
@@ -110,25 +93,25 @@ export async function check(
     ...sizeRows(analysis, listsAll),
     releaseFiles: releaseFiles(analysis, listsAll),
     growthRows: comparison ? growthRows(comparison, listsAll) : [],
-    tables: await costTables(analysis, comparison, listsAll),
+    tables: await tablesOfCheck(project, analysis.reports, comparison, listsAll),
   };
 }
 
-function withPointers(growth: Growth | undefined, cel?: object[]): Grown['growth'] {
+function withPointers(growth: Growth | undefined, added?: object): Grown['growth'] {
   const pointerOf = ({ path }: Cause): string | undefined => (path.length > 0 ? toPointer(path) : undefined);
-  return growth && { ...growth, fields: growth.fields.map((cause) => ({ ...cause, path: pointerOf(cause) })), cel };
+  return (
+    growth && { ...growth, fields: growth.fields.map((cause) => ({ ...cause, path: pointerOf(cause) })), ...added }
+  );
 }
 
 export async function checkInDetail(project: Project, request: CheckRequest, task: Task): Promise<CheckDetails> {
   const { analysis, comparison, checked } = await run(project, request, task);
-  const costs = new Map<Report, object[]>();
-  for (const [report, base] of comparedCosts(comparison))
-    costs.set(report, (await import('../../cel/tables')).growthDetails(report, base));
+  const added = await growthFields(project, comparison);
   return {
     ...checked,
     objects: analysis.reports.map((each) => ({
       ...detailsOf(each),
-      growth: withPointers(comparison?.objects.get(each), costs.get(each)),
+      growth: withPointers(comparison?.objects.get(each), added.get(each)),
     })),
     releases: analysis.releases.map((each) => ({ ...each, growth: withPointers(comparison?.releases.get(each)) })),
   };

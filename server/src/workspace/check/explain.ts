@@ -8,6 +8,7 @@ import { fullnessOf, type Report } from '../../rules/judge';
 import { VERSIONS_NEARLY_IDENTICAL } from '../../rules/versions-nearly-identical';
 import type { Project } from '../project';
 import type { CheckDetails, Checked } from './check';
+import { tablesOfObject } from './presenters';
 import { analyseScope, type Scope } from './scope';
 import { judgementOf } from './verdict';
 
@@ -69,7 +70,7 @@ export async function explain(
     explanations: await Promise.all(
       fullestFirst.slice(0, request.mostObjects).map(async (report) => ({
         ...explanationOf(report, request.depth),
-        tables: report.costMeter ? (await import('../../cel/tables')).costliestRules(report) : [],
+        tables: await tablesOfObject(project, report),
       })),
     ),
   };
