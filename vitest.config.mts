@@ -15,6 +15,7 @@ const quick = {
   reporters: ['dot'],
   // The source keeps no state in modules, so each worker loads it only once.
   isolate: false,
+  experimental: { fsModuleCache: true },
 };
 
 export default defineConfig(({ mode }) => ({

@@ -16,7 +16,7 @@ it('counts the nodes that a reading makes, so that it refuses no file under the 
     expect(readYamlTree(text, { isSkimming: true }).nodesRead, text).toBe(read.nodesRead);
     compared++;
   }
-  expect(compared).toBeGreaterThan(300);
+  expect(compared).toBeGreaterThan(300 * FUZZ_SCALE);
   const json = '{"a": [1, "b", {"c": null}], "d": {}}';
   expect([true, false].map((isSkimming) => splitDocuments(json, { isSkimming })[0].result.nodesRead)).toEqual([10, 10]);
 });
