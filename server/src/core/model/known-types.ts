@@ -107,10 +107,11 @@ function holdsCertainType(properties: Mapping): boolean {
 
 const apiTypeOf = memoize((properties: Mapping): ApiType | undefined => {
   const isTelling = (type: ApiType): boolean => {
-    const own = properties.keys.filter((name) => type.fields.has(name)).length;
     const inAll = CUED.has(type.name) ? 0 : fieldsOfType(type, properties, true);
+    if (inAll <= 0) return false;
+    const own = properties.keys.filter((name) => type.fields.has(name)).length;
     if (own >= TELLING_SHAPE.own) return inAll >= TELLING_SHAPE.inAll;
-    return inAll > 0 && own === properties.keys.length && fieldsOfType(type, properties, false) >= TELLING_SHAPE.uncued;
+    return own === properties.keys.length && fieldsOfType(type, properties, false) >= TELLING_SHAPE.uncued;
   };
   return [...new Set(properties.keys.flatMap((name) => apiTypes().byField.get(name) ?? []))].find(isTelling);
 });
