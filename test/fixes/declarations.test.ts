@@ -193,6 +193,14 @@ describe("a fit's words", () => {
       /Of 9 descriptions of Kubernetes types, 1 w\w+ cut to \w+ first sentence\. All 2 descriptions of your own are whole\.$/,
     ));
 
+  it('give the excess over the limit that they name, though another is further off', () => {
+    const crd = ferries({ name: { type: 'string' } });
+    const { annotationBytes } = measure(fromPlain(crd));
+    expect(fixed(crd, { fit: true }, limitsWith({ annotations: 100, etcd: 200 })).reasons).toContain(
+      `it is ${annotationBytes - 100} bytes over the annotation limit`,
+    );
+  });
+
   it('name another apply mode that would take the fitted object', () => {
     const limits = limitsWith({
       annotations: 100,

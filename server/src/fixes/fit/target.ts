@@ -1,6 +1,6 @@
 /** What a fit aims at. */
-import { APPLY_MODES, type ApplyMode, type LimitName } from '../../core/measure/limits';
-import { measure, type MeasureOptions } from '../../core/measure/sizes';
+import { APPLY_MODES, type ApplyMode, type LimitName, type LimitUse } from '../../core/measure/limits';
+import { measure, usesOnArrival, type MeasureOptions } from '../../core/measure/sizes';
 import type { Mapping } from '../../core/model/value';
 import { budgetedUse } from '../../rules/over-budget';
 import { LIMIT_NAMES } from '../../rules/wording';
@@ -45,14 +45,17 @@ export function aimedBytes(object: Mapping, aim: Aim): number {
 
 export function targetOf(object: Mapping, aim: Aim): Target {
   const { apply, budget, copyExcess = 0 } = aim;
-  const overLimits = (candidate: Mapping): number =>
-    copyExcess +
-    Math.max(
-      ...apply.flatMap((mode) => measure(candidate, aim).modes[mode].uses.map(({ bytes, used }) => used - bytes)),
-    );
+  const tightest = tightestLimit(object, aim).name;
+  const excessOf = (usesIn: (mode: ApplyMode) => readonly LimitUse[]): number =>
+    Math.max(...apply.flatMap(usesIn).map(({ bytes, used }) => used - bytes));
+  // The limit that the target is named after comes first, so that a message gives the excess over that one.
+  const overLimits = (candidate: Mapping): number => {
+    const own = excessOf((mode) => usesOnArrival(candidate, aim, mode).filter(({ name }) => name === tightest));
+    return copyExcess + (own > 0 ? own : excessOf((mode) => measure(candidate, aim).modes[mode].uses));
+  };
   const workingModes = (candidate: Mapping): ApplyMode[] =>
     APPLY_MODES.filter((mode) => !apply.includes(mode) && measure(candidate, aim).modes[mode].outcome === 'ok');
-  const limitName = `the ${LIMIT_NAMES[tightestLimit(object, aim).name]}`;
+  const limitName = `the ${LIMIT_NAMES[tightest]}`;
   if (budget === undefined)
     return {
       name: limitName,
