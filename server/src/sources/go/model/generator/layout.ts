@@ -206,11 +206,8 @@ export class Layout {
     return remembered(this.traits, file, () => {
       const text = file.endsWith('_test.go') ? '' : (this.environment.read(file) ?? '');
       const isGenerator = text.includes('controller-') && OWN_GENERATOR.test(text);
-      return [
-        text.includes('+groupName') ? 'group' : '',
-        isGenerator ? 'generator' : '',
-        ...generateDirectives(text),
-      ].join('\n');
+      const traits = [text.includes('+groupName') && 'group', isGenerator && 'generator', ...generateDirectives(text)];
+      return traits.filter(Boolean).join('\n');
     });
   }
 
@@ -222,7 +219,7 @@ export class Layout {
         const { files = [], folders: inner = [] } = this.environment.list(folder) ?? {};
         const paths = files.map((name) => join(folder, name));
         const having = (trait: string): string[] =>
-          paths.filter((file) => file.endsWith('.go') && this.traitsOf(file).split('\n', 2).includes(trait));
+          paths.filter((file) => file.endsWith('.go') && this.traitsOf(file).split('\n').includes(trait));
         if (having('group').length > 0) contents.apiFolders.push(folder);
         contents.generators.push(...having('generator'));
         contents.crdFiles.push(...paths.filter((file) => isCrdFile(file.slice(top.length))));
