@@ -76,7 +76,10 @@ export function judge(object: SourceObject, policy: Policy, rules: readonly Rule
     silencedFor(subject),
   );
   return {
-    ...subject,
+    object,
+    policy,
+    sizes,
+    meter: subject.meter,
     describe: () => Object.assign({}, ...rules.map((rule) => rule.describe?.(subject))),
     findings: withStaleness(object, findings),
   };

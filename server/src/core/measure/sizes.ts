@@ -15,7 +15,7 @@ import {
   type Limits,
 } from './limits';
 import { annotationBytesOf, dataBytesOf } from './payload';
-import { submissionsOf } from './request';
+import { submissionsOf, type Submission } from './request';
 import { KUBECTL } from './server-metadata';
 
 export interface MeasureOptions {
@@ -60,10 +60,7 @@ const FAILURES: Readonly<Record<LimitName, Failure>> = {
   etcd: 'storage-too-large',
 };
 
-function verdictOf(
-  uses: LimitUse[],
-  etcdFailure?: Failure,
-): Pick<ModeSizes, 'outcome' | 'limit' | 'uses' | 'failures'> {
+function verdictOf(uses: LimitUse[], etcdFailure?: Failure): Pick<ModeSizes, 'outcome' | 'limit' | 'failures'> {
   const failures = uses
     .filter(({ used, bytes }) => used > bytes)
     .map((limit) => ({ outcome: (limit.name === 'etcd' && etcdFailure) || FAILURES[limit.name], limit }));
@@ -71,7 +68,6 @@ function verdictOf(
   return {
     outcome: failed?.outcome ?? 'ok',
     limit: failed?.limit ?? uses.reduce((nearest, next) => (shareOf(next) > shareOf(nearest) ? next : nearest)),
-    uses,
     failures,
   };
 }
@@ -92,8 +88,15 @@ function remembering<Result>(
   };
 }
 
-/** An object as the server gets it, and the limits that it meets before it is stored. */
-const arrivalOf = remembering((object, { limits = DEFAULT_LIMITS, namespace = 'default', definition }) => {
+/** An object as the server gets it. */
+interface Arrival extends Pick<Sizes, 'templateAnnotationBytes' | 'isScopeAssumed'> {
+  readonly submissions: Readonly<Record<ApplyMode, Submission>>;
+  /** The limits that it meets before it is stored. */
+  usesIn(mode: ApplyMode): LimitUse[];
+}
+
+function arrivalOf(object: Mapping, options: MeasureOptions): Arrival {
+  const { limits = DEFAULT_LIMITS, namespace = 'default', definition } = options;
   const identity = identityOf(object);
   const namespaced = isNamespaced(identity, definition);
   const submissions = submissionsOf(
@@ -115,7 +118,7 @@ const arrivalOf = remembering((object, { limits = DEFAULT_LIMITS, namespace = 'd
       ...data,
     ],
   };
-});
+}
 
 /** After a change to an object, this costs as much as the change is deep, not as much as the object is large. */
 export const measure = remembering((object, options): Sizes => {
@@ -127,11 +130,15 @@ export const measure = remembering((object, options): Sizes => {
       ? crdStorage(submission, KUBECTL[mode])
       : estimatedStorage(submission, KUBECTL[mode], definition);
     const etcd = etcdUse(storage, mode === 'server-side', limits.etcd);
-    const verdict = verdictOf([...usesIn(mode), { name: 'etcd', bytes: limits.etcd, used: etcd.used }], etcd.failure);
+    const uses = usesIn(mode).concat({ name: 'etcd', bytes: limits.etcd, used: etcd.used });
+    const { outcome, limit, failures } = verdictOf(uses, etcd.failure);
     return {
-      ...verdict,
+      outcome,
+      limit,
+      uses,
+      failures,
       requestBytes: submission.requestBytes,
-      storedBytes: verdict.outcome === 'ok' ? etcd.storedBytes : etcd.fullBytes,
+      storedBytes: outcome === 'ok' ? etcd.storedBytes : etcd.fullBytes,
       isDoubled: submission.lastApplied !== undefined,
     };
   };
@@ -145,7 +152,12 @@ export const measure = remembering((object, options): Sizes => {
   };
 });
 
+const allUsesOnArrival = remembering((object, options) => {
+  const { usesIn } = arrivalOf(object, options);
+  return { 'client-side': usesIn('client-side'), 'server-side': usesIn('server-side'), create: usesIn('create') };
+});
+
 /** All limits but etcd's. That spares working out the stored form, which costs most. */
 export function usesOnArrival(object: Mapping, options: MeasureOptions, mode: ApplyMode): LimitUse[] {
-  return arrivalOf(object, options).usesIn(mode);
+  return allUsesOnArrival(object, options)[mode];
 }

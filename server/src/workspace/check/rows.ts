@@ -52,8 +52,12 @@ export interface ReleaseFiles {
 function objectRow({ object, meter, policy }: Report): Row {
   const { source, builtFrom, origin, value } = object;
   const { file, range } = origin.extent;
+  const { level, limit, certainty, mode } = meter;
   return {
-    ...meter,
+    level,
+    limit,
+    certainty,
+    mode,
     label: labelOf(value).replace(/^CustomResourceDefinition\//, 'CRD/'),
     path: file,
     line: range.start.line + 1,
