@@ -72,9 +72,9 @@ export function fieldsIn(field: Field, minBytes = 0): Field[] {
     for (const { name, steps, value: inner } of propertiesBySize(schema)) {
       if (inner.bytes < minBytes) break;
       fields.push({
-        path: [...path, ...steps],
+        path: path.concat(steps),
         value: inner,
-        names: [...field.names, name],
+        names: field.names.concat(name),
         schema: inner.kind === 'mapping' ? inner : undefined,
         version: field.version,
       });

@@ -46,11 +46,13 @@ function propertiesOf(schema: Mapping): Value | undefined {
   return child(elementOf(schema).schema, 'properties');
 }
 
+const structureOf = memoize((schema: Mapping) => propertiesOf(withoutDescriptions(schema)));
+
 function schemaRepeats(object: Mapping): Repeat[] {
   const minBytes = Math.max(MIN_DUPLICATE_BYTES, object.bytes * SMALLEST_SHARE);
   const byStructure = new Map<Value, Field[]>();
   const visit = (field: Field): void => {
-    const structure = field.schema && propertiesOf(withoutDescriptions(field.schema));
+    const structure = field.schema && structureOf(field.schema);
     if (!structure) return;
     const copies = byStructure.get(structure);
     if (copies) copies.push(field);

@@ -3,11 +3,16 @@ import { EMPTY_MAPPING, sequence, sortedMapping } from './build';
 import type { Path, PathStep } from './path';
 import type { Collection, Mapping, Value } from './value';
 
+/** Apart from `child`, whose every call would otherwise allocate for the closure. */
+function lastIndexUpTo(keys: readonly string[], wanted: string): number {
+  return lastIndexIn(keys, (key) => key <= wanted);
+}
+
 export function child(value: Value | undefined, step: PathStep): Value | undefined {
   if (typeof step === 'number') return value?.kind === 'sequence' ? value.values[step] : undefined;
   if (value?.kind !== 'mapping') return undefined;
   const { keys } = value;
-  const index = keys.length <= 16 ? keys.indexOf(step) : lastIndexIn(keys, (key) => key <= step);
+  const index = keys.length <= 16 ? keys.indexOf(step) : lastIndexUpTo(keys, step);
   return index >= 0 && keys[index] === step ? value.values[index] : undefined;
 }
 

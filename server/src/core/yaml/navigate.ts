@@ -43,6 +43,12 @@ function followAlias(placed: Placed, aliases: Placed[]): Placed {
   return { node: alias.target, start: alias.targetStart };
 }
 
+/** The mappings that the value of a `<<` key takes in. */
+function mergedBy(placed: Placed): Placed[] {
+  const { value, entries } = placed.node;
+  return value.kind === 'sequence' ? entries.map((item) => placeEntry(placed, item)) : [placed];
+}
+
 function stepInto(from: Placed, step: PathStep, aliases: Placed[]): Placed | undefined {
   if (child(from.node.value, step) === undefined) return undefined;
   const parent = followAlias(from, aliases);
@@ -53,9 +59,7 @@ function stepInto(from: Placed, step: PathStep, aliases: Placed[]): Placed | und
     if (!entry.merges && entry.key !== step) continue;
     const placed = placeEntry(parent, entry);
     if (!entry.merges) return placed;
-    for (const source of entry.node.value.kind === 'sequence'
-      ? entry.node.entries.map((item) => placeEntry(placed, item))
-      : [placed]) {
+    for (const source of mergedBy(placed)) {
       const found = stepInto(source, step, aliases);
       if (found) return found;
     }
