@@ -3,7 +3,7 @@ import { shareOf } from '../core/measure/limits';
 import { repeatsOf, type Repeat } from '../core/measure/repeats';
 import { child } from '../core/model/access';
 import { knownTypeOf } from '../core/model/known-types';
-import type { SourceObject } from '../core/model/source';
+import type { Origin, SourceObject } from '../core/model/source';
 import type { Mapping, Value } from '../core/model/value';
 import { formatSize } from '../core/text/format';
 import type { Location } from '../core/text/location';
@@ -37,18 +37,19 @@ function compareLines(a: Location | undefined, b: Location | undefined): number 
   return (a?.range.start.line ?? 0) - (b?.range.start.line ?? 0);
 }
 
-/** The first repeats of an object. A repeat is named after its first copy: the shallowest, then the earliest in the text. */
-export function leadingRepeats({
-  value,
-  origin,
-}: SourceObject): (Repeat & { readonly places: readonly (Location | undefined)[] })[] {
-  return repeatsOf(value)
-    .slice(0, MAX_FINDINGS)
-    .map((repeat) => {
-      const placed = repeat.copies.map((copy) => ({ copy, place: origin.locate(copy.path)[0] }));
-      placed.sort((a, b) => a.copy.names.length - b.copy.names.length || compareLines(a.place, b.place));
-      return { ...repeat, copies: placed.map(({ copy }) => copy), places: placed.map(({ place }) => place) };
-    });
+type PlacedRepeat = Repeat & { readonly places: readonly (Location | undefined)[] };
+
+/** A repeat is named after its first copy: the shallowest, then the earliest in the text. */
+function withPlaces(origin: Origin, repeat: Repeat): PlacedRepeat {
+  const placed = repeat.copies.map((copy) => ({ copy, place: origin.locate(copy.path)[0] }));
+  placed.sort((a, b) => a.copy.names.length - b.copy.names.length || compareLines(a.place, b.place));
+  return { ...repeat, copies: placed.map(({ copy }) => copy), places: placed.map(({ place }) => place) };
+}
+
+const firstRepeatsOf = (object: Mapping): Repeat[] => repeatsOf(object).slice(0, MAX_FINDINGS);
+
+export function leadingRepeats({ value, origin }: SourceObject): PlacedRepeat[] {
+  return firstRepeatsOf(value).map((repeat) => withPlaces(origin, repeat));
 }
 
 /** Whether it is a part of one of Kubernetes' own types, such as PodTemplateSpec, which its user cannot change. */
@@ -62,7 +63,7 @@ function isInsideKnownType(object: Mapping, { path, schema }: Field): boolean {
 }
 
 /** Repeats inside Kubernetes' types have one cause, that those are embedded, so the largest speaks for them. */
-function withEachCauseOnce<Item extends Repeat>(object: Mapping, repeats: readonly Item[]): Item[] {
+function withEachCauseOnce(object: Mapping, repeats: readonly Repeat[]): Repeat[] {
   const isInherited = ({ copies }: Repeat): boolean =>
     copies.filter((copy) => !isInsideKnownType(object, copy)).length < 2;
   return repeats.filter((repeat, index) => index === 0 || !isInherited(repeat));
@@ -72,8 +73,9 @@ function withEachCauseOnce<Item extends Repeat>(object: Mapping, repeats: readon
 function check(subject: Subject): Finding[] {
   const { value, origin } = subject.object;
   if (!isNearLimit(subject)) return [];
-  return withEachCauseOnce(value, leadingRepeats(subject.object))
+  return withEachCauseOnce(value, firstRepeatsOf(value))
     .filter(({ wastedBytes }) => wastedBytes >= value.bytes * SMALLEST_SHARE)
+    .map((repeat) => withPlaces(origin, repeat))
     .map((repeat) =>
       finding(DUPLICATE_SUBTREE, {
         message: `${describeRepeat(repeat)}.`,
