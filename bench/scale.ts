@@ -1,4 +1,5 @@
 /** `check` on ten times the input against once. */
+import { join } from 'node:path';
 import { SHAPES } from './inputs';
 import {
   inTurns,
@@ -16,8 +17,9 @@ const GOAL = 12;
 const RUNS = 3;
 
 const rows = [];
+const scratch = scratchFolder();
 for (const [name, make] of Object.entries(SHAPES)) {
-  const calls = [1, 10].map((scale) => ['check', make(scratchFolder(), scale)]);
+  const calls = [1, 10].map((scale) => ['check', make(join(scratch, `${rows.length}-${scale}`), scale)]);
   const [onceTime, time] = await inTurns(
     RUNS,
     calls.map((args) => () => timeKubefit(args, [0, 1])),
