@@ -72,8 +72,8 @@ export function generatingLines(makefile: Makefile, source: BuildSource): Genera
     recipe.some(({ commands }) => installationsAmong(commands).length > 0);
   const named = (pattern: RegExp): typeof lines =>
     lines.filter(({ rule }) => pattern.test(rule.targets[0] ?? '') && !installs(rule)).slice(-1);
-  const likely = [...named(/^manifests$/), ...named(GENERATING_TARGET)].slice(0, 1);
-  return (generating.length > 0 ? generating : likely).map((each) => {
+  const likely = (): typeof lines => [...named(/^manifests$/), ...named(GENERATING_TARGET)].slice(0, 1);
+  return (generating.length > 0 ? generating : likely()).map((each) => {
     const { rule, line, commands } = each;
     const outputs = outputsOf(commands);
     const isFollowed = fixing.some(

@@ -10,12 +10,11 @@ import { decidedBy } from '../../rules/overruled';
 import { shortPath } from '../../workspace/path-settings';
 import type { Project } from '../../workspace/project';
 import { installationsFor } from './makefiles';
-import { foldersNamedBy, reachOf } from './reach';
+import { foldersNamedBy } from './reach';
 
 /** The folders whose builds install a file. None where a command takes it as it is, or may. */
 function installedBuildsOf(project: Project, file: string): string[] {
-  const installations = installationsFor(project, file);
-  const operands = installations.flatMap((each) => each.operands.filter((one) => reachOf(project, one)(file)));
+  const operands = installationsFor(project, file).flatMap((each) => each.operandsNaming(file));
   return operands.every(({ kind }) => kind === 'kustomization') ? [...new Set(operands.flatMap(foldersNamedBy))] : [];
 }
 

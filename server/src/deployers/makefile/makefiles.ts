@@ -7,12 +7,12 @@ import { foldersInRepository } from '../../host/files';
 import { namesIn, readIfPossible } from '../../host/listing';
 import type { Project, ProjectCache } from '../../workspace/project';
 import { generatingLines, type GeneratingLine } from './generations';
-import { MENTIONS_KUBECTL, installationsAmong, type Installation } from './kubectl';
+import { MENTIONS_KUBECTL, installationsAmong, type Installation, type Operand } from './kubectl';
 import { reachOf } from './reach';
 
 export interface MadeInstallation extends Installation {
   readonly target: string;
-  names(file: string): boolean;
+  operandsNaming(file: string): Operand[];
 }
 
 const INSTALLING_TARGET = /^(install|deploy|apply)|crds?$/;
@@ -61,11 +61,11 @@ export class KnownMakefile {
       rules.flatMap((rule) => liveCommandsOf(rule, mentioned).map((command) => [command, rule.targets[0]])),
     );
     return (this.found = installationsAmong([...targets.keys()]).map((installation) => {
-      const reaches = installation.operands.map((operand) => reachOf(this.project, operand));
+      const reaches = installation.operands.map((operand) => ({ operand, has: reachOf(this.project, operand) }));
       return {
         ...installation,
         target: targets.get(installation.command) ?? '',
-        names: (file) => reaches.some((has) => has(file)),
+        operandsNaming: (file) => reaches.filter(({ has }) => has(file)).map(({ operand }) => operand),
       };
     }));
   }
@@ -112,7 +112,7 @@ export function makefilesFor(project: Project, file: string): KnownMakefile[] {
 export function installationsFor(project: Project, file: string, ...others: readonly string[]): MadeInstallation[] {
   const isStandardInput = basename(file) === '-';
   const tests = [
-    ...[...new Set([file, ...others])].map((path) => (each: MadeInstallation) => each.names(path)),
+    ...[...new Set([file, ...others])].map((path) => (each: MadeInstallation) => each.operandsNaming(path).length > 0),
     ({ target, isOpenEnded, command }: MadeInstallation) =>
       INSTALLING_TARGET.test(target) && (isOpenEnded || (isStandardInput && command.feeders.length > 0)),
   ];

@@ -1,6 +1,7 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { MAKEFILE_NAMES } from '../../../../core/make/source';
 import { get } from '../../../../core/model/access';
+import { relativePosix } from '../../../../host/paths';
 import { foldersUpFrom, type GoEnvironment } from '../environment';
 import { readModFile } from '../modules/modfile';
 import {
@@ -145,8 +146,7 @@ export class Layout {
   laterSteps({ invocation, top }: Recipe): readonly LaterStep[] {
     if (invocation) return invocation.laterSteps;
     const [generator] = this.contentsOf(top).generators;
-    const program = generator && relative(top, generator).replaceAll('\\', '/');
-    return program ? [{ program, files: [], isInPlace: true }] : [];
+    return generator ? [{ program: relativePosix(top, generator), files: [], isInPlace: true }] : [];
   }
 
   /** The files that may hold the CRD of this name, whatever they are called. */
