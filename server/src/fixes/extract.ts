@@ -1,5 +1,5 @@
 /** Which repeated values get an anchor, and what it is called. */
-import { duplicatesOf } from '../core/measure/duplicates';
+import { duplicationOf } from '../core/measure/duplicates';
 import { get } from '../core/model/access';
 import { knownTypeOf } from '../core/model/known-types';
 import type { Path } from '../core/model/path';
@@ -106,7 +106,7 @@ export const extractFix: ObjectFix = {
     edits: ({ yaml, document, keepOut, definitions }) => extract(yaml, document, { keepOut, named: definitions }),
   },
   suggest({ object, written }) {
-    const effect = canHoldAnchors(written.document) && duplicatesOf(object).groups.length > 0 && effectOn(written);
+    const effect = canHoldAnchors(written.document) && duplicationOf(object).groupCount > 0 && effectOn(written);
     return effect ? [{ title: 'Extract YAML anchors', effect, cost: 'the cluster stores as much' }] : [];
   },
 };

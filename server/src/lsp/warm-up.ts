@@ -7,12 +7,12 @@ const GLANCE_MS = 2;
 const BACK_OFF_MS = 250;
 const BUSY_SHARE = 0.5;
 
+/** A busy server has short gaps between messages too, so it is then watched for longer. */
 async function untilIdle(): Promise<void> {
-  for (;;) {
+  for (let wait = GLANCE_MS; ; wait = BACK_OFF_MS) {
     const before = performance.eventLoopUtilization();
-    await sleep(GLANCE_MS, undefined, { ref: false });
+    await sleep(wait, undefined, { ref: false });
     if (performance.eventLoopUtilization(before).utilization < BUSY_SHARE) return;
-    await sleep(BACK_OFF_MS, undefined, { ref: false });
   }
 }
 

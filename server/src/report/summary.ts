@@ -1,5 +1,5 @@
 /** A report as the plain data that `check --format json` prints and the language server sends. */
-import { duplicatesOf } from '../core/measure/duplicates';
+import { duplicationOf } from '../core/measure/duplicates';
 import type { ApplyMode, LimitUse, Outcome } from '../core/measure/limits';
 import { identityOf } from '../core/model/identity';
 import type { Certainty, SourceKind } from '../core/model/source';
@@ -74,7 +74,7 @@ export function summarize(report: Report): Summary {
       create: summarizeMode(report, 'create'),
     },
     meter,
-    repeatedBytes: duplicatesOf(object.value).repeatedBytes,
+    repeatedBytes: duplicationOf(object.value).repeatedBytes,
     ...report.describe(),
   };
 }

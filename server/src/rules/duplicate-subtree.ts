@@ -1,6 +1,6 @@
 import { nameOf, titleOf, type Field } from '../core/measure/fields';
 import { shareOf } from '../core/measure/limits';
-import { repeatsOf, type Repeat } from '../core/measure/repeats';
+import { leadingRepeatsOf, type Repeat } from '../core/measure/repeats';
 import { child } from '../core/model/access';
 import { knownTypeOf } from '../core/model/known-types';
 import type { Origin, SourceObject } from '../core/model/source';
@@ -20,7 +20,6 @@ export const DUPLICATE_SUBTREE: Code = {
   canBeSilenced: true,
 };
 
-const MAX_FINDINGS = 4;
 const SMALLEST_SHARE = 0.02;
 
 export function isNearLimit({ meter, policy }: Subject): boolean {
@@ -46,10 +45,8 @@ function withPlaces(origin: Origin, repeat: Repeat): PlacedRepeat {
   return { ...repeat, copies: placed.map(({ copy }) => copy), places: placed.map(({ place }) => place) };
 }
 
-const firstRepeatsOf = (object: Mapping): Repeat[] => repeatsOf(object).slice(0, MAX_FINDINGS);
-
 export function leadingRepeats({ value, origin }: SourceObject): PlacedRepeat[] {
-  return firstRepeatsOf(value).map((repeat) => withPlaces(origin, repeat));
+  return leadingRepeatsOf(value).map((repeat) => withPlaces(origin, repeat));
 }
 
 /** Whether it is a part of one of Kubernetes' own types, such as PodTemplateSpec, which its user cannot change. */
@@ -73,7 +70,7 @@ function withEachCauseOnce(object: Mapping, repeats: readonly Repeat[]): Repeat[
 function check(subject: Subject): Finding[] {
   const { value, origin } = subject.object;
   if (!isNearLimit(subject)) return [];
-  return withEachCauseOnce(value, firstRepeatsOf(value))
+  return withEachCauseOnce(value, leadingRepeatsOf(value))
     .filter(({ wastedBytes }) => wastedBytes >= value.bytes * SMALLEST_SHARE)
     .map((repeat) => withPlaces(origin, repeat))
     .map((repeat) =>

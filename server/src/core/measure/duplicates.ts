@@ -1,6 +1,6 @@
 /** Repeated subtrees. Equal values are one object, so this visits each distinct one once. */
 import { stepAt } from '../model/access';
-import { memoize } from '../model/memoize';
+import { memoize, memoizeRecent } from '../model/memoize';
 import type { Path, PathStep } from '../model/path';
 import { isCollection, type Collection } from '../model/value';
 
@@ -75,4 +75,10 @@ export class Duplicates {
   }
 }
 
-export const duplicatesOf = memoize((root: Collection): Duplicates => new Duplicates(root));
+export const duplicatesOf = memoizeRecent((root: Collection): Duplicates => new Duplicates(root));
+
+/** The totals, which every object of a file is asked for at each keystroke. */
+export const duplicationOf = memoize((root: Collection) => {
+  const { repeatedBytes, groups } = duplicatesOf(root);
+  return { repeatedBytes, groupCount: groups.length };
+});

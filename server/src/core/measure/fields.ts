@@ -1,5 +1,6 @@
 /** An object as its author thinks of it: for a CRD the fields that `kubectl explain` shows, else its plain keys. */
-import { child, getEntries, getMapping, stepAt } from '../model/access';
+import { child, getMapping, stepAt } from '../model/access';
+import { EMPTY_MAPPING } from '../model/build';
 import { knownTypeOf } from '../model/known-types';
 import { memoize } from '../model/memoize';
 import { formatPath, startsWith, type Path } from '../model/path';
@@ -52,35 +53,36 @@ function heaviestFirst<Item extends Pick<Field, 'value'>>(fields: Item[]): Item[
   return fields.sort((a, b) => b.value.bytes - a.value.bytes);
 }
 
-/** The fields of a schema, heaviest first, each with the steps that lead to it. */
-const propertiesBySize = memoize((schema: Mapping): { name: string; steps: Path; value: Value }[] => {
-  const element = elementOf(schema);
-  return heaviestFirst(
-    getEntries(element.schema, 'properties').map(([name, value]) => ({
-      name,
-      steps: [...element.path, 'properties', name],
-      value,
-    })),
-  );
-});
+/** A field of a schema, wherever that schema stands. */
+export interface Property {
+  readonly name: string;
+  readonly value: Value;
+}
+
+/** Those of at least `minBytes`, heaviest first. */
+export function propertiesIn(schema: Mapping, minBytes: number): Property[] {
+  const { keys, values } = getMapping(elementOf(schema).schema, 'properties') ?? EMPTY_MAPPING;
+  const properties: Property[] = [];
+  values.forEach((value, index) => {
+    if (value.bytes >= minBytes) properties.push({ name: keys[index] ?? '', value });
+  });
+  return heaviestFirst(properties);
+}
+
+export function fieldOf({ path, names, schema = EMPTY_MAPPING, version }: Field, { name, value }: Property): Field {
+  return {
+    path: [...path, ...elementOf(schema).path, 'properties', name],
+    value,
+    names: [...names, name],
+    schema: value.kind === 'mapping' ? value : undefined,
+    version,
+  };
+}
 
 /** Those of at least `minBytes`, heaviest first. */
 export function fieldsIn(field: Field, minBytes = 0): Field[] {
   const { value, path, schema } = field;
-  if (schema) {
-    const fields: Field[] = [];
-    for (const { name, steps, value: inner } of propertiesBySize(schema)) {
-      if (inner.bytes < minBytes) break;
-      fields.push({
-        path: path.concat(steps),
-        value: inner,
-        names: field.names.concat(name),
-        schema: inner.kind === 'mapping' ? inner : undefined,
-        version: field.version,
-      });
-    }
-    return fields;
-  }
+  if (schema) return propertiesIn(schema, minBytes).map((property) => fieldOf(field, property));
   if (value.kind !== 'mapping' && value.kind !== 'sequence') return [];
   return heaviestFirst(
     value.values.flatMap((inner, index) =>

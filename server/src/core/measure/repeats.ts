@@ -3,12 +3,12 @@
  * versions that almost do.
  */
 import { child, get } from '../model/access';
-import { memoize } from '../model/memoize';
+import { memoize, memoizeRecent } from '../model/memoize';
 import { startsWith, type Path } from '../model/path';
 import { elementOf, schemasOf, withoutDescriptions } from '../model/schema';
 import type { Mapping, Value } from '../model/value';
-import { MIN_DUPLICATE_BYTES, duplicatesOf } from './duplicates';
-import { fieldAt, fieldsIn, topFields, type Field } from './fields';
+import { MIN_DUPLICATE_BYTES, duplicatesOf, wastedBytes } from './duplicates';
+import { fieldAt, fieldOf, propertiesIn, topFields, type Field } from './fields';
 import { storedSchema } from './stored-schema';
 
 export interface Repeat {
@@ -25,20 +25,19 @@ export interface Repeat {
 
 const MAX_COPIES = 100;
 const MAX_REPEATS = 10;
+const LEADING_REPEATS = 4;
 /** Smaller fields are left out of the ranking, which bounds the walk. */
 const SMALLEST_SHARE = 0.002;
 
-function repeatOf(copies: Field[], contentOf: (field: Field) => Value | undefined): Repeat {
-  const sizes = copies.map(({ value }) => value.bytes);
-  const bytes = Math.max(...sizes);
-  const differsInText = new Set(copies.map(contentOf)).size > 1;
-  return {
-    copies: copies.slice(0, MAX_COPIES),
-    count: copies.length,
-    bytes,
-    wastedBytes: sizes.reduce((sum, size) => sum + size, 0) - bytes,
-    differsInText,
-  };
+/** Most are never reported, so their paths are spelled out only on demand. */
+interface Candidate {
+  readonly wastedBytes: number;
+  spelledOut(): Repeat;
+}
+
+interface Occurrence {
+  readonly schema: Mapping;
+  readonly field: () => Field;
 }
 
 /** A field's own description and list wrapper belong to the place where a type is used, not to the type. */
@@ -48,44 +47,70 @@ function propertiesOf(schema: Mapping): Value | undefined {
 
 const structureOf = memoize((schema: Mapping) => propertiesOf(withoutDescriptions(schema)));
 
-function schemaRepeats(object: Mapping): Repeat[] {
-  const minBytes = Math.max(MIN_DUPLICATE_BYTES, object.bytes * SMALLEST_SHARE);
-  const byStructure = new Map<Value, Field[]>();
-  const visit = (field: Field): void => {
-    const structure = field.schema && structureOf(field.schema);
-    if (!structure) return;
-    const copies = byStructure.get(structure);
-    if (copies) copies.push(field);
-    else byStructure.set(structure, [field]);
-    fieldsIn(field, minBytes).forEach(visit);
+function candidateOf(occurrences: readonly Occurrence[]): Candidate {
+  const bytes = occurrences.reduce((most, { schema }) => Math.max(most, schema.bytes), 0);
+  const wastedBytes = occurrences.reduce((sum, { schema }) => sum + schema.bytes, -bytes);
+  return {
+    wastedBytes,
+    spelledOut: () => ({
+      copies: occurrences.slice(0, MAX_COPIES).map(({ field }) => field()),
+      count: occurrences.length,
+      bytes,
+      wastedBytes,
+      differsInText: new Set(occurrences.map(({ schema }) => propertiesOf(schema))).size > 1,
+    }),
   };
-  topFields(object, minBytes).forEach(visit);
-  return [...byStructure.values()]
-    .filter((copies) => copies.length > 1)
-    .map((copies) => repeatOf(copies, ({ schema }) => schema && propertiesOf(schema)));
 }
 
-function plainRepeats(object: Mapping): Repeat[] {
+function schemaRepeats(object: Mapping): Candidate[] {
+  const minBytes = Math.max(MIN_DUPLICATE_BYTES, object.bytes * SMALLEST_SHARE);
+  const byStructure = new Map<Value, Occurrence[]>();
+  const visit = (schema: Mapping, spell: () => Field): void => {
+    const structure = structureOf(schema);
+    if (!structure) return;
+    let known: Field | undefined;
+    const field = (): Field => (known ??= spell());
+    if (!byStructure.get(structure)?.push({ schema, field })) byStructure.set(structure, [{ schema, field }]);
+    for (const property of propertiesIn(schema, minBytes))
+      if (property.value.kind === 'mapping') visit(property.value, () => fieldOf(field(), property));
+  };
+  for (const top of topFields(object, minBytes)) if (top.schema) visit(top.schema, () => top);
+  return [...byStructure.values()].filter((occurrences) => occurrences.length > 1).map(candidateOf);
+}
+
+function plainRepeats(object: Mapping): Candidate[] {
   const duplicates = duplicatesOf(object);
-  return duplicates.groups.slice(0, MAX_COPIES).map(({ value, count }) => {
-    const copies = duplicates.pathsOf(value, MAX_COPIES).map((path) => fieldAt(object, path));
-    return { copies, count, bytes: value.bytes, wastedBytes: (count - 1) * value.bytes, differsInText: false };
-  });
+  return duplicates.groups.slice(0, MAX_COPIES).map((group) => ({
+    wastedBytes: wastedBytes(group),
+    spelledOut: () => ({
+      copies: duplicates.pathsOf(group.value, MAX_COPIES).map((path) => fieldAt(object, path)),
+      count: group.count,
+      bytes: group.value.bytes,
+      wastedBytes: wastedBytes(group),
+      differsInText: false,
+    }),
+  }));
 }
 
 /** Most wasted bytes first, without those that say little more than that a larger one repeats. */
-export const repeatsOf = memoize((object: Mapping): Repeat[] => {
+function firstRepeats(object: Mapping, most: number): Repeat[] {
   const all = schemasOf(object).length > 0 ? schemaRepeats(object) : plainRepeats(object);
   const kept: Repeat[] = [];
-  for (const repeat of all.sort((a, b) => b.wastedBytes - a.wastedBytes)) {
+  for (const candidate of all.sort((a, b) => b.wastedBytes - a.wastedBytes)) {
+    const repeat = candidate.spelledOut();
     const isInside = (outer: Repeat): boolean =>
       repeat.count <= outer.count &&
       repeat.copies.every(({ path }) => outer.copies.some((copy) => startsWith(path, copy.path)));
     if (!kept.some(isInside)) kept.push(repeat);
-    if (kept.length === MAX_REPEATS) break;
+    if (kept.length === most) break;
   }
   return kept;
-});
+}
+
+export const repeatsOf = memoizeRecent((object: Mapping) => firstRepeats(object, MAX_REPEATS));
+
+/** The few that are worth a finding. Every object of a file is asked for them at each keystroke. */
+export const leadingRepeatsOf = memoize((object: Mapping) => firstRepeats(object, LEADING_REPEATS));
 
 export interface NearVersions {
   readonly versions: readonly string[];

@@ -1,6 +1,7 @@
 /** What is left of a value after a trip through one of the server's Go types: JSON in, JSON out. */
 import { child, getEntries, mapChildren } from '../model/access';
-import { EMPTY_MAPPING, FALSE, NULL, TRUE, mapping, numberValue, sortedMapping, stringValue } from '../model/build';
+import { EMPTY_MAPPING, FALSE, NULL, TRUE, mapping, numberValue, stringValue } from '../model/build';
+import type { PathStep } from '../model/path';
 import type { Mapping, Value } from '../model/value';
 
 /** Undefined in is an absent field; undefined out is one that is omitted. */
@@ -28,20 +29,11 @@ export function many(item: Typed): Typed {
 /** A pointer to a struct. Unknown keys are dropped. */
 export function struct(fields: Readonly<Record<string, Typed>>): (value: Value | undefined) => Mapping | undefined {
   const byKey = new Map(Object.entries(fields));
+  const typedField = (value: Value, key: PathStep): Value | undefined => byKey.get(String(key))?.(value);
   let alwaysWritten: [string, Value | undefined][] | undefined;
   return (value) => {
     if (value?.kind !== 'mapping') return undefined;
-    const keys: string[] = [];
-    const values: Value[] = [];
-    value.keys.forEach((key, index) => {
-      const kept = byKey.get(key)?.(value.values[index]);
-      if (kept === undefined) return;
-      keys.push(key);
-      values.push(kept);
-    });
-    const isUnchanged =
-      keys.length === value.keys.length && values.every((kept, index) => kept === value.values[index]);
-    const present = isUnchanged ? value : sortedMapping(keys, values);
+    const present = mapChildren(value, typedField) as Mapping;
     alwaysWritten ??= [...byKey]
       .map(([key, typed]): [string, Value | undefined] => [key, typed(undefined)])
       .filter(([, zero]) => zero);

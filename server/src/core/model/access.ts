@@ -1,19 +1,26 @@
 import { lastIndexIn } from '../text/search';
-import { EMPTY_MAPPING, sequence, sortedMapping } from './build';
+import { EMPTY_MAPPING, sequence, sortedMapping, withValues } from './build';
 import type { Path, PathStep } from './path';
 import type { Collection, Mapping, Value } from './value';
 
-/** Apart from `child`, whose every call would otherwise allocate for the closure. */
-function lastIndexUpTo(keys: readonly string[], wanted: string): number {
-  return lastIndexIn(keys, (key) => key <= wanted);
+/** Up to here, comparing every key for equality is quicker than comparing a few for their order. */
+const FEW_KEYS = 64;
+
+/** Apart from `indexOfKey`, whose every call would otherwise allocate for the closure. */
+function searchKeys(keys: readonly string[], wanted: string): number {
+  const index = lastIndexIn(keys, (key) => key <= wanted);
+  return keys[index] === wanted ? index : -1;
+}
+
+function indexOfKey({ keys }: Mapping, wanted: string): number {
+  return keys.length <= FEW_KEYS ? keys.indexOf(wanted) : searchKeys(keys, wanted);
 }
 
 export function child(value: Value | undefined, step: PathStep): Value | undefined {
   if (typeof step === 'number') return value?.kind === 'sequence' ? value.values[step] : undefined;
   if (value?.kind !== 'mapping') return undefined;
-  const { keys } = value;
-  const index = keys.length <= 16 ? keys.indexOf(step) : lastIndexUpTo(keys, step);
-  return index >= 0 && keys[index] === step ? value.values[index] : undefined;
+  const index = indexOfKey(value, step);
+  return index < 0 ? undefined : value.values[index];
 }
 
 /** The key or index of one of a collection's `values`. */
@@ -77,6 +84,13 @@ function withEntries(base: Mapping | undefined, entries: readonly (readonly [str
   return sortedMapping(keys, values);
 }
 
+function withEntry(base: Mapping | undefined, key: string, value: Value | undefined): Mapping {
+  const index = base ? indexOfKey(base, key) : -1;
+  return base && value && index >= 0
+    ? withValues(base, base.values.with(index, value))
+    : withEntries(base, [[key, value]]);
+}
+
 /** `root` with the value at `path` replaced, or removed for `undefined`. Missing mappings on the way are made. */
 export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapping {
   if (value === undefined && get(root, ...path) === undefined) return root;
@@ -84,7 +98,7 @@ export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapp
     const step = path[depth];
     if (step === undefined) return value;
     const next = replace(child(current, step), depth + 1);
-    if (typeof step === 'string') return withEntries(getMapping(current), [[step, next]]);
+    if (typeof step === 'string') return withEntry(getMapping(current), step, next);
     return sequence(getItems(current).toSpliced(step, 1, ...(next ? [next] : [])));
   };
   return getMapping(replace(root, 0)) ?? EMPTY_MAPPING;
@@ -93,13 +107,19 @@ export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapp
 /** Maps the children of a mapping or sequence; `undefined` drops one. A scalar is returned as it is. */
 export function mapChildren(value: Value, change: (child: Value, step: PathStep) => Value | undefined): Value {
   if (value.kind !== 'mapping' && value.kind !== 'sequence') return value;
-  const changed = value.values.map((item, index) => change(item, stepAt(value, index)));
-  if (changed.every((item, index) => item === value.values[index])) return value;
-  const kept = changed.filter((item) => item !== undefined);
-  return value.kind === 'sequence'
-    ? sequence(kept)
-    : sortedMapping(
-        value.keys.filter((_, index) => changed[index]),
-        kept,
-      );
+  let changed: (Value | undefined)[] | undefined;
+  for (let index = 0; index < value.values.length; index++) {
+    const item = value.values[index]!;
+    const next = change(item, stepAt(value, index));
+    if (next !== item) (changed ??= value.values.slice())[index] = next;
+  }
+  return changed ? withChildren(value, changed) : value;
+}
+
+function withChildren(base: Collection, children: readonly (Value | undefined)[]): Collection {
+  if (base.kind === 'mapping' && children.every((item) => item !== undefined)) return withValues(base, children);
+  // A copy has no spare capacity, unlike what `filter` gives.
+  const kept = children.filter((item) => item !== undefined).slice();
+  if (base.kind === 'sequence') return sequence(kept);
+  return sortedMapping(base.keys.filter((_, index) => children[index]).slice(), kept);
 }

@@ -63,6 +63,7 @@ const isMapping = (candidate: Value, wanted: Mapping): candidate is Mapping =>
   candidate.kind === 'mapping' && same(candidate.values, wanted.values) && same(candidate.keys, wanted.keys);
 
 function same<T>(a: readonly T[], b: readonly T[]): boolean {
+  if (a === b) return true;
   if (a.length !== b.length) return false;
   for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
   return true;
@@ -114,21 +115,45 @@ export function keyValue(key: string): StringValue {
   return value;
 }
 
+/** A mapping's hash is a sum of these, so that `withValues` need not visit the keys. */
+function hashAt(index: number, { hash }: Value): number {
+  return mix(mix(mix(8, index), hash), index);
+}
+
+function internedMapping(built: Mapping): Mapping {
+  return findInterned(built.hash, built, isMapping) ?? intern(built);
+}
+
 /** Takes over both arrays. `keys` must be sorted and distinct. */
 export function sortedMapping(keys: string[], values: readonly Value[]): Mapping {
   let bytes = Math.max(2, 2 * keys.length + 1);
   let escapes = 0;
-  let hash = 7;
+  let keysHash = 7;
+  let valuesHash = 0;
   for (let index = 0; index < keys.length; index++) {
     const key = keyValue(keys[index]!);
     const value = values[index]!;
     keys[index] = key.value;
     bytes += key.bytes + value.bytes;
     escapes += key.escapes + value.escapes;
-    hash = mix(mix(hash, key.hash), value.hash);
+    keysHash = mix(keysHash, key.hash);
+    valuesHash = (valuesHash + hashAt(index, value)) | 0;
   }
-  const built: Mapping = { kind: 'mapping', bytes, escapes, hash: finish(hash), keys, values };
-  return findInterned(built.hash, built, isMapping) ?? intern(built);
+  return internedMapping({ kind: 'mapping', bytes, escapes, hash: finish(keysHash + valuesHash), keys, values });
+}
+
+/** The keys of `base`, which the two then share, with these values. Takes over the array. */
+export function withValues(base: Mapping, values: readonly Value[]): Mapping {
+  let { bytes, escapes, hash } = base;
+  for (let index = 0; index < values.length; index++) {
+    const old = base.values[index]!;
+    const value = values[index]!;
+    if (value === old) continue;
+    bytes += value.bytes - old.bytes;
+    escapes += value.escapes - old.escapes;
+    hash = finish(hash + hashAt(index, value) - hashAt(index, old));
+  }
+  return internedMapping({ kind: 'mapping', bytes, escapes, hash, keys: base.keys, values });
 }
 
 /** The last of equal keys wins. A key whose value is `undefined` is left out. */

@@ -14,3 +14,22 @@ export function memoize<Argument extends object, Result>(
     return result;
   };
 }
+
+const RECENT_RESULTS = 4;
+
+/**
+ * For a large result about a whole object. The pool holds outdated versions of a file for a while, and with `memoize`
+ * the collector would have to move each one's result too.
+ */
+export function memoizeRecent<Argument extends object, Result>(
+  compute: (argument: Argument) => Result,
+): (argument: Argument) => Result {
+  const results = new Map<Argument, Result>();
+  return (argument) => {
+    const result = results.get(argument) ?? compute(argument);
+    results.delete(argument);
+    results.set(argument, result);
+    for (const oldest of results.keys()) if (results.size > RECENT_RESULTS) results.delete(oldest);
+    return result;
+  };
+}

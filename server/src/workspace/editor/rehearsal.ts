@@ -1,7 +1,7 @@
 /** Half of a first opening is the reader running before V8 has optimised it. A made-up CRD gets that done beforehand. */
-import { duplicatesOf } from '../../core/measure/duplicates';
+import { duplicationOf } from '../../core/measure/duplicates';
 import { heaviestFields } from '../../core/measure/fields';
-import { repeatsOf } from '../../core/measure/repeats';
+import { leadingRepeatsOf } from '../../core/measure/repeats';
 import { measure } from '../../core/measure/sizes';
 import { YamlFile } from '../../core/yaml/file';
 import { manifestOf } from '../../core/yaml/objects';
@@ -51,8 +51,8 @@ export function rehearsedText(round: number): string {
 function work(file: YamlFile): void {
   for (const { value, origin } of manifestOf('rehearsal', file).objects) {
     measure(value);
-    duplicatesOf(value);
-    for (const { path } of [...heaviestFields(value), ...repeatsOf(value).flatMap(({ copies }) => copies)])
+    duplicationOf(value);
+    for (const { path } of [...heaviestFields(value), ...leadingRepeatsOf(value).flatMap(({ copies }) => copies)])
       origin.locate(path);
   }
 }

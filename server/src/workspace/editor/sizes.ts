@@ -1,4 +1,4 @@
-import { duplicatesOf } from '../../core/measure/duplicates';
+import { duplicationOf } from '../../core/measure/duplicates';
 import type { ObjectSizes } from '../../protocol';
 import { summarize } from '../../report/summary';
 import type { Report } from '../../rules/judge';
@@ -7,7 +7,7 @@ export function objectSizes(report: Report): ObjectSizes {
   const { object, spans } = report;
   return {
     ...summarize(report),
-    duplicateGroups: duplicatesOf(object.value).groups.length,
+    duplicateGroups: duplicationOf(object.value).groupCount,
     stale: object.stale,
     spans: spans && [...spans],
   };
