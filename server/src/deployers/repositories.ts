@@ -1,7 +1,7 @@
 /** Which folder is the checkout of a repository's URL. */
 import { dirname, isAbsolute, join, normalize, posix, resolve, sep } from 'node:path';
-import { foldersInRepository, isInside, statOf } from '../host/files';
-import { isTooWide, repositoryOf } from '../host/scope';
+import { isInside, statOf } from '../host/files';
+import { isTooWide, repositoryOf, foldersInRepository } from '../host/scope';
 import type { Setting } from '../settings/declare';
 import type { Project } from '../workspace/project';
 import { Gap } from './gap';

@@ -1,11 +1,11 @@
 /** Whether git can give a file's text back. It uses only plumbing, which runs no filter or hook. */
 import { createHash } from 'node:crypto';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { groupBy } from '../core/model/group-by';
 import { realPathOf } from './disk';
-import { foldersInRepository, statOf } from './files';
 import { relativePosix } from './paths';
 import { ProgramError, findProgram, runProgram, type Permissions } from './program';
+import { gitTopOf } from './scope';
 
 const TIMEOUT_SECONDS = 60;
 const SHA1_LENGTH = 40;
@@ -43,8 +43,8 @@ async function committedIn(top: string, files: readonly Content[], permissions: 
 /** The paths of those whose bytes are what the last commit has there. In doubt, they are not. */
 export async function committedAmong(files: readonly Content[], permissions: Permissions): Promise<Set<string>> {
   const committed = new Set<string>();
-  for (const [top, inside] of groupBy(files, ({ path }) => foldersInRepository(dirname(realPathOf(path))).at(-1))) {
-    if (top === undefined || !statOf(join(top, '.git'))) continue;
+  for (const [top, inside] of groupBy(files, ({ path }) => gitTopOf(dirname(realPathOf(path))))) {
+    if (top === undefined) continue;
     for (const { path } of await committedIn(top, inside, permissions)) committed.add(path);
   }
   return committed;

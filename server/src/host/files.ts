@@ -1,5 +1,4 @@
 import { readFileSync, statSync, type Stats } from 'node:fs';
-import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '../core/model/capacity';
 import { TextBuffer } from '../core/text/buffer';
 import { decodeText } from '../core/text/decode';
@@ -7,7 +6,6 @@ import { formatSize } from '../core/text/format';
 import { YamlFile } from '../core/yaml/file';
 import { InputError } from './errors';
 import { OpenFile } from './open-file';
-import { foldersUpFrom } from './paths';
 
 export { foldersUpFrom, isInside, relativePosix } from './paths';
 
@@ -21,13 +19,6 @@ export function statOf(path: string): Stats | undefined {
 
 export function isFolder(path: string): boolean {
   return statOf(path)?.isDirectory() ?? false;
-}
-
-/** `folder` and those above it, nearest first, and no further than the top of a git repository. */
-export function foldersInRepository(folder: string): string[] {
-  const folders = foldersUpFrom(folder);
-  const top = folders.findIndex((candidate) => statOf(join(candidate, '.git')));
-  return top < 0 ? folders : folders.slice(0, top + 1);
 }
 
 export function isManifestPath(path: string): boolean {

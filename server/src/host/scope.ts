@@ -1,19 +1,31 @@
-/** How far to look for what deploys a file. */
+/** Where a git repository starts, and how far to look for what deploys a file. */
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { foldersInRepository, isInside, statOf } from './files';
+import { foldersUpFrom, isInside, statOf } from './files';
+
+export function isGitTop(folder: string): boolean {
+  return statOf(join(folder, '.git')) !== undefined;
+}
+
+/** The nearest, from `path` itself upward. */
+export function gitTopOf(path: string): string | undefined {
+  return foldersUpFrom(path).find(isGitTop);
+}
+
+/** `folder` and those above it, nearest first, and no further than the top of a git repository. */
+export function foldersInRepository(folder: string): string[] {
+  const folders = foldersUpFrom(folder);
+  const top = folders.findIndex(isGitTop);
+  return top < 0 ? folders : folders.slice(0, top + 1);
+}
 
 /** The home and temporary folders, and those above them, hold much else besides a checkout. */
 export function isTooWide(folder: string): boolean {
   return isInside(folder, homedir()) || isInside(folder, tmpdir());
 }
 
-export function repositoryOf(folder: string): string | undefined {
-  const top = foldersInRepository(folder).at(-1) ?? folder;
-  return statOf(join(top, '.git')) && !isTooWide(top) ? top : undefined;
-}
-
-/** For an editor: the repository of a file in the workspace, else its workspace folder. */
-export function surroundingsOf(folders: readonly string[], file: string): string | undefined {
-  return repositoryOf(file) ?? folders.find((folder) => isInside(folder, file) && !isTooWide(folder));
+/** The top of the repository, where that is worth looking through. */
+export function repositoryOf(path: string): string | undefined {
+  const top = gitTopOf(path);
+  return top !== undefined && !isTooWide(top) ? top : undefined;
 }

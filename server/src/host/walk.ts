@@ -5,7 +5,8 @@ import type { SourceProblem } from '../core/model/source';
 import { startOfFile } from '../core/text/location';
 import { listFolder, readBytes, realPathOf, type Entry } from './disk';
 import { reasonOf } from './errors';
-import { foldersInRepository, relativePosix, statOf } from './files';
+import { relativePosix, statOf } from './files';
+import { foldersInRepository, gitTopOf } from './scope';
 import type { Task } from './task';
 import { TrackedFiles } from './tracked';
 
@@ -47,11 +48,10 @@ function isIgnored(ignoreFiles: readonly IgnoreFile[], path: string, isFolder: b
 }
 
 function standingOf(root: string): Standing {
-  const folders = foldersInRepository(root);
-  const top = folders.at(-1) ?? root;
-  if (!statOf(join(top, '.git'))) return { ignoreFiles: [] };
+  const top = gitTopOf(root);
+  if (top === undefined) return { ignoreFiles: [] };
   // A folder that is named outright is read even if it is ignored.
-  const ignoreFiles = folders
+  const ignoreFiles = foldersInRepository(root)
     .slice(1)
     .flatMap(ignoreFileIn)
     .filter((file) => !isIgnored([file], root, true));
@@ -60,10 +60,9 @@ function standingOf(root: string): Standing {
 
 /** For a path that is not there: whether git would leave it out of a commit, as a file or as a folder. */
 export function isKeptOutOfGit(path: string): boolean {
-  const folders = foldersInRepository(dirname(path));
-  const top = folders.at(-1) ?? path;
-  if (!statOf(join(top, '.git')) || new TrackedFiles(top).has(path)) return false;
-  const ignoreFiles = folders.flatMap(ignoreFileIn);
+  const top = gitTopOf(dirname(path));
+  if (top === undefined || new TrackedFiles(top).has(path)) return false;
+  const ignoreFiles = foldersInRepository(dirname(path)).flatMap(ignoreFileIn);
   return isIgnored(ignoreFiles, path, false) || isIgnored(ignoreFiles, path, true);
 }
 

@@ -6,7 +6,7 @@ import type { Mapping } from '../core/model/value';
 import type { TextEdit } from '../core/text/edit';
 import { readDocuments } from '../core/yaml/library';
 import { editYaml, type Comment } from '../core/yaml/write/library';
-import { foldersInRepository, statOf } from '../host/files';
+import { foldersInRepository, isGitTop } from '../host/scope';
 import type { Project } from '../workspace/project';
 
 const LEADING_KEYS = ['version', 'match', 'apply'];
@@ -14,7 +14,7 @@ const LEADING_KEYS = ['version', 'match', 'apply'];
 /** The settings file that speaks for `file`; else where one belongs: at the top of its workspace folder or repository. */
 export function configPathFor(project: Project, file: string): string {
   const above = foldersInRepository(dirname(file));
-  const top = above.find((folder) => project.options.folders.includes(folder) || statOf(join(folder, '.git')));
+  const top = above.find((folder) => project.options.folders.includes(folder) || isGitTop(folder));
   return project.configs.configFor(file).file ?? join(top ?? dirname(file), CONFIG_FILE);
 }
 

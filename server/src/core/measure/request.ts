@@ -25,12 +25,16 @@ export interface Submission {
   readonly requestBytes: number;
 }
 
-const withoutNulls = memoize(
+const dropNulls = memoize(
   (value: Value): Value =>
     mapChildren(value, (item, step) =>
       item.kind === 'null' && typeof step === 'string' ? undefined : withoutNulls(item),
     ),
 );
+
+function withoutNulls(value: Value): Value {
+  return value.nulls === 0 ? value : dropNulls(value);
+}
 
 function withAnnotations(object: Mapping, lastApplied: Value | undefined): Mapping {
   const others = getEntries(object, ...ANNOTATIONS).map(([key, value]): [string, Value] => [

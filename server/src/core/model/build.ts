@@ -2,9 +2,9 @@ import { detach } from '../text/detach';
 import { findInterned, intern } from './pool';
 import type { BooleanValue, Mapping, NullValue, NumberValue, Sequence, StringValue, Value } from './value';
 
-export const NULL: NullValue = { kind: 'null', bytes: 4, escapes: 0, hash: 1 };
-export const TRUE: BooleanValue = { kind: 'boolean', bytes: 4, escapes: 0, hash: 2, value: true };
-export const FALSE: BooleanValue = { kind: 'boolean', bytes: 5, escapes: 0, hash: 3, value: false };
+export const NULL: NullValue = { kind: 'null', bytes: 4, escapes: 0, nulls: 1, hash: 1 };
+export const TRUE: BooleanValue = { kind: 'boolean', bytes: 4, escapes: 0, nulls: 0, hash: 2, value: true };
+export const FALSE: BooleanValue = { kind: 'boolean', bytes: 5, escapes: 0, nulls: 0, hash: 3, value: false };
 
 function mix(hash: number, part: number): number {
   const product = Math.imul(hash ^ part, 0x5bd1e995);
@@ -50,7 +50,7 @@ function measureString(value: string, hash: number): StringValue {
       bytes += 3;
     }
   }
-  return { kind: 'string', bytes, escapes, hash, value };
+  return { kind: 'string', bytes, escapes, nulls: 0, hash, value };
 }
 
 const isString = (candidate: Value, text: string): candidate is StringValue =>
@@ -82,21 +82,27 @@ export function booleanValue(value: boolean): BooleanValue {
 export function numberValue(value: number | bigint): NumberValue {
   const text = Object.is(value, -0) ? '-0' : String(value);
   const hash = hashText(text, 5);
-  return findInterned(hash, text, isNumber) ?? intern({ kind: 'number', bytes: text.length, escapes: 0, hash, text });
+  return (
+    findInterned(hash, text, isNumber) ??
+    intern({ kind: 'number', bytes: text.length, escapes: 0, nulls: 0, hash, text })
+  );
 }
 
 export function sequence(values: readonly Value[]): Sequence {
   let bytes = Math.max(2, values.length + 1);
   let escapes = 0;
+  let nulls = 0;
   let hash = 6;
   for (const value of values) {
     bytes += value.bytes;
     escapes += value.escapes;
+    nulls += value.nulls;
     hash = mix(hash, value.hash);
   }
   hash = finish(hash);
   return (
-    findInterned(hash, values, isSequence) ?? intern({ kind: 'sequence', bytes, escapes, hash, values: values.slice() })
+    findInterned(hash, values, isSequence) ??
+    intern({ kind: 'sequence', bytes, escapes, nulls, hash, values: values.slice() })
   );
 }
 
@@ -128,6 +134,7 @@ function internedMapping(built: Mapping): Mapping {
 export function sortedMapping(keys: string[], values: readonly Value[]): Mapping {
   let bytes = Math.max(2, 2 * keys.length + 1);
   let escapes = 0;
+  let nulls = 0;
   let keysHash = 7;
   let valuesHash = 0;
   for (let index = 0; index < keys.length; index++) {
@@ -136,24 +143,27 @@ export function sortedMapping(keys: string[], values: readonly Value[]): Mapping
     keys[index] = key.value;
     bytes += key.bytes + value.bytes;
     escapes += key.escapes + value.escapes;
+    nulls += value.nulls;
     keysHash = mix(keysHash, key.hash);
     valuesHash = (valuesHash + hashAt(index, value)) | 0;
   }
-  return internedMapping({ kind: 'mapping', bytes, escapes, hash: finish(keysHash + valuesHash), keys, values });
+  const hash = finish(keysHash + valuesHash);
+  return internedMapping({ kind: 'mapping', bytes, escapes, nulls, hash, keys, values });
 }
 
 /** The keys of `base`, which the two then share, with these values. Takes over the array. */
 export function withValues(base: Mapping, values: readonly Value[]): Mapping {
-  let { bytes, escapes, hash } = base;
+  let { bytes, escapes, nulls, hash } = base;
   for (let index = 0; index < values.length; index++) {
     const old = base.values[index]!;
     const value = values[index]!;
     if (value === old) continue;
     bytes += value.bytes - old.bytes;
     escapes += value.escapes - old.escapes;
+    nulls += value.nulls - old.nulls;
     hash = finish(hash + hashAt(index, value) - hashAt(index, old));
   }
-  return internedMapping({ kind: 'mapping', bytes, escapes, hash, keys: base.keys, values });
+  return internedMapping({ kind: 'mapping', bytes, escapes, nulls, hash, keys: base.keys, values });
 }
 
 /** The last of equal keys wins. A key whose value is `undefined` is left out. */

@@ -9,6 +9,8 @@ interface Sized {
   readonly bytes: number;
   /** How many bytes that JSON grows by when it is put inside a JSON string, quotes aside. */
   readonly escapes: number;
+  /** How many it is or holds. Few objects have any, and the others are spared a search for them. */
+  readonly nulls: number;
   readonly hash: number;
 }
 

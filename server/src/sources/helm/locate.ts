@@ -1,7 +1,8 @@
 /** Which files belong to which chart. This runs for every file, so it only looks at names. */
 import { basename, dirname, join } from 'node:path';
 import { isCrdsName, isTemplateName, nameInOwnChart } from './model/chart';
-import { foldersInRepository, isFolder, isManifestPath, relativePosix, statOf } from '../../host/files';
+import { isFolder, isManifestPath, relativePosix, statOf } from '../../host/files';
+import { foldersInRepository, isGitTop } from '../../host/scope';
 
 export function isPackaged(chart: string): boolean {
   return chart.endsWith('.tgz') && !isFolder(chart);
@@ -32,7 +33,7 @@ export function chartOf(file: string): string | undefined {
   if (nearest === undefined) return undefined;
   // A chart at the top of a repository has all else below it too.
   const isElsewhere =
-    statOf(join(nearest, '.git')) && !/^((templates|crds|charts|files)\/|[^/]*$)/.test(relativePosix(nearest, file));
+    isGitTop(nearest) && !/^((templates|crds|charts|files)\/|[^/]*$)/.test(relativePosix(nearest, file));
   return isElsewhere ? undefined : outermost(nearest);
 }
 

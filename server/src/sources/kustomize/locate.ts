@@ -5,7 +5,8 @@ import { NULL } from '../../core/model/build';
 import type { Value } from '../../core/model/value';
 import { YamlFile } from '../../core/yaml/file';
 import { realPathOf } from '../../host/disk';
-import { FileCache, SAVED, foldersInRepository } from '../../host/files';
+import { FileCache, SAVED } from '../../host/files';
+import { foldersInRepository } from '../../host/scope';
 import type { Project, ProjectCache } from '../../workspace/project';
 
 export const KUSTOMIZATION_FILE = 'kustomization.yaml';

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { toPointer } from '../../core/model/path';
-import { foldersUpFrom, statOf } from '../../host/files';
+import { gitTopOf } from '../../host/scope';
 import type { Task } from '../../host/task';
 import { detailsOf, type ObjectDetails } from '../../report/details';
 import type { Cause, Growth } from '../../report/growth';
@@ -73,10 +72,6 @@ async function run(
   return { analysis, comparison, checked: { ...judgementOf(analysis, request.failsOnNew), base } };
 }
 
-function repositoryOf(path: string): string | undefined {
-  return foldersUpFrom(path).find((folder) => statOf(join(folder, '.git')));
-}
-
 export async function check(
   project: Project,
   request: CheckRequest & { readonly listsAll?: boolean },
@@ -86,7 +81,7 @@ export async function check(
   const { listsAll = false } = request;
   return {
     ...checked,
-    repository: repositoryOf(request.paths[0] ?? ''),
+    repository: gitTopOf(request.paths[0] ?? ''),
     steps: checked.verdict === 'fits' ? [] : (await import('./steps')).stepsFor(project, analysis, checked),
     objectCount: analysis.reports.length,
     releaseCount: analysis.releases.length,

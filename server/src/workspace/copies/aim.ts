@@ -1,5 +1,5 @@
 /** A fit of a CRD must leave room for what its copies add to it. */
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { ApplyMode } from '../../core/measure/limits';
 import { annotationBytesOf } from '../../core/measure/payload';
 import { get } from '../../core/model/access';
@@ -7,7 +7,8 @@ import { identityOf, isCrd } from '../../core/model/identity';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import type { Report } from '../../rules/judge';
-import { foldersInRepository, isInside, relativePosix, statOf } from '../../host/files';
+import { isInside, relativePosix } from '../../host/files';
+import { gitTopOf } from '../../host/scope';
 import type { Project, ProjectCache } from '../project';
 import { Task } from '../../host/task';
 import { schemasIn, structureOf } from './group';
@@ -23,8 +24,8 @@ export interface CopyAim {
 }
 
 export function projectFolderOf(project: Project, file: string): string | undefined {
-  const top = foldersInRepository(dirname(file)).at(-1) ?? file;
-  if (statOf(join(top, '.git'))) return top;
+  const top = gitTopOf(dirname(file));
+  if (top !== undefined) return top;
   const config = project.configs.configFor(file).file;
   const candidates = [...project.options.folders, ...(config === undefined ? [] : [dirname(config)])];
   return candidates.find(

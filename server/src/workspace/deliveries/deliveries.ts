@@ -5,12 +5,13 @@ import { MAX_FILE_BYTES } from '../../core/model/capacity';
 import type { SourceObject } from '../../core/model/source';
 import type { Value } from '../../core/model/value';
 import { FileCache, isManifestPath } from '../../host/files';
-import { repositoryOf, surroundingsOf } from '../../host/scope';
+import { repositoryOf } from '../../host/scope';
 import { Cancelled, Task } from '../../host/task';
 import { walkFolder } from '../../host/walk';
 import type { Declared, Deployment, Inputs } from '../delivery';
 import type { Project } from '../project';
 import type { Selection } from '../select';
+import { surroundingsOf } from '../surroundings';
 import type { Candidates, Root } from './roots';
 import type { Survey } from './survey';
 import { textIfReadable, Written } from './written';
@@ -84,11 +85,11 @@ export class Deliveries {
 
   /** A keystroke never waits for more than the first look at a folder. */
   async followEditor(file: string): Promise<void> {
-    const { files, options, diskRevision } = this.project;
+    const { files, diskRevision } = this.project;
     const closed = [...this.typed.keys()].filter((other) => !files.open.has(other));
     for (const other of closed) this.typed.delete(other);
     const isEdited = await this.noteTyping(file);
-    const folder = surroundingsOf(options.folders, file);
+    const folder = surroundingsOf(this.project, file);
     const isNew = folder !== undefined && !this.walkedAt.has(folder);
     if (isNew) this.walkedAt.set(folder, -1);
     const isOutdated = [...this.walkedAt.values()].some((revision) => revision !== diskRevision);

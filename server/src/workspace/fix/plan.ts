@@ -1,6 +1,6 @@
 /** The changes of a fix that was chosen in an editor. It goes by the files alone, and so can run on any thread. */
 import { Declined } from '../../fixes/outcome';
-import { surroundingsOf } from '../../host/scope';
+import { surroundingsOf } from '../surroundings';
 import type { Task } from '../../host/task';
 import { NOTHING } from '../../rules/analysis';
 import { analysePaths, prepare } from '../analyse';
@@ -15,7 +15,7 @@ import { isOnDisk, siteOfCursor } from './sites';
 const SEARCHED_FOLDERS: ProjectCache<Set<string>> = { lifetime: 'disk', create: () => new Set() };
 
 async function learnDeliveries(project: Project, file: string, task: Task): Promise<void> {
-  const folder = surroundingsOf(project.options.folders, file);
+  const folder = surroundingsOf(project, file);
   const searched = project.cached(SEARCHED_FOLDERS);
   if (folder !== undefined && !searched.has(folder)) {
     await prepare(project, await select(project, [folder], task), task, []);

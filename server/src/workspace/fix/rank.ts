@@ -20,6 +20,8 @@ interface Entry extends Candidate {
   /** The findings that it answers, or hides. */
   readonly findings: readonly Finding[];
   readonly order: readonly number[];
+  /** With its saving and its cost. */
+  readonly fullTitle: string;
 }
 
 const isFit = ({ fix }: Candidate): boolean => fix.isFit ?? false;
@@ -43,7 +45,7 @@ function entryOf(candidate: Candidate, site: Site): Entry {
     // Of those that are enough, the smallest loses least.
     (fits && loss !== 'nothing' ? 1 : -1) * (saving?.bytes ?? 0),
   ];
-  return { ...candidate, loss, findings, order };
+  return { ...candidate, loss, findings, order, fullTitle: titleOf(candidate) };
 }
 
 /** The one that ends the worst finding with the least loss comes first, and a fit no later than second. */
@@ -58,7 +60,8 @@ function ranked(entries: readonly Entry[]): Entry[] {
 }
 
 function firstsBy(entries: readonly Entry[], keyOf: (entry: Entry) => unknown): Entry[] {
-  return entries.filter((entry, index) => entries.findIndex((other) => keyOf(other) === keyOf(entry)) === index);
+  const keys = entries.map(keyOf);
+  return entries.filter((_, index) => keys.indexOf(keys[index]) === index);
 }
 
 /** Where something is wrong, it shows only what helps. */
@@ -90,14 +93,14 @@ export function offersOf(candidates: readonly Candidate[], site: Site): FixOffer
   const entries = candidates
     .map((candidate) => entryOf(candidate, site))
     .filter(({ disabled, findings }) => disabled === undefined || findings.some(isSerious));
-  const sorted = firstsBy(ranked(entries), titleOf);
+  const sorted = firstsBy(ranked(entries), ({ fullTitle }) => fullTitle);
   const bulb = bulbOf(sorted, site);
   const first = sorted.find((entry) => bulb.has(entry));
   return sorted.map((entry) => {
     const { fix, findings, hides, disabled, choice } = entry;
     const isQuick = findings.some((finding) => hides ?? (finding.severity !== 'hint' || isAtCursor(site, finding)));
     return {
-      title: titleOf(entry),
+      title: entry.fullTitle,
       kind: isQuick ? 'quickfix' : (fix.kind ?? 'refactor.rewrite'),
       codes: [...new Set(findings.map(({ code }) => code.name))],
       isPreferred: (entry === first && mayBePreferred(entry)) || undefined,

@@ -12,7 +12,7 @@ import { EMPTY_MAPPING, stringValue } from '../../../core/model/build';
 import type { SourceObject } from '../../../core/model/source';
 import { Declined } from '../../../fixes/outcome';
 import { manifestOf, type ManifestObject } from '../../../core/yaml/objects';
-import { surroundingsOf } from '../../../host/scope';
+import { surroundingsOf } from '../../../workspace/surroundings';
 import { viewFrom } from '../view';
 import { isManifestPath, statOf } from '../../../host/files';
 import type { Project, ProjectCache } from '../../../workspace/project';
@@ -78,7 +78,7 @@ export async function timestampProposals(site: Site, { value }: SourceObject): P
   const { project, file } = site;
   const rule = isOnDisk(project, file) ? timestampRule(value) : undefined;
   if (!rule) return [];
-  const folder = surroundingsOf(project.options.folders, file);
+  const folder = surroundingsOf(project, file);
   const files = folder === undefined ? [] : await argocdFilesIn(project, folder);
   if (!site.asked && files.length === 0 && !project.setting(ARGOCD_SETTING, file)) return [];
   const timestamps = counted(rule.jsonPointers.length + rule.jqPathExpressions.length, 'timestamp');
