@@ -2,7 +2,7 @@
 import { getMapping, getString } from '../core/model/access';
 import { knownTypeOf } from '../core/model/known-types';
 import type { Path } from '../core/model/path';
-import { elementOf } from '../core/model/schema';
+import { propertiesOf } from '../core/model/schema';
 import type { Mapping } from '../core/model/value';
 
 /** How much of a schema's text is Kubernetes': all at every depth, likely all, its own description, or none for certain. */
@@ -30,7 +30,7 @@ export function borrowedIn(outer: Mapping, path: Path, inner: Mapping): Borrowed
     return hasStandardText(name as string, inner) ? 'description' : 'none';
   }
   // The description of a list's items is that of their type, unless a struct of the author's inlines it or gives it another name.
-  const properties = getMapping(elementOf(inner).schema, 'properties');
+  const properties = propertiesOf(inner);
   const isWholly =
     type && properties?.keys.every((key) => type.fields.has(key) || hasStandardText(key, getMapping(properties, key)));
   const goName = /^[A-Z][a-z]+[A-Z]\w*/.exec(getString(inner, 'description') ?? '')?.[0];

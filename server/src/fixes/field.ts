@@ -2,7 +2,7 @@
 import { getEntries, getMapping } from '../core/model/access';
 import { isCrd, labelOf } from '../core/model/identity';
 import { formatPath, type Path } from '../core/model/path';
-import { elementOf, schemasOf, type Subschema } from '../core/model/schema';
+import { elementOf, propertiesOf, schemasOf, type Subschema } from '../core/model/schema';
 import type { Mapping } from '../core/model/value';
 import { formatList } from '../core/text/format';
 import { NotFound } from './outcome';
@@ -62,7 +62,7 @@ export function schemaPathsOf(crd: Mapping, written: string): Path[] {
   const found = trails.filter(({ depth }) => depth === names.length);
   if (found.length > 0) return found.map(({ path }) => path);
   const { schema, depth } = trails.reduce((best, next) => (next.depth > best.depth ? next : best));
-  const heaviest = getEntries(elementOf(schema).schema, 'properties')
+  const heaviest = getEntries(propertiesOf(schema))
     .sort((a, b) => b[1].bytes - a[1].bytes)
     .slice(0, MAX_SUGGESTIONS);
   const where = depth === 0 ? 'at the top' : `of ${formatPath(names.slice(0, depth))}`;

@@ -3,7 +3,7 @@ import { fieldAt, heaviestFields, nameOf, type Field } from '../core/measure/fie
 import { child, get, getItems, getMapping, getString, mapChildren, setIn, withFields } from '../core/model/access';
 import { EMPTY_MAPPING, TRUE, stringValue } from '../core/model/build';
 import { formatPath, startsWith, type Path } from '../core/model/path';
-import { elementOf, schemasOf, subschemasOf } from '../core/model/schema';
+import { elementOf, propertiesOf, schemasOf, subschemasOf } from '../core/model/schema';
 import type { Mapping } from '../core/model/value';
 import { formatList } from '../core/text/format';
 import { schemaPathsOf } from './field';
@@ -133,7 +133,7 @@ export function makeSchemaless(crd: Mapping, paths: readonly Path[]): Mapping {
 }
 
 function hasFields({ schema, names }: Field): boolean {
-  return schema !== undefined && names.length > 0 && child(elementOf(schema).schema, 'properties') !== undefined;
+  return names.length > 0 && propertiesOf(schema) !== undefined;
 }
 
 export const schemalessFix: ObjectFix = {

@@ -1,7 +1,6 @@
 import { fieldsIn, topFields, type Field } from '../core/measure/fields';
-import { child } from '../core/model/access';
 import { formatPath, toPointer } from '../core/model/path';
-import { elementOf } from '../core/model/schema';
+import { propertiesOf } from '../core/model/schema';
 import type { Mapping, Value } from '../core/model/value';
 import { factsOf, type FieldFacts } from './field-facts';
 
@@ -25,7 +24,7 @@ export function fieldTree(object: Mapping, depth: number | undefined): FieldTree
   const grow = (fields: Field[], level: number): FieldTree[] =>
     fields.slice(0, MOST_SIBLINGS).map((field) => {
       const facts = factsOf(object, field);
-      const content = field.schema ? child(elementOf(field.schema).schema, 'properties') : field.value;
+      const content = field.schema ? propertiesOf(field.schema) : field.value;
       const goesOn = depth === undefined ? facts.typeName === undefined && !opened.has(content) : level < depth;
       opened.add(content);
       const label = level === 1 ? facts.name : formatPath(field.names.slice(-1));

@@ -1,5 +1,7 @@
 /** The status that the server writes into a new CRD. */
-import { getString } from '../model/access';
+import { getMapping, getString } from '../model/access';
+import { EMPTY_MAPPING } from '../model/build';
+import { memoize } from '../model/memoize';
 import { fromPlain } from '../model/plain';
 import type { Mapping, Value } from '../model/value';
 import { TIMESTAMP } from './server-metadata';
@@ -13,14 +15,18 @@ function condition(type: string, status: 'True' | 'False', reason: string, messa
 const NAMES_ACCEPTED = condition('NamesAccepted', 'True', 'NoConflicts', 'no conflicts found');
 const ESTABLISHED = condition('Established', 'True', 'InitialNamesAccepted', 'the initial names have been accepted');
 
+const approvalCondition = memoize((metadata: Mapping): Value => {
+  const approval = getString(metadata, 'annotations', APPROVAL) ?? '';
+  const type = 'KubernetesAPIApprovalPolicyConformant';
+  return approval.startsWith('unapproved')
+    ? condition(type, 'False', 'UnapprovedAnnotation', `not approved: ${JSON.stringify(approval)}`)
+    : condition(type, 'True', 'ApprovedAnnotation', `approved in ${approval}`);
+});
+
 /** Groups under k8s.io and kubernetes.io get a condition that quotes their approval. Without a valid one, they are refused. */
 function approvalConditions(crd: Mapping): Value[] {
-  if (!/(^|\.)(k8s|kubernetes)\.io$/.test(getString(crd, 'spec', 'group') ?? '')) return [];
-  const approval = getString(crd, 'metadata', 'annotations', APPROVAL) ?? '';
-  const type = 'KubernetesAPIApprovalPolicyConformant';
-  if (approval.startsWith('unapproved'))
-    return [condition(type, 'False', 'UnapprovedAnnotation', `not approved: ${JSON.stringify(approval)}`)];
-  return [condition(type, 'True', 'ApprovedAnnotation', `approved in ${approval}`)];
+  const isProtected = /(^|\.)(k8s|kubernetes)\.io$/.test(getString(crd, 'spec', 'group') ?? '');
+  return isProtected ? [approvalCondition(getMapping(crd, 'metadata') ?? EMPTY_MAPPING)] : [];
 }
 
 /** A placeholder such as `Cg==`, left for a tool to replace, keeps the CRD from being established until it is. */

@@ -4,7 +4,7 @@ import { EMPTY_MAPPING } from '../model/build';
 import { knownTypeOf } from '../model/known-types';
 import { memoize } from '../model/memoize';
 import { formatPath, startsWith, type Path } from '../model/path';
-import { elementOf, schemasOf } from '../model/schema';
+import { elementOf, propertiesOf, schemasOf } from '../model/schema';
 import type { Mapping, Value } from '../model/value';
 
 export interface Field {
@@ -61,7 +61,7 @@ export interface Property {
 
 /** Those of at least `minBytes`, heaviest first. */
 export function propertiesIn(schema: Mapping, minBytes: number): Property[] {
-  const { keys, values } = getMapping(elementOf(schema).schema, 'properties') ?? EMPTY_MAPPING;
+  const { keys, values } = propertiesOf(schema) ?? EMPTY_MAPPING;
   const properties: Property[] = [];
   values.forEach((value, index) => {
     if (value.bytes >= minBytes) properties.push({ name: keys[index] ?? '', value });

@@ -5,7 +5,7 @@
 import { child, get } from '../model/access';
 import { memoize, memoizeRecent } from '../model/memoize';
 import { startsWith, type Path } from '../model/path';
-import { elementOf, schemasOf, withoutDescriptions } from '../model/schema';
+import { propertiesOf, schemasOf, withoutDescriptions } from '../model/schema';
 import type { Mapping, Value } from '../model/value';
 import { MIN_DUPLICATE_BYTES, duplicatesOf, wastedBytes } from './duplicates';
 import { fieldAt, fieldOf, propertiesIn, topFields, type Field } from './fields';
@@ -41,11 +41,10 @@ interface Occurrence {
 }
 
 /** A field's own description and list wrapper belong to the place where a type is used, not to the type. */
-function propertiesOf(schema: Mapping): Value | undefined {
-  return child(elementOf(schema).schema, 'properties');
-}
-
 const structureOf = memoize((schema: Mapping) => propertiesOf(withoutDescriptions(schema)));
+
+/** Every copy of a type is walked at each keystroke, so each distinct one is sorted once. */
+const heavyPropertiesIn = memoize((schema: Mapping) => propertiesIn(schema, MIN_DUPLICATE_BYTES));
 
 function candidateOf(occurrences: readonly Occurrence[]): Candidate {
   const bytes = occurrences.reduce((most, { schema }) => Math.max(most, schema.bytes), 0);
@@ -71,8 +70,10 @@ function schemaRepeats(object: Mapping): Candidate[] {
     let known: Field | undefined;
     const field = (): Field => (known ??= spell());
     if (!byStructure.get(structure)?.push({ schema, field })) byStructure.set(structure, [{ schema, field }]);
-    for (const property of propertiesIn(schema, minBytes))
+    for (const property of heavyPropertiesIn(schema)) {
+      if (property.value.bytes < minBytes) break;
       if (property.value.kind === 'mapping') visit(property.value, () => fieldOf(field(), property));
+    }
   };
   for (const top of topFields(object, minBytes)) if (top.schema) visit(top.schema, () => top);
   return [...byStructure.values()].filter((occurrences) => occurrences.length > 1).map(candidateOf);

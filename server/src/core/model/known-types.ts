@@ -1,10 +1,9 @@
 /** Kubernetes types that CRDs embed, recognised by their fields, so that it works whatever generated the file. */
 import { child, getMapping, getString } from './access';
 import { apiTypes, type ApiType } from './api-types';
-import { record } from './build';
 import { SHAPES, type Shape } from './known-shapes';
 import { memoize } from './memoize';
-import { elementOf, withoutDescriptions } from './schema';
+import { propertiesOf } from './schema';
 import type { Mapping } from './value';
 
 export interface KnownType {
@@ -74,20 +73,20 @@ function matchOf(candidate: Candidate, properties: Mapping): KnownType | undefin
     : undefined;
 }
 
-function propertiesOf(schema: Mapping | undefined): Mapping | undefined {
-  return schema && getMapping(elementOf(schema).schema, 'properties');
+function hasLastingFields({ lasting }: ApiType, properties: Mapping): boolean {
+  return lasting.every((name) => child(properties, name));
 }
 
 /** How many fields at all depths are those of the type; minus infinity where one is lacking, or has another shape. */
 function fieldsOfType(type: ApiType, properties: Mapping, entersCued: boolean): number {
-  if (!type.lasting.every((name) => child(properties, name))) return -Infinity;
+  if (!hasLastingFields(type, properties)) return -Infinity;
   const counts = properties.keys
     .filter((name) => type.fields.has(name))
     .map((name) => {
       const inner = apiTypes().byKey.get(type.fields.get(name) ?? '');
       // controller-gen writes little or nothing of an object's metadata.
       if (!inner || inner.name === 'ObjectMeta' || (!entersCued && CUED.has(inner.name))) return 1;
-      const below = propertiesOf(getMapping(properties, name));
+      const below = propertiesOf(child(properties, name));
       // All that lies in a type's field counts as Kubernetes', so a struct with much else in it is another type.
       const strangers = below?.keys.filter((key) => !inner.fields.has(key)) ?? [];
       if (!below || strangers.length > STRANGE_SHARE * below.keys.length) return -Infinity;
@@ -99,27 +98,38 @@ function fieldsOfType(type: ApiType, properties: Mapping, entersCued: boolean): 
 /** Whether any type inside has shown by its words that it is Kubernetes' own. */
 function holdsCertainType(properties: Mapping): boolean {
   return properties.keys.some((name) => {
-    const below = propertiesOf(getMapping(properties, name));
+    const below = propertiesOf(child(properties, name));
     const type = below && typeWithProperties(below);
     return type ? !type.isReworded : below !== undefined && holdsCertainType(below);
   });
 }
 
-const apiTypeOf = memoize((properties: Mapping): ApiType | undefined => {
-  const isTelling = (type: ApiType): boolean => {
-    const inAll = CUED.has(type.name) ? 0 : fieldsOfType(type, properties, true);
-    if (inAll <= 0) return false;
-    const own = properties.keys.filter((name) => type.fields.has(name)).length;
-    if (own >= TELLING_SHAPE.own) return inAll >= TELLING_SHAPE.inAll;
-    return own === properties.keys.length && fieldsOfType(type, properties, false) >= TELLING_SHAPE.uncued;
-  };
-  return [...new Set(properties.keys.flatMap((name) => apiTypes().byField.get(name) ?? []))].find(isTelling);
-});
+function ownFieldCount(type: ApiType, { keys }: Mapping): number {
+  return keys.filter((name) => type.fields.has(name)).length;
+}
+
+/** Those that the names at the top allow. For most schemas there are none, and nothing below is looked at. */
+function possibleTypes(properties: Mapping): ApiType[] {
+  const fewestOwn = Math.min(TELLING_SHAPE.own, properties.keys.length);
+  const { byField } = apiTypes();
+  return properties.keys
+    .flatMap((name) => byField.get(name) ?? [])
+    .filter(
+      (type) =>
+        !CUED.has(type.name) && hasLastingFields(type, properties) && ownFieldCount(type, properties) >= fewestOwn,
+    );
+}
+
+function isTelling(type: ApiType, properties: Mapping): boolean {
+  const inAll = fieldsOfType(type, properties, true);
+  return ownFieldCount(type, properties) >= TELLING_SHAPE.own
+    ? inAll >= TELLING_SHAPE.inAll
+    : inAll > 0 && fieldsOfType(type, properties, false) >= TELLING_SHAPE.uncued;
+}
 
 /** Any other type of the API, by the names of its fields at every depth. */
 function typeByShape(properties: Mapping): KnownType | undefined {
-  // Typing in a description leaves the structure, and so the answer, as it was.
-  const type = apiTypeOf(propertiesOf(withoutDescriptions(record({ properties }))) ?? properties);
+  const type = possibleTypes(properties).find((possible) => isTelling(possible, properties));
   if (!type) return undefined;
   const { name, explain, fields } = type;
   return { name, explain, isMajor: false, fields: new Set(fields.keys()), isReworded: !holdsCertainType(properties) };

@@ -44,9 +44,7 @@ export function mapSubschemas(schema: Mapping, change: (inner: Mapping, path: Pa
   }) as Mapping;
 }
 
-/** The root schemas of a CRD, with their paths in it. None for any other object. */
-export function schemasOf(object: Value): VersionSchema[] {
-  if (!isCrd(object)) return [];
+const rootSchemasOf = memoize((object: Value): VersionSchema[] => {
   const places = [
     { path: ['spec', 'validation', 'openAPIV3Schema'], version: undefined },
     ...getItems(object, 'spec', 'versions').map((version, index) => ({
@@ -58,19 +56,36 @@ export function schemasOf(object: Value): VersionSchema[] {
     const schema = getMapping(object, ...path);
     return schema ? [{ path, version, schema }] : [];
   });
+});
+
+/** The root schemas of a CRD, with their paths in it. None for any other object. */
+export function schemasOf(object: Value): readonly VersionSchema[] {
+  return isCrd(object) ? rootSchemasOf(object) : [];
 }
 
 export function schemaBytesOf(crd: Mapping): number {
   return schemasOf(crd).reduce((sum, { schema }) => sum + schema.bytes, 0);
 }
 
+function elementKeywordOf(schema: Value | undefined): string {
+  return child(schema, 'items')?.kind === 'mapping' ? 'items' : 'additionalProperties';
+}
+
 /** What a list or map holds, however deeply wrapped, as `kubectl explain` steps through them. Else the schema itself. */
 export function elementOf(schema: Mapping): Subschema {
-  const keyword = child(schema, 'items')?.kind === 'mapping' ? 'items' : 'additionalProperties';
+  const keyword = elementKeywordOf(schema);
   const element = child(schema, 'properties') ? undefined : child(schema, keyword);
   if (element?.kind !== 'mapping') return { path: [], schema };
   const inner = elementOf(element);
   return { path: [keyword, ...inner.path], schema: inner.schema };
+}
+
+/** The fields of a schema, or of its elements. */
+export function propertiesOf(schema: Value | undefined): Mapping | undefined {
+  const properties = child(schema, 'properties');
+  if (properties) return properties.kind === 'mapping' ? properties : undefined;
+  const element = child(schema, elementKeywordOf(schema));
+  return element && propertiesOf(element);
 }
 
 /** The structure of a schema: all but its descriptions, at every depth. */

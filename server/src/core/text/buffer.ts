@@ -1,7 +1,7 @@
 import { detach } from './detach';
 import type { TextEdit } from './edit';
 import type { Position, Range, Span } from './location';
-import { lastIndexIn } from './search';
+import { lastIndexUpTo } from './search';
 
 const CHUNK_LENGTH = 16_384;
 
@@ -50,7 +50,7 @@ const NOTHING: Placed = { chunk: new Chunk(''), index: 0, offset: 0 };
 /** Immutable text in chunks, so that an edit copies a few kilobytes and not the file. */
 export class TextBuffer {
   readonly length: number;
-  private readonly placed: readonly Placed[];
+  private readonly offsets: readonly number[];
   /** Of each chunk, as far as anyone has asked: a file that is refused at its start needs none. */
   private readonly firstLines = [0];
 
@@ -59,11 +59,7 @@ export class TextBuffer {
     private readonly whole?: string,
   ) {
     let offset = 0;
-    this.placed = chunks.map((chunk, index) => {
-      const placed = { chunk, index, offset };
-      offset += chunk.text.length;
-      return placed;
-    });
+    this.offsets = chunks.map(({ text }) => (offset += text.length) - text.length);
     this.length = offset;
   }
 
@@ -92,10 +88,12 @@ export class TextBuffer {
 
   slice(start: number, end: number = this.length): string {
     if (this.whole !== undefined) return this.whole.slice(start, end);
-    return this.placed
-      .slice(this.chunkAt(start).index, this.chunkAt(end).index + 1)
-      .map(({ chunk, offset }) => chunk.text.slice(Math.max(0, start - offset), Math.max(0, end - offset)))
-      .join('');
+    const parts: string[] = [];
+    for (let index = this.chunkAt(start).index, last = this.chunkAt(end).index; index <= last; index++) {
+      const { chunk, offset } = this.placed(index);
+      parts.push(chunk.text.slice(Math.max(0, start - offset), Math.max(0, end - offset)));
+    }
+    return parts.join('');
   }
 
   toString(): string {
@@ -106,7 +104,7 @@ export class TextBuffer {
     const clamped = Math.max(0, Math.min(offset, this.length));
     const { chunk, index, offset: chunkStart } = this.chunkAt(clamped);
     const within = clamped - chunkStart;
-    const previous = lastIndexIn(chunk.lineEnds, (lineEnd) => lineEnd <= within);
+    const previous = lastIndexUpTo(chunk.lineEnds, within);
     return { line: this.firstLineOf(index) + previous + 1, character: within - (chunk.lineEnds[previous] ?? 0) };
   }
 
@@ -123,10 +121,10 @@ export class TextBuffer {
     const { firstLines } = this;
     while (firstLines.length <= this.chunks.length && this.firstLineOf(firstLines.length - 1) < line)
       this.firstLineOf(firstLines.length);
-    const placed = this.placed[lastIndexIn(firstLines, (first) => first < line)];
-    return placed
-      ? placed.offset + (placed.chunk.lineEnds[line - this.firstLineOf(placed.index) - 1] ?? 0)
-      : this.length;
+    const index = lastIndexUpTo(firstLines, line - 1);
+    if (index >= this.chunks.length) return this.length;
+    const { chunk, offset } = this.placed(index);
+    return offset + (chunk.lineEnds[line - this.firstLineOf(index) - 1] ?? 0);
   }
 
   rangeOf(span: Span): Range {
@@ -134,7 +132,12 @@ export class TextBuffer {
   }
 
   private chunkAt(offset: number): Placed {
-    return this.placed[lastIndexIn(this.placed, (placed) => placed.offset <= offset)] ?? NOTHING;
+    return this.placed(lastIndexUpTo(this.offsets, offset));
+  }
+
+  private placed(index: number): Placed {
+    const chunk = this.chunks[index];
+    return chunk ? { chunk, index, offset: this.offsets[index] ?? 0 } : NOTHING;
   }
 
   /** Past the last chunk, the number of line breaks. */

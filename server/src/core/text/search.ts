@@ -14,3 +14,14 @@ export function lastIndexWhere(count: number, holds: (index: number) => boolean)
 export function lastIndexIn<Item>(items: ArrayLike<Item>, holds: (item: Item) => boolean): number {
   return lastIndexWhere(items.length, (index) => holds(items[index]!));
 }
+
+/** The same for ascending numbers. Every position takes two of these, so it makes no closure. */
+export function lastIndexUpTo(ascending: ArrayLike<number>, limit: number): number {
+  let low = 0;
+  for (let high = ascending.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle]! <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
