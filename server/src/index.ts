@@ -64,7 +64,7 @@ export function createWorkspace(options: WorkspaceOptions, { hasWorker } = { has
   return {
     ...methodsOf(OPERATIONS, hasWorker ? withWorker(project, runHere) : runHere),
     options: project.options,
-    configure: (change) => void Object.assign(project.options, change),
+    configure: (change) => project.configure(change),
     open: (file, text, { isOnDisk } = { isOnDisk: true }) => void files.setOpen(file, withoutBom(text), isOnDisk),
     edit: (file, changes) => editText(files, file, changes),
     close: (file) => files.close(file),

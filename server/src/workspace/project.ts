@@ -85,6 +85,12 @@ export class Project {
     this.caches.drop('analysis');
   }
 
+  /** What was found on disk depends on where kubefit may look, and on what it may run. */
+  configure(change: Partial<Pick<ProjectOptions, 'folders' | 'trusted'>>): void {
+    Object.assign(this.options, change);
+    this.caches.drop('disk');
+  }
+
   /** A file was saved, made or deleted. */
   diskChanged(): void {
     this.diskRevision++;
