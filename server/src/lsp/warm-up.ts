@@ -4,12 +4,12 @@ import type { Workspace } from '../index';
 
 const ROUNDS = 30;
 const GLANCE_MS = 2;
-const BACK_OFF_MS = 250;
+const LONGEST_WATCH_MS = 250;
 const BUSY_SHARE = 0.5;
 
-/** A busy server has short gaps between messages too, so it is then watched for longer. */
+/** A busy server has short gaps between messages too, so it is then watched for longer and longer. */
 async function untilIdle(): Promise<void> {
-  for (let wait = GLANCE_MS; ; wait = BACK_OFF_MS) {
+  for (let wait = GLANCE_MS; ; wait = Math.min(4 * wait, LONGEST_WATCH_MS)) {
     const before = performance.eventLoopUtilization();
     await sleep(wait, undefined, { ref: false });
     if (performance.eventLoopUtilization(before).utilization < BUSY_SHARE) return;

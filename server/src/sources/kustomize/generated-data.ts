@@ -15,10 +15,9 @@ import type { Report } from '../../rules/judge';
 import { nameOfObject } from '../../rules/wording';
 import { matchesObject } from '../../settings/settings';
 import { analysePaths } from '../../workspace/analyse';
-import { unitOf } from '../../workspace/fix/object-offers';
 import type { FileChange } from '../../workspace/fix/offer';
 import type { Proposal, Site } from '../../workspace/fix/project-fix';
-import { endsTightness, isTight, sharesLines } from '../../workspace/fix/sites';
+import { endsTightness, isTight, sharesLines, unitOf } from '../../workspace/fix/sites';
 import { dataFilesOf } from './fixes';
 import { isKustomization } from './locate';
 

@@ -1,11 +1,14 @@
 /** Half of a first opening is the reader running before V8 has optimised it. A made-up CRD gets that done beforehand. */
 import { duplicationOf } from '../../core/measure/duplicates';
-import { heaviestFields } from '../../core/measure/fields';
-import { leadingRepeatsOf } from '../../core/measure/repeats';
-import { measure } from '../../core/measure/sizes';
+import { fieldAt, heaviestFields } from '../../core/measure/fields';
+import { DEFAULT_LIMITS } from '../../core/measure/limits';
 import { YamlFile } from '../../core/yaml/file';
 import { manifestOf } from '../../core/yaml/objects';
+import { OBJECT_FIXES } from '../../fixes/all';
 import type { Task } from '../../host/task';
+import { judge, type Report } from '../../rules/judge';
+import type { Policy, Rule } from '../../rules/subject';
+import { tryFixes, type TriedFix } from '../fix/trials';
 import type { Project } from '../project';
 
 const DEPTH = 3;
@@ -23,6 +26,17 @@ spec:
     schema:
       openAPIV3Schema:
 `;
+
+/** The limit is so low that the CRD is far over it, as those are that take longest. */
+const POLICY: Policy = {
+  apply: ['client-side'],
+  applySource: 'the rehearsal',
+  limits: { ...DEFAULT_LIMITS, annotations: 8192 },
+  warnAt: 1,
+  silence: [],
+  hasRecordedFit: false,
+  choices: { setting: () => undefined, flag: () => undefined },
+};
 
 const indented = (text: string, columns: number): string => text.replace(/^(?=.)/gm, ' '.repeat(columns));
 
@@ -43,26 +57,31 @@ function schemaText(depth: number, word: string): string {
   return `description: ${text}.\nproperties:\n${indented(properties, 2)}required:\n- field0\ntype: object\n`;
 }
 
+const TEMPLATE = HEAD + indented(schemaText(DEPTH, '@'), 8);
+
 export function rehearsedText(round: number): string {
   // V8 has other code for text beyond Latin-1.
-  return HEAD + indented(schemaText(DEPTH, `deck${round}${round % 4 === 3 ? '’' : ''}`), 8);
+  return TEMPLATE.replaceAll('@', `deck${round}${round % 4 === 3 ? '’' : ''}`);
 }
 
-function work(file: YamlFile): void {
-  for (const { value, origin } of manifestOf('rehearsal', file).objects) {
-    measure(value);
+/** What an editor asks for after a keystroke. */
+export function rehearseOn(yaml: YamlFile, rules: readonly Rule[]): { report: Report; fixes: TriedFix[] }[] {
+  return manifestOf('rehearsal', yaml).objects.map((object) => {
+    const { value, document } = object;
+    const report = judge(object, POLICY, rules);
     duplicationOf(value);
-    for (const { path } of [...heaviestFields(value), ...leadingRepeatsOf(value).flatMap(({ copies }) => copies)])
-      origin.locate(path);
-  }
+    const field = heaviestFields(value).at(-1) ?? fieldAt(value, []);
+    const situation = { object: value, written: { yaml, document }, field, aim: POLICY };
+    return { report, fixes: tryFixes(OBJECT_FIXES, report, situation) };
+  });
 }
 
-/** One round takes a few milliseconds, and touches neither the disk nor the project. */
-export async function rehearse(_: Project, { round }: { readonly round: number }, task: Task): Promise<void> {
+/** One round takes a few milliseconds, and touches neither the disk nor the project's state. */
+export async function rehearse({ rules }: Project, { round }: { readonly round: number }, task: Task): Promise<void> {
   const text = rehearsedText(round);
   let file = await task.run(YamlFile.readInSteps(text));
   for (let keystroke = 1; keystroke <= KEYSTROKES; keystroke++) {
-    work(file);
+    rehearseOn(file, rules);
     await task.pause();
     const at = file.text.toString().indexOf('harbour', (text.length * keystroke) / (KEYSTROKES + 1));
     file = file.edit({ start: at, end: at, text: 'x' });

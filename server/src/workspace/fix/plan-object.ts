@@ -16,11 +16,11 @@ import { fixFile } from './fix-file';
 import type { ObjectResult } from './fix-objects';
 import { isGenerated } from './generated';
 import { recordedFixes } from './reach';
-import { objectAt, unitOf } from './object-offers';
+import { objectAt } from './object-offers';
 import type { FileChange, FixChoice, FixPlan, Reading } from './offer';
 import { entriesToRecord, recordingEdits } from './recording';
 import { ON_PURPOSE, silencingComment } from './silence-edits';
-import { isOnDisk } from './sites';
+import { isOnDisk, unitOf } from './sites';
 import { sourceOf } from './source';
 import { bytesIn } from '../../fixes/apply';
 

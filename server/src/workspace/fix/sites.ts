@@ -2,6 +2,7 @@ import { shareOf } from '../../core/measure/limits';
 import { measure, usesOnArrival } from '../../core/measure/sizes';
 import type { Mapping } from '../../core/model/value';
 import type { Range } from '../../core/text/location';
+import type { Unit } from '../../fixes/apply';
 import { TOO_LARGE } from '../../fixes/fix';
 import { allFindings, type Analysis } from '../../rules/analysis';
 import type { Finding } from '../../rules/finding';
@@ -21,6 +22,10 @@ export function isAtCursor({ file, range }: Site, { location }: Finding): boolea
 /** False for an editor's document that has never been saved, whose fixes touch nothing else. */
 export function isOnDisk(project: Project, file: string): boolean {
   return project.files.open.get(file)?.isOnDisk ?? true;
+}
+
+export function unitOf({ meter }: Report): Unit {
+  return { mode: meter.mode, limit: meter.limit.name };
 }
 
 /** Whether it is over, or near, a limit in bytes. */
