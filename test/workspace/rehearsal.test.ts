@@ -2,7 +2,8 @@ import { expect, it } from 'vitest';
 import { YamlFile } from '../../server/src/core/yaml/file';
 import { manifestOf } from '../../server/src/core/yaml/objects';
 import { repeatsOf } from '../../server/src/core/measure/repeats';
-import { rehearsedText } from '../../server/src/workspace/editor/rehearsal';
+import { FEATURES } from '../../server/src/features';
+import { rehearsedText, rehearseOn } from '../../server/src/workspace/editor/rehearsal';
 
 it('rehearses on a CRD that reads, has repeats, and is new in each round', () => {
   const values = [0, 1, 3].map((round) => {
@@ -12,4 +13,12 @@ it('rehearses on a CRD that reads, has repeats, and is new in each round', () =>
     return objects[0].value;
   });
   expect(new Set(values).size).toBe(3);
+});
+
+it('reaches the rules and the fixes of a CRD that is too large', () => {
+  const rules = FEATURES.flatMap(({ rules = [] }) => rules);
+  const [{ report, fixes }] = rehearseOn(YamlFile.read(rehearsedText(0)), rules);
+  const errors = report.findings.filter(({ severity }) => severity === 'error');
+  expect(errors.map(({ code }) => code.name)).toEqual(['annotation-too-long']);
+  expect(fixes.map(({ fix }) => fix.name)).toEqual(expect.arrayContaining(['fit', 'compactify', 'schemaless']));
 });
