@@ -113,22 +113,27 @@ export function whyNotSchemaless(crd: Mapping, path: Path): string | undefined {
   return chain.map((enclosing) => objectionAt(crd, enclosing, removed, enclosing === chain.at(-1))).findLast(Boolean);
 }
 
-/** A list stays a list and a map a map: the objects in them lose their schema. Throws `Declined`. */
+/** A list stays a list and a map a map: the objects in them lose their schema. For a path without an objection. */
+export function withoutSchemaAt(crd: Mapping, path: Path): Mapping {
+  const element = elementOf(getMapping(crd, ...path) ?? EMPTY_MAPPING);
+  if (!child(element.schema, 'properties')) return crd;
+  const kept = mapChildren(element.schema, (value, keyword) =>
+    REMOVED.has(keyword as string) ? undefined : value,
+  ) as Mapping;
+  return setIn(
+    crd,
+    [...path, ...element.path],
+    withFields(kept, { type: stringValue('object'), 'x-kubernetes-preserve-unknown-fields': TRUE }),
+  );
+}
+
+/** Throws `Declined`. */
 export function makeSchemaless(crd: Mapping, paths: readonly Path[]): Mapping {
   return paths.reduce((result, path) => {
     const objection = whyNotSchemaless(result, path);
     if (objection !== undefined)
       throw new Declined(`${formatPath(fieldAt(result, path).names)} cannot be made schemaless: ${objection}`);
-    const element = elementOf(getMapping(result, ...path) ?? EMPTY_MAPPING);
-    if (!child(element.schema, 'properties')) return result;
-    const kept = mapChildren(element.schema, (value, keyword) =>
-      REMOVED.has(keyword as string) ? undefined : value,
-    ) as Mapping;
-    return setIn(
-      result,
-      [...path, ...element.path],
-      withFields(kept, { type: stringValue('object'), 'x-kubernetes-preserve-unknown-fields': TRUE }),
-    );
+    return withoutSchemaAt(result, path);
   }, crd);
 }
 

@@ -7,7 +7,7 @@ import { formatBytes, formatList } from '../../core/text/format';
 import { MODE_NAMES } from '../../rules/wording';
 import { schemaPathsOf } from '../field';
 import { isConfigMap } from '../json-data';
-import { makeSchemaless, whyNotSchemaless } from '../schemaless';
+import { whyNotSchemaless, withoutSchemaAt } from '../schemaless';
 import { stripServerFields } from '../server-fields';
 import type { Target } from './target';
 
@@ -31,7 +31,7 @@ function choicesAmong(bare: Mapping, candidates: readonly Field[], leastBytes: n
     if (!schema || names.length === 0 || fields.some((outer) => `${name}.`.startsWith(`${outer}.`))) continue;
     const paths = schemaPathsOf(reduced, name);
     if (paths.every((path) => whyNotSchemaless(reduced, path) === undefined))
-      choices.push({ fields: [...fields, name], reduced: makeSchemaless(reduced, paths) });
+      choices.push({ fields: [...fields, name], reduced: paths.reduce(withoutSchemaAt, reduced) });
   }
   return choices.filter(({ reduced }) => reduced.bytes > leastBytes);
 }
