@@ -1,5 +1,6 @@
 /** Which folder is the checkout of a repository's URL. */
 import { dirname, isAbsolute, join, normalize, posix, resolve, sep } from 'node:path';
+import { memoizeByName } from '../core/model/memoize';
 import { isInside, statOf } from '../host/files';
 import { isTooWide, repositoryOf, foldersInRepository } from '../host/scope';
 import type { Setting } from '../settings/declare';
@@ -16,8 +17,8 @@ export interface Recognition {
 
 /** It remembers what it saw on the disk, so it serves until that changes. */
 export class Repositories {
-  private readonly tops = new Map<string, string | undefined>();
-  private readonly remotes = new Map<string | undefined, string[]>([[undefined, []]]);
+  readonly topOf = memoizeByName(repositoryOf);
+  private readonly remotesAt = memoizeByName((top) => readRemotes(this.project.files, top));
 
   constructor(
     private readonly project: Project,
@@ -27,13 +28,7 @@ export class Repositories {
   /** The URLs of the repository that holds `file`, without any password. */
   remotesOf(file: string): string[] {
     const top = this.topOf(dirname(file));
-    if (top !== undefined && !this.remotes.has(top)) this.remotes.set(top, readRemotes(this.project.files, top));
-    return this.remotes.get(top) ?? [];
-  }
-
-  topOf(folder: string): string | undefined {
-    if (!this.tops.has(folder)) this.tops.set(folder, repositoryOf(folder));
-    return this.tops.get(folder);
+    return top === undefined ? [] : this.remotesAt(top);
   }
 
   /** The checkout that has `path`, for a declaration in `file`; without a URL, that file's own. Throws a `Gap`. */

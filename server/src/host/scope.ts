@@ -1,6 +1,7 @@
 /** Where a git repository starts, and how far to look for what deploys a file. */
 import { homedir, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { memoizeByName } from '../core/model/memoize';
 import { foldersUpFrom, isInside, statOf } from './files';
 
 export function isGitTop(folder: string): boolean {
@@ -17,6 +18,16 @@ export function foldersInRepository(folder: string): string[] {
   const folders = foldersUpFrom(folder);
   const top = folders.findIndex(isGitTop);
   return top < 0 ? folders : folders.slice(0, top + 1);
+}
+
+/** What `find` gives in each of `foldersInRepository`, for many folders: those that they share are looked at once. */
+export function upToGitTop<Found>(find: (folder: string) => Found | undefined): (folder: string) => readonly Found[] {
+  const from = memoizeByName((folder): readonly Found[] => {
+    const own = find(folder);
+    const above = isGitTop(folder) || dirname(folder) === folder ? [] : from(dirname(folder));
+    return own === undefined ? above : [own, ...above];
+  });
+  return from;
 }
 
 /** The home and temporary folders, and those above them, hold much else besides a checkout. */

@@ -1,18 +1,18 @@
 import { dirname } from 'node:path';
+import { memoizeByName } from '../core/model/memoize';
 import { isInside } from '../host/files';
 import { isTooWide, repositoryOf } from '../host/scope';
 import type { Project, ProjectCache } from './project';
 
-const BY_FOLDER: ProjectCache<Map<string, string | undefined>> = { lifetime: 'disk', create: () => new Map() };
+const BY_FOLDER: ProjectCache<(folder: string) => string | undefined> = {
+  lifetime: 'disk',
+  create: ({ options }) =>
+    memoizeByName(
+      (folder) => repositoryOf(folder) ?? options.folders.find((top) => isInside(top, folder) && !isTooWide(top)),
+    ),
+};
 
 /** Where an editor looks for what deploys a file: its repository, else its workspace folder. */
 export function surroundingsOf(project: Project, file: string): string | undefined {
-  const known = project.cached(BY_FOLDER);
-  const folder = dirname(file);
-  if (!known.has(folder))
-    known.set(
-      folder,
-      repositoryOf(folder) ?? project.options.folders.find((top) => isInside(top, file) && !isTooWide(top)),
-    );
-  return known.get(folder);
+  return project.cached(BY_FOLDER)(dirname(file));
 }

@@ -15,6 +15,15 @@ export function memoize<Argument extends object, Result>(
   };
 }
 
+/** Caches by name, for as long as the returned function lives. */
+export function memoizeByName<Result>(compute: (name: string) => Result): (name: string) => Result {
+  const results = new Map<string, Result>();
+  return (name) => {
+    if (!results.has(name)) results.set(name, compute(name));
+    return results.get(name) as Result;
+  };
+}
+
 const RECENT_RESULTS = 4;
 
 /**

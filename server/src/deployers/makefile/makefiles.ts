@@ -4,7 +4,7 @@ import { liveCommandsOf, readMakefile, type Makefile } from '../../core/make/mak
 import { MAKEFILE_NAMES, makefileIn, type BuildSource } from '../../core/make/source';
 import { InputError, reasonOf } from '../../host/errors';
 import { namesIn, readIfPossible } from '../../host/listing';
-import { foldersInRepository } from '../../host/scope';
+import { upToGitTop } from '../../host/scope';
 import type { Project, ProjectCache } from '../../workspace/project';
 import { generatingLines, type GeneratingLine } from './generations';
 import { MENTIONS_KUBECTL, installationsAmong, type Installation, type Operand } from './kubectl';
@@ -72,11 +72,10 @@ export class KnownMakefile {
 }
 
 const READ: ProjectCache<Map<string, KnownMakefile>> = { lifetime: 'disk', create: () => new Map() };
-const BY_FOLDER: ProjectCache<Map<string, KnownMakefile | undefined>> = {
+const ABOVE: ProjectCache<(folder: string) => readonly KnownMakefile[]> = {
   lifetime: 'analysis',
-  create: () => new Map(),
+  create: (project) => upToGitTop((folder) => makefileAt(project, folder)),
 };
-const ABOVE: ProjectCache<Map<string, KnownMakefile[]>> = { lifetime: 'analysis', create: () => new Map() };
 
 export function makefileOf(project: Project, file: string): KnownMakefile {
   const known = project.cached(READ).get(file);
@@ -86,23 +85,15 @@ export function makefileOf(project: Project, file: string): KnownMakefile {
 }
 
 function makefileAt(project: Project, folder: string): KnownMakefile | undefined {
-  const known = project.cached(BY_FOLDER);
-  if (!known.has(folder)) {
-    const isThere = MAKEFILE_NAMES.some((name) => project.files.stamp(join(folder, name)));
-    // Where letter case does not matter, only the listing tells how its name is spelt.
-    const file = isThere ? makefileIn(folder, { list: namesIn }) : undefined;
-    known.set(folder, file === undefined ? undefined : makefileOf(project, file));
-  }
-  return known.get(folder);
+  const isThere = MAKEFILE_NAMES.some((name) => project.files.stamp(join(folder, name)));
+  // Where letter case does not matter, only the listing tells how its name is spelt.
+  const file = isThere ? makefileIn(folder, { list: namesIn }) : undefined;
+  return file === undefined ? undefined : makefileOf(project, file);
 }
 
 /** The nearest first, within the file's repository. */
-export function makefilesFor(project: Project, file: string): KnownMakefile[] {
-  const folder = dirname(file);
-  const known = project.cached(ABOVE);
-  const found = known.get(folder) ?? foldersInRepository(folder).flatMap((above) => makefileAt(project, above) ?? []);
-  known.set(folder, found);
-  return found;
+export function makefilesFor(project: Project, file: string): readonly KnownMakefile[] {
+  return project.cached(ABOVE)(dirname(file));
 }
 
 /**

@@ -2,11 +2,12 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { chartsOf, referencesOf, type Reference } from './references';
 import { NULL } from '../../core/model/build';
+import { groupBy } from '../../core/model/group-by';
 import type { Value } from '../../core/model/value';
 import { YamlFile } from '../../core/yaml/file';
 import { realPathOf } from '../../host/disk';
 import { FileCache, SAVED } from '../../host/files';
-import { foldersInRepository } from '../../host/scope';
+import { upToGitTop } from '../../host/scope';
 import type { Project, ProjectCache } from '../../workspace/project';
 
 export const KUSTOMIZATION_FILE = 'kustomization.yaml';
@@ -20,6 +21,11 @@ export interface Kustomization {
   /** Undefined where it cannot be read. */
   readonly value: Value | undefined;
   readonly references: readonly Reference[];
+}
+
+interface Use {
+  readonly user: Kustomization;
+  readonly reference: Reference;
 }
 
 function readKustomization(file: string): Kustomization {
@@ -74,35 +80,26 @@ export function chartsUsedBy(project: Project, files: readonly string[]): Set<st
   );
 }
 
-/** The kustomizations in `folder` and above it, nearest first. */
-function kustomizationsAbove(project: Project, folder: string): Kustomization[] {
-  return foldersInRepository(folder)
-    .flatMap((candidate) => kustomizationIn(candidate) ?? [])
-    .flatMap((file) => kustomizationAt(project, file) ?? []);
+/** How a kustomization names each file. */
+function usesBy(user: Kustomization): Map<string | undefined, Use[]> {
+  const uses = user.references.map((reference) => ({ user, reference }));
+  return groupBy(uses, ({ reference }) => pathOf(reference, user));
 }
 
-/** The files that a kustomization above `folder` takes as a patch, data or a setting, and none as a resource. */
-function usersIn(project: Project, folder: string): Map<string, string> {
-  const uses = kustomizationsAbove(project, folder).flatMap((user) =>
-    user.references.map((reference) => ({
-      user: user.file,
-      role: reference.role,
-      file: pathOf(reference, user) ?? '',
-    })),
-  );
-  const users = new Map(uses.toReversed().map(({ file, user }) => [file, user]));
-  for (const { role, file } of uses) if (role === 'resource') users.delete(file);
-  return users;
-}
-
-/** Those of `files` that are not whole objects to kustomize, each with the kustomization that uses it. */
+/**
+ * Those of `files` that are not whole objects to kustomize, each with the nearest kustomization above it that takes it
+ * as a patch, data or a setting. None of them may take it as a resource.
+ */
 export function usersOf(project: Project, files: readonly string[]): Map<string, string> {
-  const folders = new Set(files.map((file) => dirname(file)));
-  const byFolder = new Map([...folders].map((folder) => [folder, usersIn(project, folder)]));
-  return new Map(
-    files.flatMap((file) => {
-      const user = byFolder.get(dirname(file))?.get(file);
-      return user === undefined ? [] : [[file, user] as const];
-    }),
-  );
+  const usesAbove = upToGitTop((folder) => {
+    const file = kustomizationIn(folder);
+    const user = file === undefined ? undefined : kustomizationAt(project, file);
+    return user && usesBy(user);
+  });
+  const users = new Map<string, string>();
+  for (const file of files) {
+    const uses = usesAbove(dirname(file)).flatMap((byFile) => byFile.get(file) ?? []);
+    if (uses[0] && uses.every(({ reference }) => reference.role !== 'resource')) users.set(file, uses[0].user.file);
+  }
+  return users;
 }
