@@ -1,9 +1,9 @@
-import picomatch from 'picomatch';
 import { DEFAULT_LIMITS, type ApplyMode, type Limits } from '../core/measure/limits';
 import { groupBy } from '../core/model/group-by';
 import { labelOf } from '../core/model/identity';
 import type { Value } from '../core/model/value';
 import type { Setting } from './declare';
+import { Globs } from './globs';
 import type { Config, ObjectEntry, PathEntry } from './schema';
 
 const DEFAULT_WARN_AT = 0.9;
@@ -37,12 +37,6 @@ export function modesOf(apply: ApplyMode | readonly ApplyMode[]): ApplyMode[] {
   return [...new Set(typeof apply === 'string' ? [apply] : apply)];
 }
 
-/** A glob that names a folder covers what is in it. */
-function pathMatcher(glob: string): (path: string) => boolean {
-  const bare = glob.replace(/^\.?\//, '').replace(/\/$/, '') || '**';
-  return picomatch([bare, `${bare}/**`], { dot: true });
-}
-
 const ANY_NAME = '/*';
 
 /** Of `KIND/NAME`. */
@@ -72,23 +66,23 @@ export function matchesObject(pattern: string, object: Value): boolean {
 export class Settings {
   readonly limits: Limits;
   readonly warnAt: number;
-  private readonly ignored: readonly ((path: string) => boolean)[];
-  private readonly paths: readonly { readonly entry: PathEntry; matches(path: string): boolean }[];
+  private readonly ignored: Globs<string>;
+  private readonly paths: Globs<PathEntry>;
   /** With their places in the list. A file may have an entry for each of thousands of objects. */
   private readonly objectsByName: ReadonlyMap<string, readonly [number, ObjectEntry][]>;
 
   constructor(readonly config: Config) {
     this.limits = config.limits ? { ...DEFAULT_LIMITS, ...config.limits } : DEFAULT_LIMITS;
     this.warnAt = config.warnAt ?? DEFAULT_WARN_AT;
-    this.ignored = (config.ignore ?? []).map(pathMatcher);
-    this.paths = (config.paths ?? []).map((entry) => ({ entry, matches: pathMatcher(entry.match) }));
+    this.ignored = new Globs(config.ignore ?? [], (glob) => glob);
+    this.paths = new Globs(config.paths ?? [], ({ match }) => match);
     this.objectsByName = groupBy((config.objects ?? []).entries(), ([, { match }]) =>
       match.includes('*') ? ANY_NAME : nameIn(match),
     );
   }
 
   ignores(path: string): boolean {
-    return this.ignored.some((matches) => matches(path));
+    return this.ignored.matching(path).length > 0;
   }
 
   /** A feature's own setting: at the top of the file, and for a path or an object where these are given. */
@@ -100,7 +94,7 @@ export class Settings {
   }
 
   forPath(path: string): PathSettings {
-    const entries = this.paths.filter(({ matches }) => matches(path)).map(({ entry }) => entry);
+    const entries = this.paths.matching(path);
     const applied = entries.findLast(({ apply }) => apply);
     return {
       apply: applied?.apply && { modes: modesOf(applied.apply), match: applied.match },
