@@ -44,6 +44,15 @@ function fluxTree(folder: string, count: number) {
   });
 }
 
+/** The kustomization, the Makefile and the settings each name every folder. */
+function listedFolders(folder: string, count: number) {
+  const folders = times(count, (index) => `services/${index}`);
+  times(count, (index) => service(folder, index));
+  write(folder, 'kustomization.yaml', documents({ resources: folders.map((name) => `${name}/all.yaml`) }));
+  write(folder, 'Makefile', `deploy:\n${folders.map((name) => `\tkubectl apply -f ${name}\n`).join('')}`);
+  write(folder, '.kubefit.yaml', documents({ version: 1, paths: folders.map((match) => ({ match, namespace: 'a' })) }));
+}
+
 function timeAt(count: number, make: (folder: string, count: number) => void, args: string[]) {
   const cwd = scratchFolder();
   make(cwd, count);
@@ -57,5 +66,6 @@ const row = (name: string, count: number, make, args: string[]) =>
 printRatios([
   row('fix --write with 1,000 recorded fits', 1000, recordedFits, ['fix', '--write']),
   row('check of an ApplicationSet over 1,000 folders', 1000, generatedApplications, ['check']),
+  row('check of 2,000 manifests that three files list', 2000, listedFolders, ['check', '--sources', 'manifest']),
   row('check of a Flux tree of 200 Kustomizations', 200, fluxTree, ['check']),
 ]);

@@ -3,6 +3,7 @@ import { KUBECTL, KUSTOMIZE, flagValues, savedBuildOf } from '../../core/make/pr
 import { argumentsOf, type Command, type Word } from '../../core/make/shell';
 import { UNKNOWN } from '../../core/make/traced';
 import type { ApplyMode } from '../../core/measure/limits';
+import { groupBy } from '../../core/model/group-by';
 
 /** A path, glob or URL that a command takes its objects from. */
 export interface Operand {
@@ -97,21 +98,19 @@ function installationOf(command: Command): Installation | undefined {
   return { mode: modeOf(verb.text, flags), command, verb, flags, operands, isOpenEnded: operands.length < all.length };
 }
 
+function fileKey(folder: string, name: string | undefined): string {
+  return JSON.stringify([folder, name?.replace(/^\.\//, '')]);
+}
+
 /**
  * The installations among the commands of one Makefile or script. A file that another command writes stands also for
  * what it is made from. One that a later `||` tries again in another way is left out.
  */
 export function installationsAmong(commands: readonly Command[]): Installation[] {
   const installations = commands.flatMap((command) => installationOf(command) ?? []);
+  const writers = groupBy(commands, (command) => fileKey(command.folder, command.output ?? savedBuildOf(command)));
   const madeFrom = ({ folder, text }: Operand): Operand[] =>
-    commands
-      .filter(
-        (command) =>
-          command.folder === folder &&
-          (command.output ?? savedBuildOf(command))?.replace(/^\.\//, '') === text.replace(/^\.\//, ''),
-      )
-      .flatMap(sourcesOf)
-      .filter((each) => each.text !== UNKNOWN);
+    (writers.get(fileKey(folder, text)) ?? []).flatMap(sourcesOf).filter((each) => each.text !== UNKNOWN);
   const isRetried = ({ operands }: Installation, index: number): boolean => {
     const next = installations[index + 1];
     return next?.command.isFallback === true && JSON.stringify(next.operands) === JSON.stringify(operands);

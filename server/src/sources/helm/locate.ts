@@ -39,8 +39,8 @@ export function chartOf(file: string): string | undefined {
 
 /** The folders of the charts whose `Chart.yaml` is among `files`, without the subcharts of those. */
 export function chartsAmong(files: readonly string[]): string[] {
-  const charts = files.filter((file) => basename(file) === 'Chart.yaml').map((file) => dirname(file));
-  return charts.filter((chart) => !charts.includes(parentChartOf(chart) ?? ''));
+  const charts = new Set(files.filter((file) => basename(file) === 'Chart.yaml').map((file) => dirname(file)));
+  return [...charts].filter((chart) => !charts.has(parentChartOf(chart) ?? ''));
 }
 
 export function isChartTemplate(file: string, chart = chartOf(file)): boolean {

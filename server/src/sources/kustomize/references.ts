@@ -1,5 +1,6 @@
 /** The files, folders and URLs that a kustomization makes kustomize read. */
 import { getEntries, getItems, getString } from '../../core/model/access';
+import { memoize } from '../../core/model/memoize';
 import type { Path } from '../../core/model/path';
 import type { Value } from '../../core/model/value';
 
@@ -145,12 +146,12 @@ export interface GeneratorEntry {
   readonly path: Path;
 }
 
-export function generatorsOf(kustomization: Value): GeneratorEntry[] {
-  return GENERATORS.flatMap((generator) =>
+export const generatorsOf = memoize((kustomization: Value): readonly GeneratorEntry[] =>
+  GENERATORS.flatMap((generator) =>
     valuesAt(kustomization, [generator, '*']).map(({ value, path }) => ({
       kind: generator === 'secretGenerator' ? 'Secret' : 'ConfigMap',
       name: getString(value, 'name') ?? '',
       path,
     })),
-  );
-}
+  ),
+);

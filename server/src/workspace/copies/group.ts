@@ -4,7 +4,7 @@ import { sequence } from '../../core/model/build';
 import { groupBy } from '../../core/model/group-by';
 import { identityOf, isCrd } from '../../core/model/identity';
 import { schemasOf, withoutDescriptions } from '../../core/model/schema';
-import type { SourceObject } from '../../core/model/source';
+import type { SourceKind, SourceObject } from '../../core/model/source';
 import type { Mapping, Value } from '../../core/model/value';
 
 export function schemasIn(crd: Mapping): Value {
@@ -22,20 +22,6 @@ export function writtenPlaceOf(object: SourceObject): string | undefined {
   return `${file}:${range.start.line}:${range.start.character}`;
 }
 
-/**
- * Of two CRDs of one name. Two releases of a CRD share a name too, so manifests must have the same schemas. A chart's
- * may have lost its descriptions, and all are taken to be generated from Go types of that name.
- */
-function areCopies(a: SourceObject, b: SourceObject): boolean {
-  const sources = [a.source, b.source];
-  if (sources.includes('go')) return a.source !== b.source;
-  if (schemasOf(a.value).length === 0) return false;
-  return (
-    schemasIn(a.value) === schemasIn(b.value) ||
-    (sources.includes('helm') && structureOf(a.value) === structureOf(b.value))
-  );
-}
-
 /** Without the items that have no key. */
 function bucketsBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
   const buckets = groupBy(items, keyOf);
@@ -43,8 +29,28 @@ function bucketsBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown)
   return [...buckets.values()];
 }
 
+interface Member {
+  readonly object: SourceObject;
+}
+
+/**
+ * Among CRDs of one name. Two releases of a CRD share a name too, so manifests must have the same schemas. A chart's
+ * may have lost its descriptions, and all are taken to be generated from Go types of that name.
+ */
+function copiesAmong<Item extends Member>(namesakes: Item[]): Item[][] {
+  const isFrom = (kind: SourceKind) => (item: Item) => item.object.source === kind;
+  if (namesakes.length === 1 || namesakes.every(isFrom('go'))) return [];
+  if (namesakes.some(isFrom('go'))) return [namesakes];
+  const all = namesakes.filter(({ object }) => schemasOf(object.value).length > 0);
+  // Working out a structure takes a walk through the whole schema.
+  const alike = all.some(isFrom('helm')) ? bucketsBy(all, ({ object }) => structureOf(object.value)) : [all];
+  return alike.flatMap((items) =>
+    items.some(isFrom('helm')) ? [items] : bucketsBy(items, ({ object }) => schemasIn(object.value)),
+  );
+}
+
 /** The groups that have more than one member, each in the order given. */
-export function groupsOf<Item extends { readonly object: SourceObject }>(items: readonly Item[]): Item[][] {
+export function groupsOf<Item extends Member>(items: readonly Item[]): Item[][] {
   const parents = new Map<Item, Item>();
   const leaderOf = (item: Item): Item => {
     const parent = parents.get(item);
@@ -56,17 +62,8 @@ export function groupsOf<Item extends { readonly object: SourceObject }>(items: 
     for (const item of rest)
       if (first && [first, item].some(({ object }) => object.source === 'kustomize')) unite(first, item);
   }
-  for (const namesakes of bucketsBy(items, ({ object }) =>
-    isCrd(object.value) ? identityOf(object.value).name : undefined,
-  )) {
-    namesakes.forEach((item, index) =>
-      namesakes
-        .slice(0, index)
-        .forEach(
-          (other) => leaderOf(other) !== leaderOf(item) && areCopies(other.object, item.object) && unite(other, item),
-        ),
-    );
-  }
+  const byName = bucketsBy(items, ({ object }) => (isCrd(object.value) ? identityOf(object.value).name : undefined));
+  for (const [first, ...rest] of byName.flatMap(copiesAmong)) for (const item of rest) if (first) unite(first, item);
   return bucketsBy(items, leaderOf).filter((group) => group.length > 1);
 }
 
@@ -78,7 +75,7 @@ export function distanceFromSource({ source, origin }: SourceObject, objectsInFi
 }
 
 /** As `groupsOf`, with each group's source first. */
-export function sourceFirstGroups<Item extends { readonly object: SourceObject }>(items: readonly Item[]): Item[][] {
+export function sourceFirstGroups<Item extends Member>(items: readonly Item[]): Item[][] {
   const counts = new Map<string, number>();
   for (const { object } of items)
     if (object.source === 'manifest')
