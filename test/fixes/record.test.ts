@@ -1,12 +1,13 @@
 import { expect, it } from 'vitest';
 import { fromPlain, toPlain } from '../../server/src/core/model/plain';
-import { withRecording } from '../../server/src/fixes/record';
+import { withRecordings } from '../../server/src/fixes/record';
 import { ferries } from './schemas';
 
 const OWN = 'CustomResourceDefinition/ferries.example.com';
 const recorded = (objects: object[] | null, recording: object) =>
-  toPlain(withRecording(fromPlain({ objects }), { object: fromPlain(ferries({})), known: {}, added: {}, ...recording }))
-    .objects;
+  toPlain(
+    withRecordings(fromPlain({ objects }), [{ object: fromPlain(ferries({})), known: {}, added: {}, ...recording }]),
+  ).objects;
 
 it('a fix goes into an entry of its own, and not into one for many objects', () => {
   const added = { fit: true };

@@ -25,6 +25,11 @@ describe('paths on Windows', () => {
     expect(paths.foldersUpFrom('\\\\host\\share\\a')).toEqual(['\\\\host\\share\\a', '\\\\host\\share\\']);
   });
 
+  it('are found under each folder above them', () => {
+    const [a, b] = ['C:\\x\\a.yaml', 'C:\\b.yaml'];
+    expect(Object.fromEntries(paths.filesWithin([a, b]))).toEqual({ [a]: [a], [b]: [b], 'C:\\x': [a], 'C:\\': [a, b] });
+  });
+
   it('can lie below another folder, with their drives kept apart', () => {
     expect(['C:\\a\\b', 'D:\\a\\b', '\\\\host\\share\\a'].map(paths.unrooted)).toEqual([
       'C/a/b',

@@ -46,7 +46,3 @@ export function withRecordings(config: Mapping, recordings: readonly Recording[]
   }
   return entries.length === 0 ? config : withFields(config, { objects: sequence(entries) });
 }
-
-export function withRecording(config: Mapping, recording: Recording): Mapping {
-  return withRecordings(config, [recording]);
-}

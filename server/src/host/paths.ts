@@ -24,6 +24,14 @@ export class Paths {
     return parent === folder ? [folder] : [folder, ...this.foldersUpFrom(parent)];
   };
 
+  /** For each of these files, and each folder above one, those that it is or holds. */
+  filesWithin = (files: Iterable<string>): ReadonlyMap<string, readonly string[]> => {
+    const byPath = new Map<string, string[]>();
+    for (const file of files)
+      for (const path of this.foldersUpFrom(file)) if (!byPath.get(path)?.push(file)) byPath.set(path, [file]);
+    return byPath;
+  };
+
   isInside = (folder: string, file: string): boolean => {
     const [outer, inner] = [this.withoutCase(folder), this.withoutCase(file)];
     return inner === outer || inner.startsWith(this.path.join(outer, '/'));
@@ -52,4 +60,6 @@ export class Paths {
   }
 }
 
-export const { canonical, relativePosix, foldersUpFrom, isInside, unrooted, placesOfProgram } = new Paths(nativePath);
+export const { canonical, relativePosix, foldersUpFrom, filesWithin, isInside, unrooted, placesOfProgram } = new Paths(
+  nativePath,
+);

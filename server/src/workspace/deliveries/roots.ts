@@ -1,6 +1,6 @@
 /** Where a survey may start: what holds declarations, and is not a part of something else that does. */
-import { dirname, sep } from 'node:path';
-import { foldersUpFrom } from '../../host/files';
+import { sep } from 'node:path';
+import { filesWithin } from '../../host/paths';
 import type { Task } from '../../host/task';
 import { ConfigError } from '../../settings/read';
 import type { Inputs, Reach } from '../delivery';
@@ -14,12 +14,10 @@ export interface Root {
 
 /** The files that may hold declarations. */
 export class Candidates {
-  private readonly byPath = new Map<string, string[]>();
+  private readonly byPath: ReadonlyMap<string, readonly string[]>;
 
   constructor(readonly files: readonly string[]) {
-    for (const file of files)
-      for (const path of [file, ...foldersUpFrom(dirname(file))])
-        if (!this.byPath.get(path)?.push(file)) this.byPath.set(path, [file]);
+    this.byPath = filesWithin(files);
   }
 
   has(file: string): boolean {

@@ -10,7 +10,7 @@ import { FIX_STEP, FixStep } from '../../deployers/makefile/fix-step';
 import { makefilesFor } from '../../deployers/makefile/makefiles';
 import { needsAndCanFit } from '../../fixes/fit/fit';
 import { targetOf } from '../../fixes/fit/target';
-import { withRecording } from '../../fixes/record';
+import { withRecordings, type Recording } from '../../fixes/record';
 import type { Report } from '../../rules/judge';
 import { nameOfObject } from '../../rules/wording';
 import { recordedFixes } from '../fix/reach';
@@ -66,8 +66,7 @@ export function proposeFits(repository: Repository, reports: readonly Report[]):
   const steps = [...new Set([...(restored.known ? [restored.known] : []), ...generators])].map(
     (known) => new FixStep(known),
   );
-  const recordOne = (config: Mapping, [first, ...copies]: readonly Report[]): Mapping => {
-    if (!first) return config;
+  const recordingOf = ([first, ...copies]: readonly [Report, ...Report[]]): Recording => {
     // Descriptions are cut so that a plain `kubectl apply` works. It must go on working, whatever the project itself runs.
     const keepsClientSide =
       restored.generated.includes(first) &&
@@ -75,13 +74,16 @@ export function proposeFits(repository: Repository, reports: readonly Report[]):
       [first, ...copies].some(({ policy }) => !policy.apply.includes('client-side'));
     const { value } = first.object;
     const added = { fit: true, ...(keepsClientSide && { fitFor: ['client-side' as const] }) };
-    return withRecording(config, { object: value, added, known: recordedFixes(project, inside, value) ?? {} });
+    return { object: value, added, known: recordedFixes(project, inside, value) ?? {} };
   };
   return {
     record(config) {
       const all = fromPlain({ match: ALL_CRDS, fix: { fit: true } });
       const start = restored.hasUnseen ? setIn(config, ['objects', getItems(config, 'objects').length], all) : config;
-      return [...groupBy(toFit, ({ object }) => labelOf(object.value)).values()].reduce(recordOne, start);
+      return withRecordings(
+        start,
+        [...groupBy(toFit, ({ object }) => labelOf(object.value)).values()].map(recordingOf),
+      );
     },
     changes: byFile([...restored.edits, ...steps.flatMap((step) => step.edits())]),
     notes: [

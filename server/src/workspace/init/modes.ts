@@ -4,7 +4,7 @@ import { APPLY_MODES, type ApplyMode } from '../../core/measure/limits';
 import { groupBy } from '../../core/model/group-by';
 import { identityOf, isCrd, labelOf } from '../../core/model/identity';
 import { formatList } from '../../core/text/format';
-import { isInside, relativePosix } from '../../host/files';
+import { filesWithin, isInside, relativePosix } from '../../host/paths';
 import type { Report } from '../../rules/judge';
 import type { Project } from '../project';
 import { evidenceFor, releaseEvidence, type Evidence } from './commands';
@@ -66,17 +66,18 @@ class Modes {
 
   entries(): Entry[] {
     const wishes = new Map([...this.byFile].map(([file, reports]) => [file, this.wishFor(file, reports)]));
+    const within = filesWithin(wishes.keys());
     const matches = new Map<string, Wish>();
     for (const [file, reports] of this.byFile) {
       const wish = wishes.get(file);
       if (!wish || !reports.some((report) => isChangedBy(wish.modes, report))) continue;
       const folder = dirname(file);
-      const inFolder = [...wishes].filter(([other]) => isInside(folder, other));
-      const others = inFolder.filter(([, other]) => other?.modes.join() !== wish.modes.join());
+      const inFolder = within.get(folder) ?? [];
+      const others = inFolder.filter((other) => wishes.get(other)?.modes.join() !== wish.modes.join());
       const agree =
         inFolder.length - others.length > 1 &&
         folder !== this.top &&
-        others.every(([other]) => this.isIndifferent(other));
+        others.every((other) => this.isIndifferent(other));
       const match = agree ? globOf(this.top, folder, true) : globOf(this.top, file);
       if (!matches.has(match)) matches.set(match, wish);
     }
