@@ -64,6 +64,21 @@ describe("a Makefile's apply mode", () => {
     'cd test && kubectl create -Rf .',
   ])('is not that of a command for other files: %s', (command) => expect(modes(`deploy:\n\t${command}`)).toEqual([]));
 
+  it.each([
+    'kubectl create -f */crd/bases',
+    'kubectl create -f config/*/bases/a.yaml',
+    'kubectl create -Rf config/c?d',
+    'cd test && kubectl create -f ../config/crd/[a-c]ases',
+  ])('is that of a command with a wildcard at any step: %s', (command) =>
+    expect(modes(`up:\n\t${command}`)).toEqual(['create']),
+  );
+
+  it('has each command once, in the order of the Makefile', () => {
+    const commands = ['create -Rf config', `apply -f ${FILE} -f config/crd/bases`, 'apply --server-side -Rf .'];
+    const makefile = `up:\n${commands.map((command) => `\tkubectl ${command}\n`).join('')}`;
+    expect(modes(makefile)).toEqual(['create', 'client-side', 'server-side']);
+  });
+
   it('is that of a target that installs, where nothing tells what it takes', () => {
     expect(modes('install:\n\t./hack/print.sh | kubectl create -f -')).toEqual(['create']);
     expect(modes('e2e:\n\t./hack/print.sh | kubectl create -f -')).toEqual([]);

@@ -1,21 +1,13 @@
 /** The Makefiles of a project, each read once for as long as it and what it draws on stay the same. */
 import { basename, dirname, join } from 'node:path';
-import { liveCommandsOf, readMakefile, type Makefile } from '../../core/make/makefile';
+import { readMakefile, type Makefile } from '../../core/make/makefile';
 import { MAKEFILE_NAMES, makefileIn, type BuildSource } from '../../core/make/source';
 import { InputError, reasonOf } from '../../host/errors';
 import { namesIn, readIfPossible } from '../../host/listing';
 import { upToGitTop } from '../../host/scope';
 import type { Project, ProjectCache } from '../../workspace/project';
 import { generatingLines, type GeneratingLine } from './generations';
-import { MENTIONS_KUBECTL, installationsAmong, type Installation, type Operand } from './kubectl';
-import { reachOf } from './reach';
-
-export interface MadeInstallation extends Installation {
-  readonly target: string;
-  operandsNaming(file: string): Operand[];
-}
-
-const INSTALLING_TARGET = /^(install|deploy|apply)|crds?$/;
+import { Installations, type MadeInstallation } from './installations';
 
 export class KnownMakefile {
   readonly makefile: Makefile;
@@ -23,7 +15,7 @@ export class KnownMakefile {
   readonly source: BuildSource;
   private readonly stamps = new Map<string, string | undefined>();
   private generating?: readonly GeneratingLine[];
-  private found?: readonly MadeInstallation[];
+  private found?: Installations;
 
   constructor(
     private readonly project: Project,
@@ -53,21 +45,8 @@ export class KnownMakefile {
     return (this.generating ??= generatingLines(this.makefile, this.source));
   }
 
-  get installations(): readonly MadeInstallation[] {
-    if (this.found) return this.found;
-    const { rules } = this.makefile;
-    const mentioned = new RegExp(`${MENTIONS_KUBECTL.source}|kustomize`, 'i');
-    const targets = new Map(
-      rules.flatMap((rule) => liveCommandsOf(rule, mentioned).map((command) => [command, rule.targets[0]])),
-    );
-    return (this.found = installationsAmong([...targets.keys()]).map((installation) => {
-      const reaches = installation.operands.map((operand) => ({ operand, has: reachOf(this.project, operand) }));
-      return {
-        ...installation,
-        target: targets.get(installation.command) ?? '',
-        operandsNaming: (file) => reaches.filter(({ has }) => has(file)).map(({ operand }) => operand),
-      };
-    }));
+  get installations(): Installations {
+    return (this.found ??= new Installations(this.project, this.makefile));
   }
 }
 
@@ -100,15 +79,20 @@ export function makefilesFor(project: Project, file: string): readonly KnownMake
  * The kubectl commands that name the first of these files that any names, from the nearest Makefile that has some.
  * Else those of the targets that install, where what they take cannot be told, or comes by a pipe as standard input does.
  */
-export function installationsFor(project: Project, file: string, ...others: readonly string[]): MadeInstallation[] {
-  const isStandardInput = basename(file) === '-';
-  const tests = [
-    ...[...new Set([file, ...others])].map((path) => (each: MadeInstallation) => each.operandsNaming(path).length > 0),
-    ({ target, isOpenEnded, command }: MadeInstallation) =>
-      INSTALLING_TARGET.test(target) && (isOpenEnded || (isStandardInput && command.feeders.length > 0)),
+export function installationsFor(
+  project: Project,
+  file: string,
+  ...others: readonly string[]
+): readonly MadeInstallation[] {
+  const searches = [
+    ...[...new Set([file, ...others])].map((path) => (among: Installations) => among.naming(path)),
+    (among: Installations) => (basename(file) === '-' ? among.openEndedOrPiped : among.openEnded),
   ];
   const makefiles = makefilesFor(project, file);
-  for (const test of tests)
-    for (const { installations } of makefiles) if (installations.some(test)) return installations.filter(test);
+  for (const search of searches)
+    for (const { installations } of makefiles) {
+      const found = search(installations);
+      if (found.length > 0) return found;
+    }
   return [];
 }

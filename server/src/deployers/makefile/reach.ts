@@ -7,6 +7,7 @@ import { foldersUpFrom, relativePosix } from '../../host/files';
 import { namesIn } from '../../host/listing';
 import { kustomizationIn } from '../../sources/kustomize/locate';
 import { KustomizeTree } from '../../sources/kustomize/tree';
+import type { Reach } from '../../workspace/delivery';
 import type { Project } from '../../workspace/project';
 import type { Operand } from './kubectl';
 
@@ -32,18 +33,24 @@ export function foldersNamedBy(operand: Operand): string[] {
   return named.map((path) => resolve(operand.folder, path));
 }
 
-export function reachOf(project: Project, operand: Operand): (file: string) => boolean {
+export interface OperandReach extends Pick<Reach, 'paths'> {
+  covers(file: string): boolean;
+}
+
+export function reachOf(project: Project, operand: Operand): OperandReach {
   const { folder, kind, text } = operand;
-  if (isUrl(text)) return () => false;
+  if (isUrl(text)) return { paths: [], covers: () => false };
   const pattern = patternOf(operand);
   if (kind === 'kustomization') {
     const reached = new Set(foldersNamedBy(operand).flatMap((named) => builtFrom(project, named)));
-    return (file) => foldersUpFrom(file).some((path) => reached.has(path));
+    return { paths: [...reached], covers: (file) => foldersUpFrom(file).some((path) => reached.has(path)) };
   }
   const named = resolve(folder, pattern);
-  const matches = isGlob(pattern)
-    ? picomatch(relativePosix(folder, named), { noglobstar: true, noextglob: true })
-    : undefined;
+  const glob = isGlob(pattern) && relativePosix(folder, named);
+  const matches = glob ? picomatch(glob, { noglobstar: true, noextglob: true }) : undefined;
   const isNamed = (path: string): boolean => path === named || matches?.(relativePosix(folder, path)) === true;
-  return (file) => (kind === 'tree' ? foldersUpFrom(file) : [file, dirname(file)]).some(isNamed);
+  return {
+    paths: [glob ? resolve(folder, picomatch.scan(glob).base) : named],
+    covers: (file) => (kind === 'tree' ? foldersUpFrom(file) : [file, dirname(file)]).some(isNamed),
+  };
 }

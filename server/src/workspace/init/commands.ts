@@ -59,7 +59,7 @@ class Search {
     const among = (installations: readonly Installation[], rank: number): Evidence[] =>
       installations.flatMap((each) => this.evidenceOf(each, file, rank));
     if (MAKEFILE_NAMES.includes(basename(file)))
-      return among(makefileOf(this.project, file).installations, RANKS.direct);
+      return among(makefileOf(this.project, file).installations.all, RANKS.direct);
     const path = relativePosix(this.top, file);
     const reader = readerOf(path);
     const text = reader || SCRIPT.test(path) ? (this.source.read(file) ?? '') : '';
@@ -93,7 +93,7 @@ class Search {
     const naming = (operand: Operand, ownRank: number): Evidence => {
       const path = relativePosix(this.top, resolve(operand.folder, patternOf(operand))) || '.';
       const summary = `${command} ${operand.kind === 'kustomization' ? '-k' : '-f'} ${path}`;
-      return { mode, file, summary, rank: ownRank, names: reachOf(this.project, operand) };
+      return { mode, file, summary, rank: ownRank, names: reachOf(this.project, operand).covers };
     };
     return operands.flatMap((written) => {
       if (!isUrl(written.text)) {
