@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { APPLY_MODES, type ApplyMode } from '../../core/measure/limits';
 import { groupBy } from '../../core/model/group-by';
 import { identityOf, isCrd, labelOf } from '../../core/model/identity';
+import { memoizeByName } from '../../core/model/memoize';
 import { formatList } from '../../core/text/format';
 import { filesWithin, isInside, relativePosix } from '../../host/paths';
 import type { Report } from '../../rules/judge';
@@ -67,17 +68,24 @@ class Modes {
   entries(): Entry[] {
     const wishes = new Map([...this.byFile].map(([file, reports]) => [file, this.wishFor(file, reports)]));
     const within = filesWithin(wishes.keys());
+    // Every file of a folder asks, and most for the same modes.
+    const agreementIn = memoizeByName((folder) =>
+      memoizeByName((modes) => {
+        const inFolder = within.get(folder) ?? [];
+        const others = inFolder.filter((other) => wishes.get(other)?.modes.join() !== modes);
+        return (
+          inFolder.length - others.length > 1 &&
+          folder !== this.top &&
+          others.every((other) => this.isIndifferent(other))
+        );
+      }),
+    );
     const matches = new Map<string, Wish>();
     for (const [file, reports] of this.byFile) {
       const wish = wishes.get(file);
       if (!wish || !reports.some((report) => isChangedBy(wish.modes, report))) continue;
       const folder = dirname(file);
-      const inFolder = within.get(folder) ?? [];
-      const others = inFolder.filter((other) => wishes.get(other)?.modes.join() !== wish.modes.join());
-      const agree =
-        inFolder.length - others.length > 1 &&
-        folder !== this.top &&
-        others.every((other) => this.isIndifferent(other));
+      const agree = agreementIn(folder)(wish.modes.join());
       const match = agree ? globOf(this.top, folder, true) : globOf(this.top, file);
       if (!matches.has(match)) matches.set(match, wish);
     }
