@@ -68,6 +68,7 @@ describe("a Makefile's apply mode", () => {
     'kubectl create -f */crd/bases',
     'kubectl create -f config/*/bases/a.yaml',
     'kubectl create -Rf config/c?d',
+    'kubectl create -Rf */..',
     'cd test && kubectl create -f ../config/crd/[a-c]ases',
   ])('is that of a command with a wildcard at any step: %s', (command) =>
     expect(modes(`up:\n\t${command}`)).toEqual(['create']),

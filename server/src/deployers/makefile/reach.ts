@@ -7,7 +7,6 @@ import { foldersUpFrom, relativePosix } from '../../host/files';
 import { namesIn } from '../../host/listing';
 import { kustomizationIn } from '../../sources/kustomize/locate';
 import { KustomizeTree } from '../../sources/kustomize/tree';
-import type { Reach } from '../../workspace/delivery';
 import type { Project } from '../../workspace/project';
 import type { Operand } from './kubectl';
 
@@ -33,24 +32,26 @@ export function foldersNamedBy(operand: Operand): string[] {
   return named.map((path) => resolve(operand.folder, path));
 }
 
-export interface OperandReach extends Pick<Reach, 'paths'> {
+interface OperandReach {
+  /** Whatever it covers is one of these, or lies in one. */
+  readonly paths: readonly string[];
   covers(file: string): boolean;
 }
 
 export function reachOf(project: Project, operand: Operand): OperandReach {
   const { folder, kind, text } = operand;
   if (isUrl(text)) return { paths: [], covers: () => false };
-  const pattern = patternOf(operand);
   if (kind === 'kustomization') {
     const reached = new Set(foldersNamedBy(operand).flatMap((named) => builtFrom(project, named)));
     return { paths: [...reached], covers: (file) => foldersUpFrom(file).some((path) => reached.has(path)) };
   }
-  const named = resolve(folder, pattern);
-  const glob = isGlob(pattern) && relativePosix(folder, named);
-  const matches = glob ? picomatch(glob, { noglobstar: true, noextglob: true }) : undefined;
-  const isNamed = (path: string): boolean => path === named || matches?.(relativePosix(folder, path)) === true;
+  const named = resolve(folder, patternOf(operand));
+  const glob = relativePosix(folder, named);
+  const namesFor = (file: string): string[] => (kind === 'tree' ? foldersUpFrom(file) : [file, dirname(file)]);
+  if (!isGlob(glob)) return { paths: [named], covers: (file) => namesFor(file).includes(named) };
+  const matches = picomatch(glob, { noglobstar: true, noextglob: true });
   return {
-    paths: [glob ? resolve(folder, picomatch.scan(glob).base) : named],
-    covers: (file) => (kind === 'tree' ? foldersUpFrom(file) : [file, dirname(file)]).some(isNamed),
+    paths: [resolve(folder, picomatch.scan(glob).base)],
+    covers: (file) => namesFor(file).some((path) => path === named || matches(relativePosix(folder, path))),
   };
 }
