@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, vi } from 'vitest';
 import type * as VSCode from 'vscode';
 import { installExtension, launchEditor } from './editor-launch.mjs';
@@ -178,6 +178,19 @@ export class Editor {
 
   async codes(file: string) {
     return (await this.diagnostics(file)).map(({ code }) => code);
+  }
+
+  /** The text of the tooltip that pointing at this brings up. */
+  tooltip(target: Locator) {
+    // The editor starts a tooltip only as the pointer enters, and drops it if the element moves or is drawn anew.
+    return vi.waitFor(async () => {
+      const tooltip = this.page.locator('.workbench-hover');
+      await this.page.mouse.move(600, 300);
+      await this.page.keyboard.press('Escape');
+      await tooltip.waitFor({ state: 'detached', timeout: 5000 });
+      await target.hover({ timeout: 5000 });
+      return tooltip.innerText({ timeout: 5000 });
+    }, PATIENCE);
   }
 
   /** Opens the light bulb at the cursor, once it has an action whose title matches, and gives all its titles. */

@@ -38,12 +38,7 @@ describeWith(['editor', 'shared'], 'the meter, installed from the .vsix', () => 
       return rows.filter(([, parent]) => parent === process.pid).map(([id]) => id);
     });
   const background = () => editor.meterItem.evaluate((item) => getComputedStyle(item).backgroundColor);
-
-  async function tooltip() {
-    await editor.page.mouse.move(600, 300);
-    await editor.meterItem.hover();
-    return editor.page.locator('.workbench-hover').innerText();
-  }
+  const tooltip = () => editor.tooltip(editor.meterItem);
 
   it('comes in a package under 1.5 MB', () => {
     expect(statSync(vsix()).size).toBeLessThan(1_500_000);

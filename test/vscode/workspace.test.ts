@@ -67,10 +67,10 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
     ]);
     expect(await rows().filter({ hasText: '50% Files' }).innerText()).toContain('client-side, from the default');
     expect(await rows().filter({ hasText: '50% half' }).innerText()).toContain('half.yaml');
-    await rows().filter({ hasText: '50% half' }).hover();
-    await editor.page.locator('.workbench-hover', { hasText: 'harbour/half.yaml' }).waitFor();
-    await rows().filter({ hasText: 'Helm release' }).hover();
-    await editor.page.locator('.workbench-hover', { hasText: /Helm\srelease\sof\sharbour\/chart/ }).waitFor();
+    expect(await editor.tooltip(rows().filter({ hasText: '50% half' }))).toContain('harbour/half.yaml');
+    expect(await editor.tooltip(rows().filter({ hasText: 'Helm release' }))).toMatch(
+      /Helm\srelease\sof\sharbour\/chart/,
+    );
   });
 
   it('gives a CRD one row, with its copies under it', async () => {
@@ -94,8 +94,14 @@ describeWith(['editor', 'helm4'], 'a workspace with two root folders', () => {
   it("opens a diagnostic's page rendered", async () => {
     await editor.open('fleet/ferries-crd.yaml', 'name: ferries.e');
     await eventually(() => editor.codes('fleet/ferries-crd.yaml')).toContain('annotation-too-long');
-    await editor.command('editor.action.showHover');
-    await editor.page.locator('.monaco-hover .code-link', { hasText: 'annotation-too-long' }).click();
+    // The page may get the diagnostic later than the extension host, and an open hover does not follow.
+    const link = editor.page.locator('.monaco-hover .code-link', { hasText: 'annotation-too-long' });
+    await eventually(async () => {
+      await editor.command('editor.action.hideHover');
+      await editor.command('editor.action.showHover');
+      return link.waitFor({ timeout: 5000 }).then(() => true);
+    }).toBe(true);
+    await link.click();
     await editor.webview.getByRole('heading', { name: 'annotation-too-long' }).waitFor();
     expect(await editor.webview.getByRole('table').count()).toBeGreaterThan(0);
     await editor.screenshot('rule-page');
