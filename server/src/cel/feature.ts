@@ -22,10 +22,12 @@ export const cel: Feature = {
     const textOf = (file: string): TextBuffer | undefined =>
       files.stamp(file) === undefined ? undefined : files.buffer(file);
     const reports: Report[] = [];
-    for (const report of analysis.reports) {
-      reports.push(hasValidationRules(report.object.value) ? withCosts(report, textOf) : report);
-      await task.pause();
-    }
+    await files.keepingLast(async () => {
+      for (const report of analysis.reports) {
+        reports.push(hasValidationRules(report.object.value) ? withCosts(report, textOf) : report);
+        await task.pause();
+      }
+    });
     return { ...analysis, reports };
   },
 

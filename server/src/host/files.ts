@@ -33,6 +33,8 @@ export function refuseOversize(bytes: number): void {
 /** The disk, under the editor's unsaved text. Paths are absolute. */
 export class Files {
   readonly open = new Map<string, OpenFile>();
+  private keepers = 0;
+  private last?: { readonly key: string; readonly file: OpenFile };
 
   setOpen(path: string, text: string, isOnDisk = true): OpenFile {
     this.close(path);
@@ -67,12 +69,30 @@ export class Files {
   }
 
   buffer(path: string): TextBuffer {
-    return this.open.get(path)?.text ?? TextBuffer.of(this.read(path));
+    return this.held(path)?.text ?? TextBuffer.of(this.read(path));
   }
 
-  /** An open file keeps its reading; any other is read anew. */
+  /** An open file keeps its reading; any other is read anew, but for `keepingLast`. */
   yaml(path: string): YamlFile {
-    return this.open.get(path)?.yaml() ?? YamlFile.read(this.read(path));
+    return this.held(path)?.yaml() ?? YamlFile.read(this.read(path));
+  }
+
+  /** For work that goes object by object: while it runs, the file that was read last is kept until it changes. */
+  async keepingLast<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.keepers++;
+    try {
+      return await work();
+    } finally {
+      if (--this.keepers === 0) this.last = undefined;
+    }
+  }
+
+  private held(path: string): OpenFile | undefined {
+    const open = this.open.get(path);
+    if (open || this.keepers === 0) return open;
+    const key = `${this.stamp(path)} ${path}`;
+    if (this.last?.key !== key) this.last = { key, file: new OpenFile(this.read(path)) };
+    return this.last.file;
   }
 }
 

@@ -1,11 +1,7 @@
 /** For readers to which a file or folder that cannot be read is one that is not there. */
+import type { Listing } from '../core/make/source';
 import { listFolder } from './disk';
 import type { Files } from './files';
-
-export interface Listing {
-  readonly files: readonly string[];
-  readonly folders: readonly string[];
-}
 
 /** Sorted names. A link counts as a file. */
 export function namesIn(folder: string): Listing | undefined {

@@ -1,12 +1,18 @@
 import { join, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { memoize } from '../model/memoize';
+
+export interface Listing {
+  readonly files: readonly string[];
+  readonly folders: readonly string[];
+}
 
 /** The files around a Makefile or script. Paths are absolute. */
 export interface BuildSource {
   /** Undefined where there is no such file. */
   read(file: string): string | undefined;
   /** Sorted names; undefined where there is no such folder. */
-  list(folder: string): { readonly files: readonly string[]; readonly folders: readonly string[] } | undefined;
+  list(folder: string): Listing | undefined;
 }
 
 /** In the order in which make looks for them. */
@@ -22,21 +28,23 @@ export function isGlob(pattern: string): boolean {
   return /[*?[]/.test(pattern);
 }
 
+const namesOf = memoize(({ files, folders }: Listing) => new Set([...files, ...folders]));
+
 /** The paths that exist and match, spelt as the pattern is. */
 export function pathsMatching(pattern: string, folder: string, source: Pick<BuildSource, 'list'>): string[] {
   const steps = pattern.split('/');
   let found = [''];
   steps.forEach((step, index) => {
     const isLast = index === steps.length - 1;
-    const isLookedUp = isGlob(step) || (isLast && !/^\.{0,2}$/.test(step));
-    const matches = isGlob(step) ? picomatch(step) : (name: string): boolean => name === step;
+    const matches = isGlob(step) ? picomatch(step) : undefined;
     found = found.flatMap((above) => {
-      const listing = isLookedUp || isLast ? source.list(resolve(folder, above)) : { files: [], folders: [] };
+      const pathOf = (name: string): string => `${above}${name}${isLast ? '' : '/'}`;
+      if (!matches && !isLast) return pathOf(step);
+      const listing = source.list(resolve(folder, above));
       if (!listing) return [];
-      const names = isLookedUp
-        ? [...(isLast ? listing.files : []), ...listing.folders].filter((name) => matches(name))
-        : [step];
-      return names.sort().map((name) => `${above}${name}${isLast ? '' : '/'}`);
+      if (!matches) return /^\.{0,2}$/.test(step) || namesOf(listing).has(step) ? pathOf(step) : [];
+      const names = [...(isLast ? listing.files : []), ...listing.folders].filter((name) => matches(name));
+      return names.sort().map(pathOf);
     });
   });
   return found;

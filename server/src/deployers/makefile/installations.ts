@@ -1,7 +1,6 @@
-/** The kubectl commands of one Makefile. It may have one for each of thousands of files, so they are looked up by path. */
+/** The kubectl commands of one Makefile. */
 import { liveCommandsOf, type Makefile } from '../../core/make/makefile';
-import { groupBy } from '../../core/model/group-by';
-import { foldersUpFrom } from '../../host/files';
+import { PathIndex } from '../../host/path-index';
 import type { Project } from '../../workspace/project';
 import { MENTIONS_KUBECTL, installationsAmong, type Installation, type Operand } from './kubectl';
 import { reachOf } from './reach';
@@ -37,25 +36,18 @@ export class Installations {
   readonly openEnded: readonly MadeInstallation[];
   /** The same, and those that take it by a pipe. */
   readonly openEndedOrPiped: readonly MadeInstallation[];
-  private readonly byPath: ReadonlyMap<string, readonly { installation: MadeInstallation; order: number }[]>;
+  private readonly byPath: PathIndex<MadeInstallation>;
 
   constructor(project: Project, makefile: Makefile) {
     this.all = installationsIn(project, makefile);
     const installing = this.all.filter(({ target }) => INSTALLING_TARGET.test(target));
     this.openEnded = installing.filter(({ isOpenEnded }) => isOpenEnded);
     this.openEndedOrPiped = installing.filter(({ isOpenEnded, command }) => isOpenEnded || command.feeders.length > 0);
-    this.byPath = groupBy(
-      this.all.flatMap((installation, order) => installation.paths.map((path) => ({ installation, order, path }))),
-      ({ path }) => path,
-    );
+    this.byPath = new PathIndex(this.all);
   }
 
   /** In the Makefile's order. */
   naming(file: string): MadeInstallation[] {
-    const near = foldersUpFrom(file)
-      .flatMap((path) => this.byPath.get(path) ?? [])
-      .sort((a, b) => a.order - b.order)
-      .map(({ installation }) => installation);
-    return [...new Set(near)].filter((each) => each.operandsNaming(file).length > 0);
+    return this.byPath.around(file).filter((each) => each.operandsNaming(file).length > 0);
   }
 }

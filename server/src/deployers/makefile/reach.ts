@@ -32,15 +32,17 @@ export function foldersNamedBy(operand: Operand): string[] {
   return named.map((path) => resolve(operand.folder, path));
 }
 
-interface OperandReach {
+export interface OperandReach {
   /** Whatever it covers is one of these, or lies in one. */
   readonly paths: readonly string[];
   covers(file: string): boolean;
 }
 
+export const NO_REACH: OperandReach = { paths: [], covers: () => false };
+
 export function reachOf(project: Project, operand: Operand): OperandReach {
   const { folder, kind, text } = operand;
-  if (isUrl(text)) return { paths: [], covers: () => false };
+  if (isUrl(text)) return NO_REACH;
   if (kind === 'kustomization') {
     const reached = new Set(foldersNamedBy(operand).flatMap((named) => builtFrom(project, named)));
     return { paths: [...reached], covers: (file) => foldersUpFrom(file).some((path) => reached.has(path)) };

@@ -84,7 +84,7 @@ export class ProjectPass {
   async run(): Promise<void> {
     for (const fix of this.asked) {
       const done = new Set<string>();
-      while (await this.round(fix, done));
+      while (await this.project.files.keepingLast(() => this.round(fix, done)));
     }
   }
 

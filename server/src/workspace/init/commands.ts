@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { commandsIn, readScript, type Command } from '../../core/make/shell';
 import { MAKEFILE_NAMES, pathsMatching, type BuildSource } from '../../core/make/source';
 import { Traced, UNKNOWN } from '../../core/make/traced';
+import { memoizeByName } from '../../core/model/memoize';
 import {
   MENTIONS_KUBECTL,
   installationsAmong,
@@ -10,9 +11,10 @@ import {
   type Operand,
 } from '../../deployers/makefile/kubectl';
 import { makefileOf } from '../../deployers/makefile/makefiles';
-import { isUrl, patternOf, reachOf } from '../../deployers/makefile/reach';
+import { NO_REACH, isUrl, patternOf, reachOf, type OperandReach } from '../../deployers/makefile/reach';
 import { relativePosix } from '../../host/files';
 import { namesIn, readIfPossible } from '../../host/listing';
+import { PathIndex } from '../../host/path-index';
 import type { Task } from '../../host/task';
 import type { Report } from '../../rules/judge';
 import type { Project } from '../project';
@@ -22,7 +24,7 @@ import { RANKS, readerOf } from './passages';
 import { fileOf, type Repository } from './repository';
 
 /** One operand of one command. */
-export interface Evidence {
+export interface Evidence extends OperandReach {
   readonly mode: Installation['mode'];
   /** The file that holds the command. */
   readonly file: string;
@@ -32,7 +34,13 @@ export interface Evidence {
   readonly rank: number;
   /** It installs an asset of the project's releases, which is made from files that cannot be told. */
   readonly release?: { readonly version?: string };
-  names(file: string): boolean;
+}
+
+/** All that a repository's commands say. */
+export interface Commands {
+  naming(file: string): Evidence[];
+  /** Those for the newest release that any names, and for whichever is the latest. */
+  readonly ofReleases: readonly Evidence[];
 }
 
 const SCRIPT = /\.(?:sh|bash)$/;
@@ -52,7 +60,7 @@ class Search {
     private readonly top: string,
     private readonly urls: OwnUrls,
   ) {
-    this.source = { list: namesIn, read: (file) => readIfPossible(project.files, file) };
+    this.source = { list: memoizeByName(namesIn), read: (file) => readIfPossible(project.files, file) };
   }
 
   evidenceIn(file: string): Evidence[] {
@@ -93,7 +101,7 @@ class Search {
     const naming = (operand: Operand, ownRank: number): Evidence => {
       const path = relativePosix(this.top, resolve(operand.folder, patternOf(operand))) || '.';
       const summary = `${command} ${operand.kind === 'kustomization' ? '-k' : '-f'} ${path}`;
-      return { mode, file, summary, rank: ownRank, names: reachOf(this.project, operand).covers };
+      return { mode, file, summary, rank: ownRank, ...reachOf(this.project, operand) };
     };
     return operands.flatMap((written) => {
       if (!isUrl(written.text)) {
@@ -105,7 +113,7 @@ class Search {
       if (operand) return naming(operand, RANKS.url);
       if (asset === undefined) return [];
       const summary = `${command} -f …/releases/…/${asset.replaceAll(UNKNOWN, '…')}`;
-      return { mode, file, summary, rank, release: { version }, names: () => false };
+      return { mode, file, summary, rank, release: { version }, ...NO_REACH };
     });
   }
 
@@ -124,11 +132,7 @@ class Search {
   }
 }
 
-export async function findEvidence(
-  repository: Repository,
-  reports: readonly Report[],
-  task: Task,
-): Promise<Evidence[]> {
+export async function findCommands(repository: Repository, reports: readonly Report[], task: Task): Promise<Commands> {
   const { project, top, files } = repository;
   const search = new Search(project, top, new OwnUrls(repository));
   const evidence: Evidence[] = [];
@@ -136,7 +140,12 @@ export async function findEvidence(
     evidence.push(...search.evidenceIn(file));
     await task.pause();
   }
-  return [...evidence, ...reports.flatMap((report) => search.evidenceInContainers(report))];
+  const all = [...evidence, ...reports.flatMap((report) => search.evidenceInContainers(report))];
+  const byPath = new PathIndex(all);
+  return {
+    naming: (file) => byPath.around(file).filter(({ covers }) => covers(file)),
+    ofReleases: releaseEvidence(all),
+  };
 }
 
 function foremost(evidence: readonly Evidence[]): Evidence[] {
@@ -145,12 +154,11 @@ function foremost(evidence: readonly Evidence[]): Evidence[] {
 }
 
 /** The commands that count for a file. */
-export function evidenceFor(evidence: readonly Evidence[], file: string): Evidence[] {
-  return foremost(evidence.filter((each) => each.names(file)));
+export function evidenceFor(commands: Commands, file: string): Evidence[] {
+  return foremost(commands.naming(file));
 }
 
-/** The commands for the newest release that any names, and for whichever is the latest. */
-export function releaseEvidence(evidence: readonly Evidence[]): Evidence[] {
+function releaseEvidence(evidence: readonly Evidence[]): Evidence[] {
   const versions = evidence.flatMap(({ release }) => release?.version ?? []);
   const newest = versions.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);
   return foremost(evidence.filter(({ release }) => release && (release.version ?? newest) === newest));

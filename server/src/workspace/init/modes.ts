@@ -8,7 +8,7 @@ import { formatList } from '../../core/text/format';
 import { filesWithin, isInside, relativePosix } from '../../host/paths';
 import type { Report } from '../../rules/judge';
 import type { Project } from '../project';
-import { evidenceFor, releaseEvidence, type Evidence } from './commands';
+import { evidenceFor, type Commands, type Evidence } from './commands';
 import { globOf, type Entry } from './entries';
 import { fileOf, type Repository } from './repository';
 
@@ -49,7 +49,7 @@ class Modes {
     private readonly project: Project,
     private readonly top: string,
     reports: readonly Report[],
-    evidence: readonly Evidence[],
+    commands: Commands,
   ) {
     // A CRD of Go types has the mode of its generated file.
     const written = reports.filter(({ object }) => object.source !== 'go');
@@ -61,8 +61,8 @@ class Modes {
       versions.filter((file) => file.endsWith('.clusterserviceversion.yaml')).map((file) => dirname(file)),
     );
     this.copies = groupBy(written, ({ object }) => labelOf(object.value));
-    this.ofReleases = releaseEvidence(evidence);
-    this.evidenceByFile = new Map([...this.byFile.keys()].map((file) => [file, evidenceFor(evidence, file)]));
+    this.ofReleases = commands.ofReleases;
+    this.evidenceByFile = new Map([...this.byFile.keys()].map((file) => [file, evidenceFor(commands, file)]));
   }
 
   entries(): Entry[] {
@@ -151,10 +151,6 @@ class Modes {
   }
 }
 
-export function modeEntries(
-  { project, top }: Repository,
-  reports: readonly Report[],
-  evidence: readonly Evidence[],
-): Entry[] {
-  return project.options.apply ? [] : new Modes(project, top, reports, evidence).entries();
+export function modeEntries({ project, top }: Repository, reports: readonly Report[], commands: Commands): Entry[] {
+  return project.options.apply ? [] : new Modes(project, top, reports, commands).entries();
 }

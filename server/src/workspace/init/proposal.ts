@@ -19,7 +19,7 @@ import { fails } from '../check/verdict';
 import { canBeExcused } from '../leniency/unmeasured';
 import type { Project } from '../project';
 import { select } from '../select';
-import { findEvidence, type Evidence } from './commands';
+import { findCommands, type Commands } from './commands';
 import { withEntries, type Entry } from './entries';
 import { proposeFits } from './fits';
 import { loadRestrictorEntries } from './load-restrictor';
@@ -98,23 +98,23 @@ function modeNotes(reports: readonly Report[]): string[] {
 }
 
 /** The project's own commands that a cluster would refuse. */
-function refusalNotes(top: string, reports: readonly Report[], evidence: readonly Evidence[]): string[] {
+function refusalNotes(top: string, reports: readonly Report[], commands: Commands): string[] {
   const refused = reports
     .filter(({ sizes: { modes } }) => modes['client-side'].outcome !== 'ok' && modes['server-side'].outcome === 'ok')
-    .flatMap((report) => evidence.filter((each) => each.mode === 'client-side' && each.names(fileOf(report))));
+    .flatMap((report) => commands.naming(fileOf(report)).filter(({ mode }) => mode === 'client-side'));
   return refused.length > 0
     ? [`${commandsText(top, refused)}, which a cluster refuses as it is. With --server-side it would work.`]
     : [];
 }
 
 /** A failure under the strictest mode, of an object that may never be installed so. */
-function doubtNotes(project: Project, reports: readonly Report[], evidence: readonly Evidence[]): string[] {
+function doubtNotes(project: Project, reports: readonly Report[], commands: Commands): string[] {
   const files = reports
     .filter(
       ({ object, meter, sizes }) =>
         object.source !== 'go' && meter.level === 'error' && sizes.modes['server-side'].outcome === 'ok',
     )
-    .filter((report) => !project.deploymentOf(report.object) && !evidence.some((each) => each.names(fileOf(report))))
+    .filter((report) => !project.deploymentOf(report.object) && commands.naming(fileOf(report)).length === 0)
     .map((report) => basename(fileOf(report)));
   const [first, ...others] = new Set(files);
   if (first === undefined) return [];
@@ -146,15 +146,15 @@ export async function propose(
   const top = dirname(draft.file);
   const { files } = await select(project, [folder], task);
   const repository = { project, top, inside, files };
-  const evidence = await findEvidence(repository, analysis.reports, task);
+  const commands = await findCommands(repository, analysis.reports, task);
   try {
     if (draft.add(loadRestrictorEntries(repository, analysis))) analysis = await analyse();
     const topMode = topModeEntries(project, analysis.reports);
-    const modes = modeEntries(repository, analysis.reports, evidence);
+    const modes = modeEntries(repository, analysis.reports, commands);
     if (modes.length > 0 && draft.add([...topMode, ...modes])) analysis = await analyse();
     else draft.add(topMode);
     // The patches of an ignored kustomization are then read as manifests.
-    while (draft.add(ignoreEntries(repository, analysis, evidence))) analysis = await analyse();
+    while (draft.add(ignoreEntries(repository, analysis, commands))) analysis = await analyse();
     const excuses = draft.add(unmeasuredEntries(analysis));
     const { reports } = analysis;
     const fits = proposeFits(repository, reports);
@@ -165,8 +165,8 @@ export async function propose(
       changes: [...settings, ...fits.changes],
       notes: [
         ...modeNotes(reports),
-        ...refusalNotes(top, reports, evidence),
-        ...doubtNotes(project, reports, evidence),
+        ...refusalNotes(top, reports, commands),
+        ...doubtNotes(project, reports, commands),
         ...fits.notes,
       ],
       remaining: allFindings(analysis).filter((each) => fails(each) && !(excuses && canBeExcused(each))),

@@ -6,7 +6,7 @@ import { namesIn } from '../../host/listing';
 import { allFindings, type Analysis } from '../../rules/analysis';
 import { isKustomization } from '../../sources/kustomize/locate';
 import { KustomizeTree } from '../../sources/kustomize/tree';
-import type { Evidence } from './commands';
+import type { Commands } from './commands';
 import { globOf, type Entry } from './entries';
 import { fileOf, type Repository } from './repository';
 
@@ -89,13 +89,13 @@ function ignoring(value: string, what: string): Entry {
   return { key: 'ignore', isItem: true, value, reason };
 }
 
-export function ignoreEntries(repository: Repository, analysis: Analysis, evidence: readonly Evidence[]): Entry[] {
+export function ignoreEntries(repository: Repository, analysis: Analysis, commands: Commands): Entry[] {
   const { project, top } = repository;
   const isDelivered = (file: string): boolean =>
     (['manifest', 'kustomize', 'helm'] as const).some(
       (kind) => project.deliveries.survey?.index.covering(file, kind).length,
     );
-  const isDeployed = (file: string): boolean => evidence.some((each) => each.names(file)) || isDelivered(file);
+  const isDeployed = (file: string): boolean => commands.naming(file).length > 0 || isDelivered(file);
   const faulted = allFindings(analysis)
     .filter(({ severity, reason }) => severity === 'error' && !reason)
     .map(({ location }) => location.file);
