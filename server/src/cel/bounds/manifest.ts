@@ -1,15 +1,18 @@
 /** Bounds as keywords in the file that a CRD is written in, be it a manifest, a kustomization's resource or a template. */
 import { get, getString, setIn } from '../../core/model/access';
 import { numberValue } from '../../core/model/build';
+import { groupBy } from '../../core/model/group-by';
 import { identityOf, isCrd } from '../../core/model/identity';
+import { memoize } from '../../core/model/memoize';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import { rewriteObjects } from '../../fixes/file';
 import { Declined } from '../../fixes/outcome';
+import { FileCache } from '../../host/files';
 import { spareTags } from '../../sources/helm/model/mask';
 import type { FileChange } from '../../workspace/fix/offer';
-import { sourceOf } from '../../workspace/fix/source';
-import type { Project } from '../../workspace/project';
+import { sourceOf, type Source } from '../../workspace/fix/source';
+import type { Project, ProjectCache } from '../../workspace/project';
 import { fullPathOf } from './model';
 import { describeBounds, type NewBound } from './plan';
 
@@ -32,6 +35,19 @@ export function withBounds(crd: Mapping, bounds: readonly NewBound[], modelled =
   return bounded;
 }
 
+/** One file may hold hundreds of CRDs. */
+const SOURCES: ProjectCache<FileCache<Source>> = {
+  lifetime: 'analysis',
+  create: (project) => new FileCache(project.files, (file) => sourceOf(project, file, project.files.yaml(file))),
+};
+
+const crdsByName = memoize(({ manifest }: Source) =>
+  groupBy(
+    manifest.objects.filter(({ value }) => isCrd(value)),
+    ({ value }) => identityOf(value).name,
+  ),
+);
+
 /** `modelled` is the CRD that the bounds were found for. Throws `Declined`. */
 export function manifestChanges(
   project: Project,
@@ -40,10 +56,8 @@ export function manifestChanges(
   modelled: Mapping,
 ): FileChange[] {
   const { file, range } = object.origin.extent;
-  const source =
-    project.files.stamp(file) === undefined ? undefined : sourceOf(project, file, project.files.yaml(file));
-  const crds = source?.manifest.objects.filter(({ value }) => isCrd(value)) ?? [];
-  const namesakes = crds.filter(({ value }) => identityOf(value).name === identityOf(object.value).name);
+  const source = project.cached(SOURCES).get(file);
+  const namesakes = (source && crdsByName(source).get(identityOf(object.value).name)) ?? [];
   const written =
     namesakes.findLast(({ origin }) => origin.extent.range.start.line <= range.start.line) ?? namesakes[0];
   const bounded = written && withBounds(written.value, bounds, modelled);

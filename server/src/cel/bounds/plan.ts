@@ -81,24 +81,23 @@ export function planBounds(crds: readonly Mapping[], targets: Targets, locator =
 }
 
 /** A custom resource in the repository. */
-export interface Resource {
+interface Resource {
   readonly value: Mapping;
   /** As in `examples/ferry.yaml:12`. */
   readonly place: string;
 }
 
+export type ResourcesOfKind = (apiVersion: string, kind: string | undefined) => readonly Resource[];
+
 /** A sentence for each default and resource that a new bound would refuse. */
-export function breakagesOf(bounds: readonly NewBound[], resources: readonly Resource[]): string[] {
+export function breakagesOf(bounds: readonly NewBound[], resourcesOf: ResourcesOfKind): string[] {
   const sentences = bounds.flatMap((bound) =>
     bound.places.flatMap((place) => {
       const apiVersion = `${getString(place.crd, 'spec', 'group')}/${place.version.version}`;
       const kind = getString(place.crd, 'spec', 'names', 'kind');
-      const own = resources.filter(
-        ({ value }) => identityOf(value).apiVersion === apiVersion && identityOf(value).kind === kind,
-      );
       const needs = [
         { what: 'a default in the schema, and with it the CRD', needed: neededByDefaults(place) },
-        ...own.map(({ value, place: at }) => ({
+        ...resourcesOf(apiVersion, kind).map(({ value, place: at }) => ({
           what: `${kind} ${identityOf(value).name} (${at})`,
           needed: neededBy(value, place.path),
         })),

@@ -103,8 +103,7 @@ export async function proposeBounds(site: Site, report: Report): Promise<Proposa
       async plan(task) {
         if (refusal !== undefined) throw new Declined(refusal);
         const changes = remedy.changes(site.project);
-        const crds = reports.map((each) => each.object.value);
-        const breakages = breakagesOf(bounds, await resourcesOf(crds, site, task));
+        const breakages = breakagesOf(bounds, await resourcesOf(site, task));
         const summary = [
           ...new Set(bounds.map((bound) => `Added ${describeBound(bound)}.`)),
           `The rules of ${formatList(reports.map(nameOfObject))} fit now. New bounds ${RISK}.`,

@@ -1,40 +1,62 @@
 /** The custom resources in a repository, which new bounds must be tried on. */
 import { getString } from '../../core/model/access';
-import type { Mapping } from '../../core/model/value';
+import { groupBy } from '../../core/model/group-by';
+import { identityOf } from '../../core/model/identity';
+import { memoize } from '../../core/model/memoize';
+import type { SourceObject } from '../../core/model/source';
 import { isManifestPath } from '../../host/files';
 import type { Task } from '../../host/task';
+import type { Analysis } from '../../rules/analysis';
 import { readManifest } from '../../sources/manifests/read';
 import { projectFolderOf } from '../../workspace/copies/aim';
 import type { Site } from '../../workspace/fix/project-fix';
 import { shortPath } from '../../workspace/path-settings';
 import { select } from '../../workspace/select';
-import type { Resource } from './plan';
+import type { ResourcesOfKind } from './plan';
 
-/** Those that the analysis has rendered, and those written anywhere in the project. */
-export async function resourcesOf(
-  crds: readonly Mapping[],
-  { project, file, analysis }: Site,
+/** One search of a project's folder serves all the CRDs of an analysis. */
+const searched = memoize<Analysis, Map<string | undefined, ReadonlyMap<string, readonly SourceObject[]>>>(
+  () => new Map(),
+);
+
+async function objectsAround(
+  { project, analysis }: Site,
+  root: string | undefined,
   task: Task,
-): Promise<Resource[]> {
-  const groups = crds.map((crd) => `${getString(crd, 'spec', 'group')}/`);
+): Promise<SourceObject[]> {
+  const objects = analysis.reports.map(({ object }) => object);
+  const groups = [...new Set(objects.flatMap(({ value }) => getString(value, 'spec', 'group') ?? []))];
   const mayHoldOne = (path: string): boolean => {
     try {
       const text = project.files.read(path);
-      return groups.some((group) => text.includes(group));
+      return groups.some((group) => text.includes(`${group}/`));
     } catch {
       // A check of the repository reports a file that cannot be read.
       return false;
     }
   };
-  const objects = analysis.reports.map(({ object }) => object);
-  const root = projectFolderOf(project, file);
   for (const path of root === undefined ? [] : (await select(project, [root], task)).files) {
     if (isManifestPath(path) && mayHoldOne(path))
       objects.push(...(await readManifest(project, path, false, task)).objects);
     await task.pause();
   }
-  return objects.map(({ value, origin: { extent } }) => ({
-    value,
-    place: `${shortPath(project, extent.file)}:${extent.range.start.line + 1}`,
-  }));
+  return objects;
+}
+
+/** Those that the analysis has rendered, and those written anywhere in the project. */
+export async function resourcesOf(site: Site, task: Task): Promise<ResourcesOfKind> {
+  const { project, file, analysis } = site;
+  const root = projectFolderOf(project, file);
+  const byKind =
+    searched(analysis).get(root) ??
+    groupBy(await objectsAround(site, root, task), ({ value }) => {
+      const { apiVersion, kind } = identityOf(value);
+      return `${apiVersion} ${kind}`;
+    });
+  searched(analysis).set(root, byKind);
+  return (apiVersion, kind) =>
+    (byKind.get(`${apiVersion} ${kind}`) ?? []).map(({ value, origin: { extent } }) => ({
+      value,
+      place: `${shortPath(project, extent.file)}:${extent.range.start.line + 1}`,
+    }));
 }

@@ -2,6 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import { readMakefile, type Makefile } from '../../core/make/makefile';
 import { MAKEFILE_NAMES, makefileIn, type BuildSource } from '../../core/make/source';
+import { memoizeByName } from '../../core/model/memoize';
 import { InputError, reasonOf } from '../../host/errors';
 import { namesIn, readIfPossible } from '../../host/listing';
 import { upToGitTop } from '../../host/scope';
@@ -23,7 +24,7 @@ export class KnownMakefile {
   ) {
     const { files } = project;
     this.source = {
-      list: namesIn,
+      list: memoizeByName(namesIn),
       read: (path) => {
         if (!this.stamps.has(path)) this.stamps.set(path, files.stamp(path));
         return readIfPossible(files, path);
