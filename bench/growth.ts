@@ -53,6 +53,34 @@ function listedFolders(folder: string, count: number) {
   write(folder, '.kubefit.yaml', documents({ version: 1, paths: folders.map((match) => ({ match, namespace: 'a' })) }));
 }
 
+/** A script and a Makefile each look for every folder. */
+function scriptedFolders(folder: string, count: number) {
+  times(count, (index) => service(folder, index));
+  const commands = (operand: (path: string) => string, indent = '') =>
+    times(count, (index) => `${indent}kubectl apply -f ${operand(`services/${index}`)}\n`).join('');
+  write(
+    folder,
+    'deploy.sh',
+    commands((path) => path),
+  );
+  write(folder, 'Makefile', `deploy:\n${commands((path) => `$(wildcard ${path})`, '\t')}`);
+}
+
+function costlyBundle(folder: string, count: number) {
+  const hosts = {
+    type: 'array',
+    items: { type: 'string' },
+    'x-kubernetes-validations': [{ rule: "self.all(host, host.matches('^[a-z.]+$'))" }],
+    description: 'The hosts of this ferry. '.repeat(200),
+  };
+  write(folder, 'crds.yaml', documents(...times(count, (index) => crdOf(`ferries${index}`, { hosts }))));
+}
+
+function generatedOverBudget(folder: string, count: number) {
+  times(count, (index) => write(folder, `${index}.yaml`, `# Generated.\n${documents(typicalResource(4 * index))}`));
+  write(folder, '.kubefit.yaml', documents({ version: 1, objects: [{ match: 'Deployment/*', budget: 100 }] }));
+}
+
 function timeAt(count: number, make: (folder: string, count: number) => void, args: string[]) {
   const cwd = scratchFolder();
   make(cwd, count);
@@ -68,4 +96,12 @@ printRatios([
   row('check of an ApplicationSet over 1,000 folders', 1000, generatedApplications, ['check']),
   row('check of 2,000 manifests that three files list', 2000, listedFolders, ['check', '--sources', 'manifest']),
   row('check of a Flux tree of 200 Kustomizations', 200, fluxTree, ['check']),
+  row('init over 2,000 folders that a script and a Makefile name', 2000, scriptedFolders, ['init']),
+  row('fix --bound-rules on 500 CRDs in one file', 500, costlyBundle, ['fix', '--bound-rules', '--write']),
+  row('fix --silence on 1,000 generated files', 1000, generatedOverBudget, [
+    'fix',
+    '--silence',
+    'over-budget',
+    '--write',
+  ]),
 ]);

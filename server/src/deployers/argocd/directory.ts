@@ -1,17 +1,23 @@
 /** What Argo CD reads of a source that is a plain folder. */
 import { memoize } from '../../core/model/memoize';
-import { relativePosix, statOf } from '../../host/files';
+import { FileCache, relativePosix, statOf } from '../../host/files';
 import { textIfReadable } from '../../workspace/deliveries/written';
 import type { Reach } from '../../workspace/delivery';
-import type { Project } from '../../workspace/project';
+import type { Project, ProjectCache } from '../../workspace/project';
 import { filesUnder } from './checkout';
 import type { Located } from './locate';
 import { directoryFilter, isSet } from './source';
 
 const SKIP_MARKER = '+argocd:skip-file-rendering';
 
+/** Asked for each object of a file. */
+const SKIPPED: ProjectCache<FileCache<boolean>> = {
+  lifetime: 'disk',
+  create: (project) => new FileCache(project.files, (file) => textIfReadable(project, file).includes(SKIP_MARKER)),
+};
+
 export function isSkipped(project: Project, file: string): boolean {
-  return textIfReadable(project, file).includes(SKIP_MARKER);
+  return project.cached(SKIPPED).get(file) ?? false;
 }
 
 /** Those with the skip marker included. */

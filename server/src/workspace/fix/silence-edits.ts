@@ -3,20 +3,26 @@ import { basename } from 'node:path';
 import { getItems, getMapping, getString, setIn } from '../../core/model/access';
 import { sequence, stringValue } from '../../core/model/build';
 import { labelOf } from '../../core/model/identity';
+import { memoize } from '../../core/model/memoize';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import type { TextEdit } from '../../core/text/edit';
 import type { Location } from '../../core/text/location';
+import type { Analysis } from '../../rules/analysis';
 import type { Code } from '../../rules/code';
 import type { Finding } from '../../rules/finding';
-import { editConfig } from '../../settings/edit';
+import type { Report } from '../../rules/judge';
+import { configPathFor, editConfig } from '../../settings/edit';
 import { isManifestObject } from '../../sources/manifests/read';
 import type { Project } from '../project';
 import { isGenerated } from './generated';
 import { globFor } from './paths-entry';
-import type { Proposal, Site } from './project-fix';
+import type { Planned, Proposal, Site } from './project-fix';
 import { isOnDisk } from './sites';
 
+type List = 'objects' | 'paths';
+
+const UNCHANGED = 'What the cluster does with it has not changed.';
 const DIRECTIVE = 'kubefit:ignore';
 export const ON_PURPOSE = 'It is near the limit on purpose, so a comment turns that warning off.';
 
@@ -40,20 +46,73 @@ export function silencingCommentAt(project: Project, { file, range }: Location, 
   return { start: at, end: at, text: `${opening} ${name}` };
 }
 
-function withSilenced(settings: Mapping, list: 'objects' | 'paths', match: string, { name }: Code): Mapping {
+function withSilenced(settings: Mapping, list: List, match: string, { name }: Code): Mapping {
   const entries = getItems(settings, list);
   const found = entries.findLastIndex((entry) => getString(entry, 'match') === match);
   const index = found < 0 ? entries.length : found;
-  const silence = sequence([...getItems(getMapping(entries[index]), 'silence'), stringValue(name)]);
+  const names = getItems(getMapping(entries[index]), 'silence');
+  if (names.some((each) => getString(each) === name)) return settings;
+  const silence = sequence([...names, stringValue(name)]);
   return setIn(setIn(settings, [list, index, 'match'], stringValue(match)), [list, index, 'silence'], silence);
 }
 
-export function silenceProposals({ project, file, analysis, report }: Site, finding: Finding): Proposal[] {
+/** The next build would take a comment away. */
+function isRemade(project: Project, object: SourceObject): boolean {
+  const { file } = object.origin.extent;
+  return isManifestObject(object) && isGenerated(file, project.files.buffer(file), object.value);
+}
+
+function commentIn(project: Project, file: string, object: SourceObject, code: Code): TextEdit | undefined {
+  return object.origin.headline.file === file && !object.stale ? silencingComment(project, object, code) : undefined;
+}
+
+function planInSettings(project: Project, file: string, list: List, matches: readonly string[], code: Code): Planned {
+  const added: string[] = [];
+  const change = editConfig(project, file, (settings) =>
+    matches.reduce((before, match) => {
+      const after = withSilenced(before, list, match, code);
+      if (after !== before) added.push(match);
+      return after;
+    }, settings),
+  );
+  return {
+    changes: added.length > 0 ? [change] : [],
+    summary: added.map((match) => `Silenced ${code.name} for ${match} in ${basename(change.file)}. ${UNCHANGED}`),
+  };
+}
+
+const plannedTogether = memoize<Analysis, Map<string, Planned>>(() => new Map());
+
+/** A command silences all the objects of one settings file at once: each change of it costs another analysis. */
+function planForCommand({ project, file, analysis }: Site, owner: SourceObject, code: Code): Planned {
+  const settingsFile = configPathFor(project, file);
+  const key = `${code.name} ${settingsFile}`;
+  const known = plannedTogether(analysis).get(key);
+  if (known) return known;
+  const others = analysis.reports
+    .filter(({ findings }) => findings.some((each) => each.code === code))
+    .map(({ object }) => object)
+    .filter((object) => {
+      const own = object.origin.extent.file;
+      return (
+        isOnDisk(project, own) &&
+        configPathFor(project, own) === settingsFile &&
+        (isRemade(project, object) || !commentIn(project, own, object, code))
+      );
+    });
+  const labels = [owner, ...others].map(({ value }) => labelOf(value));
+  const planned = planInSettings(project, file, 'objects', labels, code);
+  plannedTogether(analysis).set(key, planned);
+  return planned;
+}
+
+export function silenceProposals(site: Site, finding: Finding): Proposal[] {
+  const { project, file, analysis, report } = site;
   const { code } = finding;
-  const owner = (analysis.reports.find(({ findings }) => findings.includes(finding)) ?? report)?.object;
-  const comment = owner?.origin.headline.file === file && !owner.stale && silencingComment(project, owner, code);
+  const hasIt = ({ findings }: Report): boolean => findings.includes(finding);
+  const owner = (report && hasIt(report) ? report : (analysis.reports.find(hasIt) ?? report))?.object;
+  const comment = owner && commentIn(project, file, owner, code);
   const common = { hides: code, findings: [finding], cost: '' };
-  const unchanged = 'What the cluster does with it has not changed.';
   const inObject: Proposal[] = comment
     ? [
         {
@@ -62,7 +121,7 @@ export function silenceProposals({ project, file, analysis, report }: Site, find
           variant: code.name,
           plan: () => ({
             changes: [{ file, edits: [comment] }],
-            summary: [`Silenced ${code.name} with a comment. ${unchanged}`],
+            summary: [`Silenced ${code.name} with a comment. ${UNCHANGED}`],
           }),
         },
       ]
@@ -72,18 +131,12 @@ export function silenceProposals({ project, file, analysis, report }: Site, find
     title: `Silence ${code.name} for this ${owner ? 'object' : 'file'} in .kubefit.yaml`,
     variant: comment ? `${code.name} in the settings` : code.name,
     plan() {
-      const [list, match] = owner
-        ? (['objects', labelOf(owner.value)] as const)
-        : (['paths', globFor(project, file)] as const);
-      const change = editConfig(project, file, (settings) => withSilenced(settings, list, match, code));
-      return {
-        changes: [change],
-        summary: [`Silenced ${code.name} for ${match} in ${basename(change.file)}. ${unchanged}`],
-      };
+      if (!owner) return planInSettings(project, file, 'paths', [globFor(project, file)], code);
+      return site.range
+        ? planInSettings(project, file, 'objects', [labelOf(owner.value)], code)
+        : planForCommand(site, owner, code);
     },
   };
-  // The next build would take a comment away.
-  const isRemade = owner && isManifestObject(owner) && isGenerated(file, project.files.buffer(file), owner.value);
   if (!isOnDisk(project, file)) return inObject;
-  return isRemade ? [{ ...inSettings, variant: code.name }] : [...inObject, inSettings];
+  return owner && isRemade(project, owner) ? [{ ...inSettings, variant: code.name }] : [...inObject, inSettings];
 }
