@@ -67,11 +67,12 @@ export async function inTurns(rounds: number, measures: (() => number | Promise<
   return figures.map(median);
 }
 
+const scratch = mkdtempSync(join(tmpdir(), 'kubefit-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
 /** It goes when the benchmark ends. */
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'kubefit-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratch, 'folder-'));
 }
 
 export function write(folder: string, name: string, text: string) {
