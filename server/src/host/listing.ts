@@ -1,5 +1,5 @@
 /** For readers to which a file or folder that cannot be read is one that is not there. */
-import type { Listing } from '../core/make/source';
+import type { Listing } from '../core/model/listing';
 import { listFolder } from './disk';
 import type { Files } from './files';
 

@@ -3,15 +3,10 @@ import { parse } from 'yaml';
 import { Files } from '../../../server/src/host/files';
 import { HOSTS, listOf, text, withRules } from '../../cel/support';
 import { REPO, application, documents, times } from '../../deployers/argocd/fleets';
-import { crdOf } from '../../support/manifests';
+import { configMap, crdOf } from '../../support/manifests';
 import { repository } from './support';
 
-const configMap = (name: string, bytes = 250_000) => ({
-  apiVersion: 'v1',
-  kind: 'ConfigMap',
-  metadata: { name },
-  data: { board: 'x'.repeat(bytes) },
-});
+const sized = (name: string, bytes = 250_000) => parse(configMap(name, bytes));
 const GENERATED = '# Generated.\n';
 
 describe('a file is read no more often for six objects than for two', () => {
@@ -21,11 +16,11 @@ describe('a file is read no more often for six objects than for two', () => {
   };
 
   it.each([
-    ['silence', ['near-limit'], (name: string) => configMap(name), {}],
-    ['silence', ['near-limit'], (name: string) => configMap(name), {}, GENERATED],
+    ['silence', ['near-limit'], (name: string) => sized(name), {}],
+    ['silence', ['near-limit'], (name: string) => sized(name), {}, GENERATED],
     ['bound-rules', [], (name: string) => crdOf(name, { hosts: withRules(listOf(text()), HOSTS) }), {}],
-    ['sync-option', [], (name: string) => configMap(name, 270_000), deployed],
-    ['sync-server-side', [], (name: string) => configMap(name, 270_000), deployed],
+    ['sync-option', [], (name: string) => sized(name, 270_000), deployed],
+    ['sync-server-side', [], (name: string) => sized(name, 270_000), deployed],
     [
       'lower-history',
       [],
@@ -50,11 +45,11 @@ describe('a file is read no more often for six objects than for two', () => {
 
 it('--silence names each object once, in its own settings, and only where a comment will not do', async () => {
   const { fix, read, codes } = repository({
-    'a.yaml': GENERATED + documents(configMap('a'), configMap('small', 10), configMap('b')),
-    'copy.json': JSON.stringify(configMap('a')),
-    'written.yaml': documents(configMap('written')),
+    'a.yaml': GENERATED + documents(sized('a'), sized('small', 10), sized('b')),
+    'copy.json': JSON.stringify(sized('a')),
+    'written.yaml': documents(sized('written')),
     'pier/.kubefit.yaml': 'version: 1\n',
-    'pier/c.yaml': GENERATED + documents(configMap('c'), configMap('d')),
+    'pier/c.yaml': GENERATED + documents(sized('c'), sized('d')),
   });
   await fix({ silence: ['near-limit'] });
   const entries = (...names: string[]) =>

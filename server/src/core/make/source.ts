@@ -1,11 +1,7 @@
 import { join, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import type { Listing } from '../model/listing';
 import { memoize } from '../model/memoize';
-
-export interface Listing {
-  readonly files: readonly string[];
-  readonly folders: readonly string[];
-}
 
 /** The files around a Makefile or script. Paths are absolute. */
 export interface BuildSource {

@@ -1,5 +1,6 @@
 import { join, sep } from 'node:path';
-import type { GoEnvironment, Listing } from './model/environment';
+import type { GoEnvironment } from './model/environment';
+import type { Listing } from '../../core/model/listing';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import { manifestOf } from '../../core/yaml/objects';

@@ -43,13 +43,12 @@ class Modes {
   /** The folders of operator bundles. */
   private readonly bundles: ReadonlySet<string>;
   private readonly copies: Map<string, Report[]>;
-  private readonly ofReleases: readonly Evidence[];
 
   constructor(
     private readonly project: Project,
     private readonly top: string,
     reports: readonly Report[],
-    commands: Commands,
+    private readonly commands: Commands,
   ) {
     // A CRD of Go types has the mode of its generated file.
     const written = reports.filter(({ object }) => object.source !== 'go');
@@ -61,7 +60,6 @@ class Modes {
       versions.filter((file) => file.endsWith('.clusterserviceversion.yaml')).map((file) => dirname(file)),
     );
     this.copies = groupBy(written, ({ object }) => labelOf(object.value));
-    this.ofReleases = commands.ofReleases;
     this.evidenceByFile = new Map([...this.byFile.keys()].map((file) => [file, evidenceFor(commands, file)]));
   }
 
@@ -143,7 +141,7 @@ class Modes {
     const failing = reports.filter(({ meter }) => meter.level === 'error').map(({ object }) => object.value);
     if (failing.length === 0 || !failing.every(isCrd)) return undefined;
     const ofCopies = failing.map((crd) => (this.copies.get(labelOf(crd)) ?? []).flatMap((copy) => this.lessonOf(copy)));
-    const ofEach = ofCopies.map((own) => (own.length > 0 ? own : this.ofReleases));
+    const ofEach = ofCopies.map((own) => (own.length > 0 ? own : this.commands.ofReleases));
     const modes = modesOf(ofEach.flat());
     if (ofEach.some((each) => each.length === 0) || modes.includes('client-side')) return undefined;
     const lead = ofCopies.flat().length > 0 ? 'this copy. For another' : "this file. For the project's releases";

@@ -1,11 +1,7 @@
 import { dirname, isAbsolute, relative } from 'node:path';
+import type { Listing } from '../../../core/model/listing';
 import type { Mapping } from '../../../core/model/value';
 import type { Platform } from './syntax/constraints';
-
-export interface Listing {
-  readonly files: readonly string[];
-  readonly folders: readonly string[];
-}
 
 /** What the model needs of the machine. Paths are absolute. */
 export interface GoEnvironment {

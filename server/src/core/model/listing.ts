@@ -1,0 +1,5 @@
+/** The names in a folder. */
+export interface Listing {
+  readonly files: readonly string[];
+  readonly folders: readonly string[];
+}
