@@ -19,6 +19,10 @@ export interface Recognition {
 export class Repositories {
   readonly topOf = memoizeByName(repositoryOf);
   private readonly remotesAt = memoizeByName((top) => readRemotes(this.project.files, top));
+  private readonly addressesIn = memoizeByName((folder) =>
+    this.remotesOf(join(folder, '.git')).flatMap((url) => addressOf(url) ?? []),
+  );
+  private readonly guessedRoots = memoizeByName((folder) => this.guessRoots(folder));
 
   constructor(
     private readonly project: Project,
@@ -51,7 +55,7 @@ export class Repositories {
   }
 
   /** The likeliest first. Throws a `Gap`. */
-  rootsFor(file: string, url: string | undefined): string[] {
+  rootsFor(file: string, url: string | undefined): readonly string[] {
     const folder = dirname(file);
     const top = this.topOf(folder);
     const own = this.addressesIn(folder);
@@ -67,10 +71,6 @@ export class Repositories {
       `its repository ${address ? `${address.host}/${address.path}` : 'URL'} is not in the workspace. ${advice}`,
       'other-repository',
     );
-  }
-
-  private addressesIn(folder: string): Address[] {
-    return this.remotesOf(join(folder, '.git')).flatMap((url) => addressOf(url) ?? []);
   }
 
   private checkoutOf(address: Address, folder: string): string | undefined {
@@ -92,7 +92,7 @@ export class Repositories {
   }
 
   /** With no remote to go by, any folder above may be the top. */
-  private guessedRoots(folder: string): string[] {
+  private guessRoots(folder: string): readonly string[] {
     const { folders, trusted } = this.project.options;
     const top = this.topOf(folder) ?? folders.find((candidate) => isInside(candidate, folder));
     const above = foldersInRepository(folder).filter(

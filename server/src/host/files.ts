@@ -4,6 +4,7 @@ import { TextBuffer } from '../core/text/buffer';
 import { decodeText } from '../core/text/decode';
 import { formatSize } from '../core/text/format';
 import { YamlFile } from '../core/yaml/file';
+import { mayHoldManifest } from '../core/yaml/intent';
 import { InputError } from './errors';
 import { OpenFile } from './open-file';
 
@@ -30,11 +31,14 @@ export function refuseOversize(bytes: number): void {
     throw new InputError(`it has ${formatSize(bytes)}, and kubefit reads at most ${formatSize(MAX_FILE_BYTES)}`);
 }
 
+const stampOf = ({ mtimeMs, size, ino }: Stats): string => `${mtimeMs} ${size} ${ino}`;
+
 /** The disk, under the editor's unsaved text. Paths are absolute. */
 export class Files {
   readonly open = new Map<string, OpenFile>();
   private keepers = 0;
   private last?: { readonly key: string; readonly file: OpenFile };
+  private kept?: Map<string, { readonly stamp: string; readonly text: string } | undefined>;
 
   setOpen(path: string, text: string, isOnDisk = true): OpenFile {
     this.close(path);
@@ -53,14 +57,15 @@ export class Files {
     const open = this.open.get(path);
     if (open) return `open ${open.revision}`;
     const stats = statOf(path);
-    return stats?.isFile() ? `${stats.mtimeMs} ${stats.size} ${stats.ino}` : undefined;
+    return stats?.isFile() ? stampOf(stats) : undefined;
   }
 
   /** Throws where it cannot be read; `reasonOf` words that. */
   read(path: string): string {
     const open = this.open.get(path);
-    refuseOversize(open?.text.length ?? statSync(path).size);
-    return open?.text.toString() ?? decodeText(readFileSync(path)).text;
+    if (!open) return this.readSaved(path);
+    refuseOversize(open.text.length);
+    return open.text.toString();
   }
 
   /** Undefined where there is no such file. */
@@ -85,6 +90,26 @@ export class Files {
     } finally {
       if (--this.keepers === 0) this.last = undefined;
     }
+  }
+
+  /** While `work` runs, the manifests among these files are read once. Their objects hold on to the text anyway. */
+  async keepingManifests<Result>(paths: readonly string[], work: () => Promise<Result>): Promise<Result> {
+    this.kept = new Map(paths.map((path) => [path, undefined]));
+    try {
+      return await work();
+    } finally {
+      this.kept = undefined;
+    }
+  }
+
+  private readSaved(path: string): string {
+    const stats = statSync(path);
+    refuseOversize(stats.size);
+    const known = this.kept?.get(path);
+    if (known && known.stamp === stampOf(stats)) return known.text;
+    const { text } = decodeText(readFileSync(path));
+    if (this.kept?.has(path) && mayHoldManifest(text)) this.kept.set(path, { stamp: stampOf(stats), text });
+    return text;
   }
 
   private held(path: string): OpenFile | undefined {

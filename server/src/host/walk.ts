@@ -76,16 +76,18 @@ class Walker implements Walk {
   constructor(private readonly task: Task) {}
 
   async walk(root: string): Promise<void> {
-    await this.enter(root, standingOf(root));
+    await this.enter(root, realPathOf(root), standingOf(root));
     for (const [link, standing] of this.links) {
-      const leadsUp = !relativePosix(realPathOf(link), realPathOf(dirname(link))).startsWith('..');
-      if (!leadsUp) await this.enter(link, standing);
+      const real = realPathOf(link);
+      const leadsUp = !relativePosix(real, realPathOf(dirname(link))).startsWith('..');
+      if (!leadsUp) await this.enter(link, real, standing);
     }
   }
 
-  private async enter(folder: string, inherited: Standing): Promise<void> {
+  /** `real` is the folder's path without links. */
+  private async enter(folder: string, real: string, inherited: Standing): Promise<void> {
     await this.task.pause();
-    const entries = this.entriesOf(folder);
+    const entries = this.entriesOf(folder, real);
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
     const tracked = has('.git') ? new TrackedFiles(folder) : inherited.tracked;
     const ignoreFiles = [...(has('.gitignore') ? ignoreFileIn(folder) : []), ...inherited.ignoreFiles];
@@ -99,13 +101,12 @@ class Walker implements Walk {
       if (standing.isIgnored && !tracked?.has(path)) continue;
       if (isFile) this.files.push(path);
       else if (isFolder && isLink) this.links.push([path, standing]);
-      else if (isFolder) await this.enter(path, standing);
+      else if (isFolder) await this.enter(path, join(real, name), standing);
     }
   }
 
-  private entriesOf(folder: string): Entry[] {
+  private entriesOf(folder: string, real: string): Entry[] {
     try {
-      const real = realPathOf(folder);
       if (this.entered.has(real)) return [];
       this.entered.add(real);
       return listFolder(folder);

@@ -35,15 +35,17 @@ function tightest(uses: readonly Use[]): Use[] {
   );
 }
 
-const latest = new WeakMap<Mapping, UseOptions & { readonly excesses: readonly Use[] }>();
+const latest = new WeakMap<Mapping, { readonly options: UseOptions; readonly excesses: readonly Use[] }>();
 
 function excessesOf({ object, policy: { limits, definition } }: Subject): readonly Use[] {
   const isMasked = object.source === 'helm' && object.builtFrom === undefined && object.certainty !== 'exact';
   const known = latest.get(object.value);
-  if (known?.limits === limits && known.definition === definition && known.isMasked === isMasked) return known.excesses;
+  const before = known?.options;
+  if (known && before?.limits === limits && before.definition === definition && before.isMasked === isMasked)
+    return known.excesses;
   const options = { limits, definition, isMasked };
   const excesses = tightest(usesOf(object.value, options, (used, max) => used > max));
-  latest.set(object.value, { ...options, excesses });
+  latest.set(object.value, { options, excesses });
   return excesses;
 }
 

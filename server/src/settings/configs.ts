@@ -5,7 +5,7 @@ import { configSchemaOf, type Config, type ConfigSchema } from './schema';
 import type { Feature } from '../workspace/feature';
 import { Settings } from './settings';
 import { InputError, reasonOf } from '../host/errors';
-import { FileCache, foldersUpFrom, relativePosix, type Files } from '../host/files';
+import { FileCache, relativePosix, type Files } from '../host/files';
 
 export interface FoundConfig {
   /** Absent where there is none, and the defaults apply. */
@@ -56,13 +56,16 @@ export class Configs {
   }
 
   private configIn(folder: string): FoundConfig {
-    let found = this.configByFolder.get(folder);
-    if (found) return found;
+    const found = this.configByFolder.get(folder) ?? this.search(folder);
+    this.configByFolder.set(folder, found);
+    return found;
+  }
+
+  private search(folder: string): FoundConfig {
     if (this.chosen !== undefined)
-      found = this.parsed.get(this.chosen) ?? this.refuse(this.chosen, 'there is no such file');
-    for (const above of foldersUpFrom(folder)) found ??= this.parsed.get(join(above, CONFIG_FILE));
-    this.configByFolder.set(folder, found ?? DEFAULTS);
-    return found ?? DEFAULTS;
+      return this.parsed.get(this.chosen) ?? this.refuse(this.chosen, 'there is no such file');
+    const parent = dirname(folder);
+    return this.parsed.get(join(folder, CONFIG_FILE)) ?? (parent === folder ? DEFAULTS : this.configIn(parent));
   }
 
   private read(file: string): string {

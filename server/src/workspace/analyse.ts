@@ -65,11 +65,13 @@ async function review(
 export async function analysePaths(project: Project, roots: readonly string[], task: Task): Promise<Analysis> {
   project.refresh();
   const { findings: failures, ...selection } = await select(project, roots, task);
-  await prepare(project, selection, task, failures);
-  const deliveries = await findInputs(project, selection, task, failures);
-  const delivered = await renderAll(project, selection, deliveries, task, failures);
-  const analysis = await judgeAll(project, selection, delivered, task, failures);
-  return review(project, analysis, task, failures, roots[0] ?? '');
+  return project.files.keepingManifests(selection.files, async () => {
+    await prepare(project, selection, task, failures);
+    const deliveries = await findInputs(project, selection, task, failures);
+    const delivered = await renderAll(project, selection, deliveries, task, failures);
+    const analysis = await judgeAll(project, selection, delivered, task, failures);
+    return review(project, analysis, task, failures, roots[0] ?? '');
+  });
 }
 
 async function analyseBySource(project: Project, file: string, task: Task, failures: Finding[]): Promise<Analysis> {

@@ -4,10 +4,10 @@
  */
 import { child, get, getEntries, getItems, getMapping, getString, withFields } from '../model/access';
 import { identityOf } from '../model/identity';
-import { memoize } from '../model/memoize';
+import { memoizeCount, memoizeLatest } from '../model/memoize';
 import { schemasOf } from '../model/schema';
 import type { Mapping, Value } from '../model/value';
-import { BUILT_IN, GRANULAR, ownedFieldsBytes, topologyOfSchema } from './field-set';
+import { BUILT_IN, GRANULAR, ownedFieldsBytes, topologyOfSchema, type Topology } from './field-set';
 import { isBuiltIn } from './kinds';
 import { base64DecodedBytes, utf8Bytes } from './payload';
 import type { Submission } from './request';
@@ -46,7 +46,7 @@ function mapBytes(map: Value, valueBytes: (value: Value) => number): number {
   );
 }
 
-const protobufBytes = memoize((value: Value): number => {
+const protobufBytes = memoizeCount((value: Value): number => {
   if (value.kind === 'string') return framed(utf8Bytes(value));
   if (value.kind === 'sequence') return value.values.reduce((sum, item) => sum + protobufBytes(item), 0);
   if (value.kind !== 'mapping') return value.kind === 'null' ? 0 : SCALAR_FIELD_BYTES;
@@ -66,12 +66,17 @@ function builtInBytes(stored: Mapping): number {
   );
 }
 
-/** `definition` is the object's CRD, where it is at hand. */
-export function estimatedStorage(
-  { object, lastApplied }: Submission,
-  manager: Manager,
-  definition: Mapping | undefined,
-): Storage {
+/** What is the same whoever writes it. */
+interface StoredForm {
+  readonly apiVersion: string;
+  readonly isProtobuf: boolean;
+  readonly keyLength: number;
+  readonly stored: Mapping;
+  readonly bytes: number;
+  readonly topology: Topology;
+}
+
+function storedFormOf(object: Mapping, definition: Mapping | undefined): StoredForm {
   const identity = identityOf(object);
   const { apiVersion, group, kind, name, namespace } = identity;
   const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
@@ -87,27 +92,35 @@ export function estimatedStorage(
   });
   const schema =
     definition && schemasOf(definition).find((candidate) => (candidate.version ?? version) === version)?.schema;
-  const fields = ownedFieldsBytes(
+  const key = ['', 'registry', builtIn ? undefined : group, `${kind}s`, namespace, name];
+  return {
+    apiVersion,
+    isProtobuf: builtIn,
+    keyLength: key.filter((part) => part !== undefined).join('/').length,
     stored,
-    builtIn ? BUILT_IN : schema ? topologyOfSchema(schema) : GRANULAR,
-    manager.operation,
-  );
-  const keyLength = ['', 'registry', builtIn ? undefined : group, `${kind}s`, namespace, name]
-    .filter((part) => part !== undefined)
-    .join('/').length;
-  if (!builtIn) {
+    bytes: builtIn ? builtInBytes(stored) : stored.bytes + '\n'.length,
+    topology: builtIn ? BUILT_IN : schema ? topologyOfSchema(schema) : GRANULAR,
+  };
+}
+
+/** The modes are measured one after the other, and two of them mostly send the same object. */
+const latestStoredForm = memoizeLatest(storedFormOf);
+
+/** `definition` is the object's CRD, where it is at hand. */
+export function estimatedStorage(
+  { object, lastApplied }: Submission,
+  manager: Manager,
+  definition: Mapping | undefined,
+): Storage {
+  const { apiVersion, isProtobuf, keyLength, stored, bytes, topology } = latestStoredForm(object, definition);
+  const fields = ownedFieldsBytes(stored, topology, manager.operation);
+  if (!isProtobuf) {
     const managedFields = MANAGED_FIELDS_FRAME + managerEntryBytes(manager, apiVersion, fields);
-    return {
-      keyLength,
-      created: { bare: stored.bytes + (lastApplied?.escapedBytes ?? 0) + '\n'.length, managedFields },
-    };
+    return { keyLength, created: { bare: bytes + (lastApplied?.escapedBytes ?? 0), managedFields } };
   }
   const entry = [manager.name, manager.operation, apiVersion, TIMESTAMP, 'FieldsV1'].reduce(
     (sum, part) => sum + framed(part.length),
     framed(fields),
   );
-  return {
-    keyLength,
-    created: { bare: builtInBytes(stored) + (lastApplied?.bytes ?? 0), managedFields: framed(entry) },
-  };
+  return { keyLength, created: { bare: bytes + (lastApplied?.bytes ?? 0), managedFields: framed(entry) } };
 }

@@ -1,7 +1,7 @@
 /** The size of the `fieldsV1` tree in which `managedFields` names everything that a manager owns. */
-import { child, get, getEntries, getItems, getMapping, getString } from '../model/access';
+import { child, getEntries, getItems, getMapping, getString } from '../model/access';
 import { keyValue, mapping } from '../model/build';
-import { memoize } from '../model/memoize';
+import { memoize, memoizeCount } from '../model/memoize';
 import type { Mapping, Value } from '../model/value';
 
 /** How the server tracks a value. */
@@ -101,7 +101,7 @@ function itemBytes(item: Value, keys: readonly string[], topology: Topology, ope
 
 function measurer(operation: Operation): (topology: Topology) => (value: Value) => number {
   return memoize((topology: Topology) =>
-    memoize((value: Value): number => {
+    memoizeCount((value: Value): number => {
       const { itemKeys } = topology;
       let members: number[] = [];
       if (value.kind === 'mapping')
@@ -124,22 +124,23 @@ export function fieldSetBytes(value: Value, topology: Topology, operation: Opera
   return topology.atomic || !('values' in value) ? LEAF : MEASURERS[operation](topology)(value);
 }
 
-const TRACKED_METADATA = ['annotations', 'finalizers', 'generateName', 'labels', 'ownerReferences'];
+const TRACKED_METADATA = new Map([
+  ['annotations', GRANULAR],
+  ['labels', GRANULAR],
+  ...['finalizers', 'generateName', 'ownerReferences'].map((key) => [key, BUILT_IN.inner(key)] as const),
+]);
 const UNTRACKED = new Set(['apiVersion', 'kind', 'metadata']);
 
 /** For a whole object, whose type, name and server-written metadata belong to no one. */
 export function ownedFieldsBytes(object: Mapping, topology: Topology, operation: Operation): number {
-  const metadata = TRACKED_METADATA.flatMap((key) => {
-    const value = get(object, 'metadata', key);
-    if (!value) return [];
-    const bytes = fieldSetBytes(
-      value,
-      key === 'annotations' || key === 'labels' ? GRANULAR : BUILT_IN.inner(key),
-      operation,
-    );
+  const metadata: number[] = [];
+  for (const [key, value] of getEntries(object, 'metadata')) {
+    const tracked = TRACKED_METADATA.get(key);
+    if (!tracked) continue;
+    const bytes = fieldSetBytes(value, tracked, operation);
     // An empty list of keyed items names nothing.
-    return value.kind === 'sequence' && bytes === LEAF ? [] : [fieldBytes(key, bytes)];
-  });
+    if (value.kind !== 'sequence' || bytes > LEAF) metadata.push(fieldBytes(key, bytes));
+  }
   const others = getEntries(object)
     .filter(([key]) => !UNTRACKED.has(key))
     .map(([key, value]) => fieldBytes(key, fieldSetBytes(value, topology.inner(key), operation)));

@@ -1,13 +1,13 @@
 /** The bytes that the annotation and data limits count. */
 import { getEntries, getMapping } from '../model/access';
-import { memoize } from '../model/memoize';
+import { memoizeCount } from '../model/memoize';
 import type { Mapping, Value } from '../model/value';
 
-export const utf8Bytes = memoize((value: Value): number =>
+export const utf8Bytes = memoizeCount((value: Value): number =>
   value.kind === 'string' ? Buffer.byteLength(value.value) : 0,
 );
 
-export const base64DecodedBytes = memoize((value: Value): number => {
+export const base64DecodedBytes = memoizeCount((value: Value): number => {
   return value.kind === 'string' ? Math.floor((value.value.replace(/[\r\n=]/g, '').length * 3) / 4) : 0;
 });
 

@@ -28,30 +28,34 @@ export function stepAt(collection: Collection, index: number): PathStep {
   return (collection.kind === 'mapping' ? collection.keys[index] : undefined) ?? index;
 }
 
-export function get(value: Value | undefined, ...path: Path): Value | undefined {
+function at(value: Value | undefined, path: Path): Value | undefined {
   let current = value;
-  for (const step of path) current = child(current, step);
+  for (let index = 0; current && index < path.length; index++) current = child(current, path[index]!);
   return current;
 }
 
+export function get(value: Value | undefined, ...path: Path): Value | undefined {
+  return at(value, path);
+}
+
 export function getString(value: Value | undefined, ...path: Path): string | undefined {
-  const found = get(value, ...path);
+  const found = at(value, path);
   return found?.kind === 'string' ? found.value : undefined;
 }
 
 export function getNumber(value: Value | undefined, ...path: Path): number | undefined {
-  const found = get(value, ...path);
+  const found = at(value, path);
   return found?.kind === 'number' ? Number(found.text) : undefined;
 }
 
 export function getMapping(value: Value | undefined, ...path: Path): Mapping | undefined {
-  const found = get(value, ...path);
+  const found = at(value, path);
   return found?.kind === 'mapping' ? found : undefined;
 }
 
 /** Empty where the path does not lead to a sequence. */
 export function getItems(value: Value | undefined, ...path: Path): readonly Value[] {
-  const found = get(value, ...path);
+  const found = at(value, path);
   return found?.kind === 'sequence' ? found.values : [];
 }
 
@@ -68,27 +72,23 @@ export function getEntries(value: Value | undefined, ...path: Path): [string, Va
 
 /** `base` with these keys replaced; `undefined` removes one. */
 export function withFields(base: Mapping | undefined, fields: Readonly<Record<string, Value | undefined>>): Mapping {
-  return withEntries(base, Object.entries(fields));
+  return withEntries(base ?? EMPTY_MAPPING, Object.entries(fields));
 }
 
-function withEntries(base: Mapping | undefined, entries: readonly (readonly [string, Value | undefined])[]): Mapping {
-  if (base && entries.every(([key, value]) => child(base, key) === value)) return base;
-  const keys = base?.keys.slice() ?? [];
-  const values = base?.values.slice() ?? [];
+function withEntries(base: Mapping, entries: readonly (readonly [string, Value | undefined])[]): Mapping {
+  let { keys, values } = base;
   for (const [key, value] of entries) {
-    const index = lastIndexIn(keys, (other) => other < key) + 1;
-    const replaced = keys[index] === key ? 1 : 0;
-    keys.splice(index, replaced, ...(value ? [key] : []));
-    values.splice(index, replaced, ...(value ? [value] : []));
+    const index = lastIndexIn(keys, (other) => other <= key);
+    if (keys[index] === key) {
+      if (value !== values[index]) values = value ? values.with(index, value) : values.toSpliced(index, 1);
+      if (!value) keys = keys.toSpliced(index, 1);
+    } else if (value) {
+      keys = keys.toSpliced(index + 1, 0, key);
+      values = values.toSpliced(index + 1, 0, value);
+    }
   }
-  return sortedMapping(keys, values);
-}
-
-function withEntry(base: Mapping | undefined, key: string, value: Value | undefined): Mapping {
-  const index = base ? indexOfKey(base, key) : -1;
-  return base && value && index >= 0
-    ? withValues(base, base.values.with(index, value))
-    : withEntries(base, [[key, value]]);
+  if (values === base.values) return base;
+  return keys === base.keys ? withValues(base, values) : sortedMapping(keys.slice(), values);
 }
 
 /** `root` with the value at `path` replaced, or removed for `undefined`. Missing mappings on the way are made. */
@@ -98,7 +98,7 @@ export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapp
     const step = path[depth];
     if (step === undefined) return value;
     const next = replace(child(current, step), depth + 1);
-    if (typeof step === 'string') return withEntry(getMapping(current), step, next);
+    if (typeof step === 'string') return withEntries(getMapping(current) ?? EMPTY_MAPPING, [[step, next]]);
     return sequence(getItems(current).toSpliced(step, 1, ...(next ? [next] : [])));
   };
   return getMapping(replace(root, 0)) ?? EMPTY_MAPPING;

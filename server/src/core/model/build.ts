@@ -168,11 +168,13 @@ export function withValues(base: Mapping, values: readonly Value[]): Mapping {
 
 /** The last of equal keys wins. A key whose value is `undefined` is left out. */
 export function mapping(entries: Iterable<readonly [string, Value | undefined]>): Mapping {
-  const byKey = new Map(entries);
-  const keys = [...byKey.keys()].filter((key) => byKey.get(key) !== undefined).sort();
+  const sorted = [...entries].sort((a, b) => (a[0] < b[0] ? -1 : a[0] > b[0] ? 1 : 0));
+  const kept = sorted.filter(
+    (entry, index): entry is readonly [string, Value] => entry[1] !== undefined && entry[0] !== sorted[index + 1]?.[0],
+  );
   return sortedMapping(
-    keys,
-    keys.map((key) => byKey.get(key)!),
+    kept.map((entry) => entry[0]),
+    kept.map((entry) => entry[1]),
   );
 }
 

@@ -1,3 +1,5 @@
+import type { Value } from './value';
+
 /**
  * Caches by identity for as long as the argument lives. On interned values, a recursive function then visits only what
  * an edit changed.
@@ -15,9 +17,20 @@ export function memoize<Argument extends object, Result>(
   };
 }
 
-/** Caches by name, for as long as the returned function lives. */
-export function memoizeByName<Result>(compute: (name: string) => Result): (name: string) => Result {
-  const results = new Map<string, Result>();
+/** Up to this size, going through a value again costs less than a weak entry does, to make and to collect. */
+const SMALL_VALUE_BYTES = 256;
+
+/** `memoize` for a count that takes one pass over a value. */
+export function memoizeCount(count: (value: Value) => number): (value: Value) => number {
+  const known = memoize(count);
+  return (value) => (value.bytes <= SMALL_VALUE_BYTES ? count(value) : known(value));
+}
+
+/** Caches by name or number, for as long as the returned function lives. */
+export function memoizeByName<Result, Name extends string | number = string>(
+  compute: (name: Name) => Result,
+): (name: Name) => Result {
+  const results = new Map<Name, Result>();
   return (name) => {
     if (!results.has(name)) results.set(name, compute(name));
     return results.get(name) as Result;
@@ -40,5 +53,17 @@ export function memoizeRecent<Argument extends object, Result>(
     results.set(argument, result);
     for (const oldest of results.keys()) if (results.size > RECENT_RESULTS) results.delete(oldest);
     return result;
+  };
+}
+
+/** For what is asked several times in a row. It keeps one result, which spares the collector an entry for each. */
+export function memoizeLatest<First, Second, Result>(
+  compute: (first: First, second: Second) => Result,
+): (first: First, second: Second) => Result {
+  let latest: { readonly first: First; readonly second: Second; readonly result: Result } | undefined;
+  return (first, second) => {
+    if (!latest || latest.first !== first || latest.second !== second)
+      latest = { first, second, result: compute(first, second) };
+    return latest.result;
   };
 }

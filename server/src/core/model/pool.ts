@@ -66,9 +66,10 @@ function place(hash: number, slot: Value | WeakRef<Value>): void {
 function rebuild(): void {
   const [oldHashes, oldSlots] = [hashes, slots];
   const live: number[] = [];
-  oldSlots.forEach((slot, index) => {
+  for (let index = 0; index < oldSlots.length; index++) {
+    const slot = oldSlots[index];
     if (slot instanceof WeakRef ? slot.deref() : slot) live.push(index);
-  });
+  }
   let capacity = SMALLEST_CAPACITY;
   while (capacity < 3 * live.length) capacity *= 2;
   hashes = new Int32Array(capacity);

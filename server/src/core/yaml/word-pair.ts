@@ -3,10 +3,26 @@ import { keyValue, stringValue } from '../model/build';
 import type { Frame } from './collections';
 import { resolvePlain } from './resolve';
 import type { Scanner } from './scanner';
-import { NO_ENTRIES, SKIMMED, type SyntaxEntry } from './syntax';
+import { NO_ENTRIES, SKIMMED, type SyntaxEntry, type SyntaxNode } from './syntax';
 
 /** A word, a colon, plain ASCII text that ends its line, and the indentation of the next token. */
 const WORD_PAIR = /([A-Za-z][\w./-]{0,255}): ([A-Za-z][ !"$-9;-~]*)(?<! )\n( *)(?=[!"$-~])/y;
+
+/** A power of two. */
+const SHARED_NODES = 1024;
+const LONGEST_SHARED = 64;
+const shared = new Array<SyntaxNode | undefined>(SHARED_NODES).fill(undefined);
+
+/** The same few words come again and again, and a node says nothing of its place but the indentation. */
+function nodeOf(text: string, indent: number): SyntaxNode {
+  const value = stringValue(text);
+  const slot = (value.hash + indent) & (SHARED_NODES - 1);
+  const known = shared[slot];
+  if (known?.value === value && known.indent === indent) return known;
+  const node = { style: 'plain', value, length: text.length, entries: NO_ENTRIES, indent } as const;
+  if (text.length <= LONGEST_SHARED) shared[slot] = node;
+  return node;
+}
 
 /** Reads the entry here as the general steps would, or leaves it to them. */
 export function readWordPair(scanner: Scanner, frame: Frame): SyntaxEntry | undefined {
@@ -25,13 +41,6 @@ export function readWordPair(scanner: Scanner, frame: Frame): SyntaxEntry | unde
   scanner.keyAllowed = true;
   if (scanner.isSkimming)
     return { start: 0, keyLength: 0, headLength: 0, key, merges: false, valueOffset: 0, node: SKIMMED };
-  const node = {
-    style: 'plain',
-    value: stringValue(text),
-    length: text.length,
-    entries: NO_ENTRIES,
-    indent: frame.indent,
-  } as const;
   return {
     start: start - frame.start,
     keyLength: key.length,
@@ -39,6 +48,6 @@ export function readWordPair(scanner: Scanner, frame: Frame): SyntaxEntry | unde
     key: keyValue(key).value,
     merges: false,
     valueOffset: key.length + 2,
-    node,
+    node: nodeOf(text, frame.indent),
   };
 }

@@ -7,12 +7,13 @@ import * as codes from './codes';
 import { deploymentByHelm, isRendered } from './deployment';
 import { CHART_FIXES } from './fixes';
 import { helmHooks } from './editor/hooks';
-import { chartFileOf, chartOf, isChartTemplate, isInstalledFrom, isPackaged } from './locate';
+import { chartFileOf, chartFinder, chartOf, isChartTemplate, isInstalledFrom, isPackaged } from './locate';
 import { isOwnFile } from './own-files';
 import { isLooseTemplate, saysTemplate } from './recognise';
 import { reviewCharts } from './review';
 import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
 
+const CHARTS_ABOVE: ProjectCache<(folder: string) => readonly string[]> = { lifetime: 'analysis', create: chartFinder };
 const CHARTS_BY_FOLDER: ProjectCache<Map<string, string | undefined>> = {
   lifetime: 'analysis',
   create: () => new Map(),
@@ -20,7 +21,7 @@ const CHARTS_BY_FOLDER: ProjectCache<Map<string, string | undefined>> = {
 
 function knownChartOf(project: Project, file: string): string | undefined {
   const charts = project.cached(CHARTS_BY_FOLDER);
-  if (!charts.has(dirname(file))) charts.set(dirname(file), chartOf(file));
+  if (!charts.has(dirname(file))) charts.set(dirname(file), chartOf(file, project.cached(CHARTS_ABOVE)));
   return charts.get(dirname(file));
 }
 

@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import { isCrdsName, isTemplateName, nameInOwnChart } from './model/chart';
 import { isFolder, isManifestPath, relativePosix, statOf } from '../../host/files';
-import { foldersInRepository, isGitTop } from '../../host/scope';
+import { isGitTop, upToGitTop } from '../../host/scope';
 
 export function isPackaged(chart: string): boolean {
   return chart.endsWith('.tgz') && !isFolder(chart);
@@ -27,9 +27,14 @@ function outermost(chart: string): string {
   return parent === undefined ? chart : outermost(parent);
 }
 
+/** For many files: it looks at a folder once. */
+export function chartFinder(): (folder: string) => readonly string[] {
+  return upToGitTop((folder) => (isChart(folder) ? folder : undefined));
+}
+
 /** The folder of the chart that is installed: for a subchart's file, its parent's. */
-export function chartOf(file: string): string | undefined {
-  const nearest = foldersInRepository(dirname(file)).find(isChart);
+export function chartOf(file: string, chartsAbove = chartFinder()): string | undefined {
+  const [nearest] = chartsAbove(dirname(file));
   if (nearest === undefined) return undefined;
   // A chart at the top of a repository has all else below it too.
   const isElsewhere =

@@ -4,9 +4,15 @@ import type { Files } from '../../host/files';
 import type { Task } from '../../host/task';
 import type { ProjectCache } from '../../workspace/project';
 
+interface Entry {
+  readonly stamp?: string;
+  readonly yaml: YamlFile;
+  readonly manifest: Manifest;
+}
+
 /** Declarations and what they deploy, each file read again only when it has changed. */
 export class ManifestCache {
-  private readonly entries = new Map<string, { readonly stamp?: string; readonly manifest: Manifest }>();
+  private readonly entries = new Map<string, Entry>();
 
   constructor(private readonly files: Files) {}
 
@@ -19,9 +25,16 @@ export class ManifestCache {
     const open = this.files.open.get(file);
     // An open file keeps its own reading, and changes too often to be worth holding on to.
     if (open) return manifestOf(file, await open.yamlWhenRead());
-    const manifest = manifestOf(file, await task.run(YamlFile.readInSteps(this.files.read(file))));
-    this.entries.set(file, { stamp, manifest });
+    const yaml = await task.run(YamlFile.readInSteps(this.files.read(file)));
+    const manifest = manifestOf(file, yaml);
+    this.entries.set(file, { stamp, yaml, manifest });
     return manifest;
+  }
+
+  /** Undefined where `get` has not read the file as it is now. */
+  readingOf(file: string): YamlFile | undefined {
+    const known = this.entries.get(file);
+    return known && known.stamp === this.files.stamp(file) ? known.yaml : undefined;
   }
 }
 

@@ -10,6 +10,7 @@ import { unreadable } from '../../rules/unreadable';
 import type { Rendered } from '../../workspace/feature';
 import type { Project } from '../../workspace/project';
 import { Cancelled, type Task } from '../../host/task';
+import { MANIFESTS } from './cache';
 
 export function isManifestObject(object: SourceObject): object is ManifestObject {
   return 'document' in object;
@@ -24,7 +25,8 @@ async function readYaml(project: Project, file: string, isNamed: boolean, task: 
     return open.yamlWhenRead();
   }
   const text = project.files.read(file);
-  return isNamed || mayHoldManifest(text) ? task.run(YamlFile.readInSteps(text)) : undefined;
+  if (!isNamed && !mayHoldManifest(text)) return undefined;
+  return project.cached(MANIFESTS).readingOf(file) ?? task.run(YamlFile.readInSteps(text));
 }
 
 /** Other YAML gives nothing, unless it was named outright and does not parse. */

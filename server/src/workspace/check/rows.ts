@@ -102,11 +102,16 @@ function largestOfEachChart(releases: readonly Release[]): Release[] {
   return [...new Map(ascending.map((release) => [release.chart, release])).values()];
 }
 
+function isOfInterest({ level, limit }: Pick<Row, 'level' | 'limit'>, rank: number): boolean {
+  return rank === 0 || level !== 'ok' || (rank < USUAL_ROWS && shareOf(limit) >= SMALLEST_SHARE);
+}
+
 /** The fullest releases and objects, each standing for its copies; `hidden` counts the rest. */
 export function sizeRows({ reports, releases }: Analysis, listsAll: boolean): { rows: Row[]; hidden: number } {
-  const objects = largestFirst(reports, listsAll).map(({ report, copies }): Row => ({ ...objectRow(report), copies }));
-  const isOfInterest = ({ level, limit }: Row, index: number): boolean =>
-    index === 0 || level !== 'ok' || (index < USUAL_ROWS && shareOf(limit) >= SMALLEST_SHARE);
+  // An object that is of no interest among the objects is of none among all rows, and is spared the search for its place.
+  const objects = largestFirst(reports, listsAll)
+    .filter(({ report }, index) => listsAll || isOfInterest(report.meter, index))
+    .map(({ report, copies }): Row => ({ ...objectRow(report), copies }));
   const all = [...(listsAll ? releases : largestOfEachChart(releases)).map(releaseRow), ...objects].sort(fullestFirst);
   const rows = listsAll ? all : all.filter(isOfInterest);
   const shown = rows.reduce((sum, { copies = 1 }) => sum + copies, 0);

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { get, getItems, getMapping, getNumber, getString, setIn, withFields } from '../../../core/model/access';
 import { EMPTY_MAPPING, TRUE, numberValue, record, sequence, stringValue } from '../../../core/model/build';
 import { identityOf } from '../../../core/model/identity';
+import { memoizeByName } from '../../../core/model/memoize';
 import { fromPlain, type Plain } from '../../../core/model/plain';
 import type { Mapping, Value } from '../../../core/model/value';
 import { SYNC_OPTIONS } from '../sync';
@@ -38,16 +39,16 @@ export function hasRealStatus(application: Value): boolean {
   );
 }
 
-function timeOfSync(id: number): Value {
-  return stringValue(new Date(FIRST_SYNC + id * MS_BETWEEN_SYNCS).toISOString().replace('.000', ''));
-}
+const timeOfSync = memoizeByName((id: number) =>
+  stringValue(new Date(FIRST_SYNC + id * MS_BETWEEN_SYNCS).toISOString().replace('.000', '')),
+);
 
 /** Commits differ as real ones do, or the history would compress too well. */
+const commitOfSync = memoizeByName((id: number) => stringValue(createHash('sha1').update(String(id)).digest('hex')));
+
 function revisionOf(source: Mapping | undefined, id: number): Value {
-  return stringValue(
-    (getString(source, 'chart') && getString(source, 'targetRevision')) ||
-      createHash('sha1').update(String(id)).digest('hex'),
-  );
+  const version = getString(source, 'chart') && getString(source, 'targetRevision');
+  return version ? stringValue(version) : commitOfSync(id);
 }
 
 type Fields = Record<string, Value | undefined>;

@@ -59,13 +59,19 @@ function imagesOf(object: Mapping, identity: Identity): string[] {
 
 export const resourceOf = memoize((object: Mapping): Resource => {
   const identity = identityOf(object);
+  // Named one by one, since V8 gives each object that starts with a spread a shape of its own.
+  const { apiVersion, group, kind, name, namespace } = identity;
   const [wave] = [
     ...annotationWords(object, 'argocd.argoproj.io/sync-wave'),
     ...annotationWords(object, 'helm.sh/hook-weight'),
   ];
   return {
-    ...identity,
-    version: identity.apiVersion.slice(identity.apiVersion.indexOf('/') + 1),
+    apiVersion,
+    group,
+    kind,
+    name,
+    namespace,
+    version: apiVersion.slice(apiVersion.indexOf('/') + 1),
     syncWave: Math.trunc(Number(wave)) || undefined,
     syncOptions: ownSyncOptions(object),
     hookPhases: hookPhasesOf(object),
