@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, it } from 'vitest';
 import { Task } from '../../server/src/host/task';
@@ -48,4 +49,11 @@ it.each([
 it('goes by the patterns alone where the index is cut short', async () => {
   const top = folderWith({ '.git/index': 'DIRC\0\0\0\x02\0\0\0\x09', '.gitignore': '*.gen.yaml\n', 'a.gen.yaml': '' });
   expect(await walked(top)).toEqual(['.gitignore']);
+});
+
+it('enters each folder once, by its own name, also where the walk starts at a link', async () => {
+  const top = folderWith({ 'real/a/deep/one.yaml': '', 'outside/inner/two.yaml': '' });
+  const links = { start: 'real', 'real/again': 'real/a/deep', 'real/out': 'outside', 'real/twice': 'outside/inner' };
+  for (const [link, target] of Object.entries(links)) symlinkSync(join(top, target), join(top, link));
+  expect(await walked(join(top, 'start'))).toEqual(['a/deep/one.yaml', 'out/inner/two.yaml']);
 });

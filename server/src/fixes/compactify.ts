@@ -46,12 +46,14 @@ const withoutBorrowedText = memoize(
     mapSubschemas(schema, (inner, path) => {
       const borrowed = borrowedIn(schema, path, inner);
       if (borrowed === 'all' || borrowed === 'likely') return withoutDescriptions(inner);
-      const stripped = withoutBorrowedText(inner);
-      if (borrowed === 'description' && (knownTypeOf(schema) || !knownTypeOf(inner)))
-        return withDescription(stripped, '');
-      return path[0] === 'properties' ? linked(inner, stripped) : stripped;
+      if (borrowed === 'description' && (knownTypeOf(schema) || !knownTypeOf(inner))) return undescribedField(inner);
+      return path[0] === 'properties' ? linkedField(inner) : withoutBorrowedText(inner);
     }),
 );
+
+// An edit changes each schema above it, and so asks again for all that lie beside them.
+const undescribedField = memoize((schema: Mapping): Mapping => withDescription(withoutBorrowedText(schema), ''));
+const linkedField = memoize((schema: Mapping): Mapping => linked(schema, withoutBorrowedText(schema)));
 
 /**
  * The author's text stays, also that of fields beside an inlined type. So do the few words on `apiVersion` and `kind`
@@ -59,15 +61,7 @@ const withoutBorrowedText = memoize(
  */
 export const compactifyEmbedded = memoize(
   (crd: Mapping): Mapping =>
-    schemasOf(crd).reduce(
-      (result, { path, schema }) =>
-        setIn(
-          result,
-          path,
-          mapSubschemas(schema, (inner) => linked(inner, withoutBorrowedText(inner))),
-        ),
-      crd,
-    ),
+    schemasOf(crd).reduce((result, { path, schema }) => setIn(result, path, mapSubschemas(schema, linkedField)), crd),
 );
 
 export function compactifyMarked(crd: Mapping, paths: readonly Path[]): Change {

@@ -33,12 +33,14 @@ export function namesIn(field: string, written = field): string[] {
 
 /** The deepest schema on the way to `names`, and how many of them were found. */
 function follow(root: Subschema, names: readonly string[]): Subschema & { depth: number } {
-  let reached = { ...root, depth: 0 };
+  const reached = { schema: root.schema, path: [...root.path], depth: 0 };
   for (const name of names) {
     const element = elementOf(reached.schema);
     const schema = getMapping(element.schema, 'properties', name);
     if (!schema) break;
-    reached = { schema, path: [...reached.path, ...element.path, 'properties', name], depth: reached.depth + 1 };
+    reached.schema = schema;
+    reached.path.push(...element.path, 'properties', name);
+    reached.depth++;
   }
   return reached;
 }

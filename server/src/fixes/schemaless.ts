@@ -86,9 +86,10 @@ function objectionAt(
       `the CEL rule \`${rule.trim().replace(/\s+/g, ' ').slice(0, 120)}\` on ${where()} ` +
       'reads fields inside it, and would no longer compile.'
     );
-  const junctor = isTarget
-    ? undefined
-    : subschemasOf(schema).find((inner) => JUNCTORS.includes(inner.path[0] as string) && mentions(inner.schema, names));
+  if (isTarget || !JUNCTORS.some((keyword) => child(schema, keyword))) return undefined;
+  const junctor = subschemasOf(schema).find(
+    (inner) => JUNCTORS.includes(inner.path[0] as string) && mentions(inner.schema, names),
+  );
   return junctor && `the ${junctor.path[0]} of ${where()} checks fields inside it, which must stay in the schema.`;
 }
 

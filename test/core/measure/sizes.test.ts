@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_LIMITS } from '../../../server/src/core/measure/limits';
-import { measure } from '../../../server/src/core/measure/sizes';
+import { measure, measureIn } from '../../../server/src/core/measure/sizes';
 import { fromPlain } from '../../../server/src/core/model/plain';
 import { useCluster } from '../../support/cluster';
 import { crdOf, described } from '../../support/manifests';
@@ -60,6 +60,14 @@ describe.each(MODES)('sizes under %s', (mode, tag) => {
     expect(sizes.isStorageExact).toBe(object.kind === 'CustomResourceDefinition');
     if (sizes.isStorageExact || shape === 'resource') expect(storedBytes).toBe(recorded[mode]);
     else expect(Math.abs(storedBytes / recorded[mode] - 1)).toBeLessThan(0.03);
+  });
+
+  it('are the same when only that mode is asked for, with and without a CRD in turns', () => {
+    const object = fromPlain(shapes.find(({ shape }) => shape === 'resource').object);
+    const options = [{ definition: fromPlain(definition) }, {}];
+    const alone = options.map((each) => measureIn(object, each, mode));
+    expect(alone).toEqual(options.map((each) => measure(object, each).modes[mode]));
+    expect(alone[0].storedBytes).not.toBe(alone[1].storedBytes);
   });
 });
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { withValues } from '../../../server/src/core/model/build';
+import { withFields } from '../../../server/src/core/model/access';
+import { mapping, withValues } from '../../../server/src/core/model/build';
 import { memoizeRecent } from '../../../server/src/core/model/memoize';
 import { fromPlain, toJson } from '../../../server/src/core/model/plain';
 import { propertiesOf } from '../../../server/src/core/model/schema';
@@ -50,4 +51,23 @@ it.each([
   ['a schema whose properties are no mapping', { properties: 'a', items: { properties: { b: {} } } }, undefined],
 ])('finds the fields of %s', (_, schema, names) => {
   expect(propertiesOf(fromPlain(schema))?.keys).toEqual(names);
+});
+
+it('sets, replaces and removes fields as an object does, and lets the last of equal keys win', () => {
+  const key = fc.string({ unit: fc.constantFrom(...'aB"é'), maxLength: 2 });
+  const pairs = fc.array(fc.tuple(key, fc.option(fc.constantFrom(1, 'a', null, { a: [] }), { nil: undefined })));
+  const asValues = (list) => list.map(([name, plain]) => [name, plain === undefined ? plain : fromPlain(plain)]);
+  fc.assert(
+    fc.property(pairs, pairs, (first, second) => {
+      const base = mapping(asValues(first));
+      const json = toJson(base);
+      const changed = withFields(base, Object.fromEntries(asValues(second)));
+      const expected = JSON.parse(JSON.stringify(Object.fromEntries([...first, ...second])));
+      expect(JSON.parse(toJson(changed))).toEqual(expected);
+      expect(changed.keys).toEqual(Object.keys(expected).sort());
+      expect(changed).toBe(fromPlain(expected));
+      expect(toJson(base)).toBe(json);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });

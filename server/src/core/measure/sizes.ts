@@ -120,44 +120,49 @@ function arrivalOf(object: Mapping, options: MeasureOptions): Arrival {
   };
 }
 
+function modeSizesOf(object: Mapping, options: MeasureOptions, arrival: Arrival, mode: ApplyMode): ModeSizes {
+  const { limits = DEFAULT_LIMITS, definition } = options;
+  const submission = arrival.submissions[mode];
+  const storage = isCrd(object)
+    ? crdStorage(submission, KUBECTL[mode])
+    : estimatedStorage(submission, KUBECTL[mode], definition);
+  const etcd = etcdUse(storage, mode === 'server-side', limits.etcd);
+  const uses = arrival.usesIn(mode).concat({ name: 'etcd', bytes: limits.etcd, used: etcd.used });
+  const { outcome, limit, failures } = verdictOf(uses, etcd.failure);
+  return {
+    outcome,
+    limit,
+    uses,
+    failures,
+    requestBytes: submission.requestBytes,
+    storedBytes: outcome === 'ok' ? etcd.storedBytes : etcd.fullBytes,
+    isDoubled: submission.lastApplied !== undefined,
+  };
+}
+
 /** After a change to an object, this costs as much as the change is deep, not as much as the object is large. */
 export const measure = remembering((object, options): Sizes => {
-  const { limits = DEFAULT_LIMITS, definition } = options;
-  const { submissions, usesIn, templateAnnotationBytes, isScopeAssumed } = arrivalOf(object, options);
-  const sizesOf = (mode: ApplyMode): ModeSizes => {
-    const submission = submissions[mode];
-    const storage = isCrd(object)
-      ? crdStorage(submission, KUBECTL[mode])
-      : estimatedStorage(submission, KUBECTL[mode], definition);
-    const etcd = etcdUse(storage, mode === 'server-side', limits.etcd);
-    const uses = usesIn(mode).concat({ name: 'etcd', bytes: limits.etcd, used: etcd.used });
-    const { outcome, limit, failures } = verdictOf(uses, etcd.failure);
-    return {
-      outcome,
-      limit,
-      uses,
-      failures,
-      requestBytes: submission.requestBytes,
-      storedBytes: outcome === 'ok' ? etcd.storedBytes : etcd.fullBytes,
-      isDoubled: submission.lastApplied !== undefined,
-    };
-  };
+  const arrival = arrivalOf(object, options);
+  const sizesOf = (mode: ApplyMode): ModeSizes => modeSizesOf(object, options, arrival, mode);
   return {
     jsonBytes: object.bytes,
-    annotationBytes: submissions['client-side'].annotationBytes,
+    annotationBytes: arrival.submissions['client-side'].annotationBytes,
     modes: { 'client-side': sizesOf('client-side'), 'server-side': sizesOf('server-side'), create: sizesOf('create') },
     isStorageExact: isCrd(object) && !isLegacyCrd(object),
-    isScopeAssumed,
-    templateAnnotationBytes,
+    isScopeAssumed: arrival.isScopeAssumed,
+    templateAnnotationBytes: arrival.templateAnnotationBytes,
   };
 });
 
-const allUsesOnArrival = remembering((object, options) => {
-  const { usesIn } = arrivalOf(object, options);
-  return { 'client-side': usesIn('client-side'), 'server-side': usesIn('server-side'), create: usesIn('create') };
-});
+/** For what is only tried out, and asked about several times. */
+const knownArrivalOf = remembering(arrivalOf);
+
+/** `measure` in one mode alone. */
+export function measureIn(object: Mapping, options: MeasureOptions, mode: ApplyMode): ModeSizes {
+  return modeSizesOf(object, options, knownArrivalOf(object, options), mode);
+}
 
 /** All limits but etcd's. That spares working out the stored form, which costs most. */
 export function usesOnArrival(object: Mapping, options: MeasureOptions, mode: ApplyMode): LimitUse[] {
-  return allUsesOnArrival(object, options)[mode];
+  return knownArrivalOf(object, options).usesIn(mode);
 }

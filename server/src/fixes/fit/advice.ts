@@ -1,5 +1,6 @@
 /** What to tell someone whose object is too large even without its text. */
 import { fieldsIn, heaviestFields, topFields, type Field } from '../../core/measure/fields';
+import { APPLY_MODES } from '../../core/measure/limits';
 import { isCrd } from '../../core/model/identity';
 import { formatPath } from '../../core/model/path';
 import type { Mapping } from '../../core/model/value';
@@ -77,8 +78,8 @@ interface Way {
 }
 
 function waysToKeepTheSchema(object: Mapping, bare: Mapping, target: Target): Way[] {
-  const modes = target.workingModes?.(object) ?? [];
-  const [modeAfterFit] = modes.length > 0 ? [] : (target.workingModes?.(bare) ?? []);
+  const modes = APPLY_MODES.filter((mode) => target.worksInstead?.(object, mode));
+  const modeAfterFit = modes.length > 0 ? undefined : APPLY_MODES.find((mode) => target.worksInstead?.(bare, mode));
   const names = modes.map((mode) => (mode === 'create' ? 'kubectl create' : `${mode} apply`));
   return [
     modes.length > 0 && { text: `apply it with ${formatList(names, 'or')}, as it is`, flags: `--apply ${modes[0]}` },

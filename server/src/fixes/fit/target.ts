@@ -1,6 +1,6 @@
 /** What a fit aims at. */
-import { APPLY_MODES, type ApplyMode, type LimitName, type LimitUse } from '../../core/measure/limits';
-import { measure, usesOnArrival, type MeasureOptions } from '../../core/measure/sizes';
+import { type ApplyMode, type LimitName, type LimitUse } from '../../core/measure/limits';
+import { measure, measureIn, usesOnArrival, type MeasureOptions, type ModeSizes } from '../../core/measure/sizes';
 import type { Mapping } from '../../core/model/value';
 import { budgetedUse } from '../../rules/over-budget';
 import { LIMIT_NAMES } from '../../rules/wording';
@@ -16,8 +16,8 @@ export interface Target {
   readonly excess: (object: Mapping) => number;
   /** The same for what must be met where the aim cannot be. Absent where the aim itself must. */
   readonly hardExcess?: (object: Mapping) => number;
-  /** The apply modes that would take an object as it is. */
-  readonly workingModes?: (object: Mapping) => ApplyMode[];
+  /** Whether an apply mode that is not aimed at would take an object as it is. */
+  readonly worksInstead?: (object: Mapping, mode: ApplyMode) => boolean;
 }
 
 export interface Aim extends MeasureOptions {
@@ -46,22 +46,24 @@ export function aimedBytes(object: Mapping, aim: Aim): number {
 export function targetOf(object: Mapping, aim: Aim): Target {
   const { apply, budget, copyExcess = 0 } = aim;
   const tightest = tightestLimit(object, aim).name;
+  const sizesOf = (candidate: Mapping, mode: ApplyMode): ModeSizes =>
+    candidate === object ? measure(object, aim).modes[mode] : measureIn(candidate, aim, mode);
   const excessOf = (usesIn: (mode: ApplyMode) => readonly LimitUse[]): number =>
     Math.max(...apply.flatMap(usesIn).map(({ bytes, used }) => used - bytes));
   // The limit that the target is named after comes first, so that a message gives the excess over that one.
   const overLimits = (candidate: Mapping): number => {
     const own = excessOf((mode) => usesOnArrival(candidate, aim, mode).filter(({ name }) => name === tightest));
-    return copyExcess + (own > 0 ? own : excessOf((mode) => measure(candidate, aim).modes[mode].uses));
+    return copyExcess + (own > 0 ? own : excessOf((mode) => sizesOf(candidate, mode).uses));
   };
-  const workingModes = (candidate: Mapping): ApplyMode[] =>
-    APPLY_MODES.filter((mode) => !apply.includes(mode) && measure(candidate, aim).modes[mode].outcome === 'ok');
+  const worksInstead = (candidate: Mapping, mode: ApplyMode): boolean =>
+    !apply.includes(mode) && sizesOf(candidate, mode).outcome === 'ok';
   const limitName = `the ${LIMIT_NAMES[tightest]}`;
   if (budget === undefined)
     return {
       name: limitName,
       excess: (candidate) => overLimits(candidate) + HEADROOM,
       hardExcess: overLimits,
-      workingModes,
+      worksInstead,
     };
   const overBudget = (candidate: Mapping): number =>
     copyExcess + Math.max(...apply.map((mode) => budgetedUse(measure(candidate, aim), mode).used)) - budget;
@@ -69,7 +71,7 @@ export function targetOf(object: Mapping, aim: Aim): Target {
   return {
     name,
     excess: (candidate) => Math.max(overLimits(candidate), overBudget(candidate)),
-    workingModes: name === limitName ? workingModes : undefined,
+    worksInstead: name === limitName ? worksInstead : undefined,
   };
 }
 
