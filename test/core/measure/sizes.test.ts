@@ -64,9 +64,13 @@ describe.each(MODES)('sizes under %s', (mode, tag) => {
 
   it('are the same when only that mode is asked for, with and without a CRD in turns', () => {
     const object = fromPlain(shapes.find(({ shape }) => shape === 'resource').object);
-    const options = [{ definition: fromPlain(definition) }, {}];
+    // Limits of its own, so that nothing is known from an earlier test.
+    const limits = { ...DEFAULT_LIMITS };
+    const options = [{ limits, definition: fromPlain(definition) }, { limits }];
     const alone = options.map((each) => measureIn(object, each, mode));
     expect(alone).toEqual(options.map((each) => measure(object, each).modes[mode]));
+    expect(measureIn(object, options[1], mode)).toBe(measure(object, options[1]).modes[mode]);
+    expect(measureIn(object, options[0], mode)).toEqual(alone[0]);
     expect(alone[0].storedBytes).not.toBe(alone[1].storedBytes);
   });
 });

@@ -9,6 +9,7 @@ import type { Task } from '../../host/task';
 import type { Analysis } from '../../rules/analysis';
 import { readManifest } from '../../sources/manifests/read';
 import { projectFolderOf } from '../../workspace/copies/aim';
+import { textIfReadable } from '../../workspace/deliveries/written';
 import type { Site } from '../../workspace/fix/project-fix';
 import { shortPath } from '../../workspace/path-settings';
 import { select } from '../../workspace/select';
@@ -27,13 +28,8 @@ async function objectsAround(
   const objects = analysis.reports.map(({ object }) => object);
   const groups = [...new Set(objects.flatMap(({ value }) => getString(value, 'spec', 'group') ?? []))];
   const mayHoldOne = (path: string): boolean => {
-    try {
-      const text = project.files.read(path);
-      return groups.some((group) => text.includes(`${group}/`));
-    } catch {
-      // A check of the repository reports a file that cannot be read.
-      return false;
-    }
+    const text = textIfReadable(project, path);
+    return groups.some((group) => text.includes(`${group}/`));
   };
   for (const path of root === undefined ? [] : (await select(project, [root], task)).files) {
     if (isManifestPath(path) && mayHoldOne(path))

@@ -73,19 +73,25 @@ function verdictOf(uses: LimitUse[], etcdFailure?: Failure): Pick<ModeSizes, 'ou
 }
 
 /** Keeps each object's latest result, since nearly every caller asks with the same options. */
-function remembering<Result>(
-  compute: (object: Mapping, options: MeasureOptions) => Result,
-): (object: Mapping, options?: MeasureOptions) => Result {
-  const latest = new WeakMap<Mapping, { readonly options: MeasureOptions; readonly result: Result }>();
-  return (object, options = {}) => {
-    const known = latest.get(object);
+class Latest<Result> {
+  private readonly entries = new WeakMap<Mapping, { readonly options: MeasureOptions; readonly result: Result }>();
+
+  constructor(private readonly compute: (object: Mapping, options: MeasureOptions) => Result) {}
+
+  peek(object: Mapping, options: MeasureOptions): Result | undefined {
+    const known = this.entries.get(object);
     const { limits, namespace, definition } = known?.options ?? {};
-    if (known && limits === options.limits && namespace === options.namespace && definition === options.definition)
-      return known.result;
-    const result = compute(object, options);
-    latest.set(object, { options, result });
+    const isSame = limits === options.limits && namespace === options.namespace && definition === options.definition;
+    return isSame ? known?.result : undefined;
+  }
+
+  get(object: Mapping, options: MeasureOptions): Result {
+    const known = this.peek(object, options);
+    if (known) return known;
+    const result = this.compute(object, options);
+    this.entries.set(object, { options, result });
     return result;
-  };
+  }
 }
 
 /** An object as the server gets it. */
@@ -140,8 +146,7 @@ function modeSizesOf(object: Mapping, options: MeasureOptions, arrival: Arrival,
   };
 }
 
-/** After a change to an object, this costs as much as the change is deep, not as much as the object is large. */
-export const measure = remembering((object, options): Sizes => {
+const measured = new Latest((object, options): Sizes => {
   const arrival = arrivalOf(object, options);
   const sizesOf = (mode: ApplyMode): ModeSizes => modeSizesOf(object, options, arrival, mode);
   return {
@@ -154,15 +159,22 @@ export const measure = remembering((object, options): Sizes => {
   };
 });
 
+/** After a change to an object, this costs as much as the change is deep, not as much as the object is large. */
+export function measure(object: Mapping, options: MeasureOptions = {}): Sizes {
+  return measured.get(object, options);
+}
+
 /** For what is only tried out, and asked about several times. */
-const knownArrivalOf = remembering(arrivalOf);
+const arrivals = new Latest(arrivalOf);
 
 /** `measure` in one mode alone. */
 export function measureIn(object: Mapping, options: MeasureOptions, mode: ApplyMode): ModeSizes {
-  return modeSizesOf(object, options, knownArrivalOf(object, options), mode);
+  return (
+    measured.peek(object, options)?.modes[mode] ?? modeSizesOf(object, options, arrivals.get(object, options), mode)
+  );
 }
 
 /** All limits but etcd's. That spares working out the stored form, which costs most. */
 export function usesOnArrival(object: Mapping, options: MeasureOptions, mode: ApplyMode): LimitUse[] {
-  return knownArrivalOf(object, options).usesIn(mode);
+  return arrivals.get(object, options).usesIn(mode);
 }

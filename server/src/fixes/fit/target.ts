@@ -1,6 +1,6 @@
 /** What a fit aims at. */
-import { type ApplyMode, type LimitName, type LimitUse } from '../../core/measure/limits';
-import { measure, measureIn, usesOnArrival, type MeasureOptions, type ModeSizes } from '../../core/measure/sizes';
+import type { ApplyMode, LimitName, LimitUse } from '../../core/measure/limits';
+import { measure, measureIn, usesOnArrival, type MeasureOptions } from '../../core/measure/sizes';
 import type { Mapping } from '../../core/model/value';
 import { budgetedUse } from '../../rules/over-budget';
 import { LIMIT_NAMES } from '../../rules/wording';
@@ -46,17 +46,15 @@ export function aimedBytes(object: Mapping, aim: Aim): number {
 export function targetOf(object: Mapping, aim: Aim): Target {
   const { apply, budget, copyExcess = 0 } = aim;
   const tightest = tightestLimit(object, aim).name;
-  const sizesOf = (candidate: Mapping, mode: ApplyMode): ModeSizes =>
-    candidate === object ? measure(object, aim).modes[mode] : measureIn(candidate, aim, mode);
   const excessOf = (usesIn: (mode: ApplyMode) => readonly LimitUse[]): number =>
     Math.max(...apply.flatMap(usesIn).map(({ bytes, used }) => used - bytes));
   // The limit that the target is named after comes first, so that a message gives the excess over that one.
   const overLimits = (candidate: Mapping): number => {
     const own = excessOf((mode) => usesOnArrival(candidate, aim, mode).filter(({ name }) => name === tightest));
-    return copyExcess + (own > 0 ? own : excessOf((mode) => sizesOf(candidate, mode).uses));
+    return copyExcess + (own > 0 ? own : excessOf((mode) => measureIn(candidate, aim, mode).uses));
   };
   const worksInstead = (candidate: Mapping, mode: ApplyMode): boolean =>
-    !apply.includes(mode) && sizesOf(candidate, mode).outcome === 'ok';
+    !apply.includes(mode) && measureIn(candidate, aim, mode).outcome === 'ok';
   const limitName = `the ${LIMIT_NAMES[tightest]}`;
   if (budget === undefined)
     return {
@@ -70,7 +68,8 @@ export function targetOf(object: Mapping, aim: Aim): Target {
   const name = budget > tightestLimit(object, aim).bytes ? limitName : `the budget of ${formatBytes(budget)}`;
   return {
     name,
-    excess: (candidate) => Math.max(overLimits(candidate), overBudget(candidate)),
+    // The budget first: it measures every mode, and the limits then find that done.
+    excess: (candidate) => Math.max(overBudget(candidate), overLimits(candidate)),
     worksInstead: name === limitName ? worksInstead : undefined,
   };
 }
