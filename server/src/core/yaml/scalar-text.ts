@@ -106,6 +106,17 @@ const ESCAPES: Readonly<Record<string, string>> = {
 };
 const HEX_DIGITS: Readonly<Record<string, number>> = { x: 2, u: 4, U: 8 };
 
+/** Up to the last of the escapes that mean the same in JSON. The bound keeps the matcher's stack small. */
+// eslint-disable-next-line no-control-regex -- JSON takes none of them unescaped
+const AS_IN_JSON = /(?:[^"\\\x00-\x1f\x85\u2028\u2029]*\\["\\bfnrt]){0,4096}/y;
+
+/** One or more, with the text between them: a file that is quoted as one string has an escape every few characters. */
+function readEscapes(scanner: Scanner): string {
+  const start = scanner.pos;
+  scanner.pos = scanner.endOf(AS_IN_JSON, start);
+  return scanner.pos > start ? JSON.parse(`"${scanner.text.slice(start, scanner.pos)}"`) : readEscape(scanner);
+}
+
 function readEscape(scanner: Scanner): string {
   const start = scanner.pos++;
   if (isBreak(scanner.at(scanner.pos))) return fold(scanner, 0, true);
@@ -143,7 +154,7 @@ export function readQuoted(scanner: Scanner): string {
     if (isBreak(code)) {
       parts.add(fold(scanner, 0));
     } else if (code === BACKSLASH) {
-      parts.add(readEscape(scanner));
+      parts.add(readEscapes(scanner));
     } else if (code === SINGLE_QUOTE && scanner.at(at + 1) === SINGLE_QUOTE) {
       parts.add("'");
       scanner.pos += 2;
