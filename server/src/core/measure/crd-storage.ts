@@ -37,7 +37,7 @@ const storedForms = memoize((object: Mapping) => {
     storageVersions.slice(0, 1).map((version) => stringValue(getString(version, 'name') ?? '')),
   );
   const bytesWith = (status: Mapping): number =>
-    withFields(frame, { status: withFields(status, { storedVersions }) }).bytes + '\n'.length;
+    frame.bytes + ',"status":'.length + withFields(status, { storedVersions }).bytes + '\n'.length;
   const status = record({ conditions: sequence(settledConditions(object)), acceptedNames: child(spec, 'names') });
   const statusFields = ownedFieldsBytes(record({ status }), CRD_TOPOLOGY, 'Update');
   return {

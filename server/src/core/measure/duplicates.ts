@@ -12,9 +12,14 @@ export interface DuplicateGroup {
   readonly count: number;
 }
 
+interface Holding {
+  readonly holder: Distinct;
+  readonly step: PathStep;
+}
+
 interface Distinct {
   readonly value: Collection;
-  readonly holders: { readonly holder: Distinct; readonly step: PathStep }[];
+  readonly holders: Holding[];
   count: number;
 }
 
@@ -37,21 +42,19 @@ export class Duplicates {
 
   constructor(root: Collection) {
     const holdersLast: Distinct[] = [];
-    const enter = (value: Collection): Distinct => {
-      const node: Distinct = { value, holders: [], count: value === root ? 1 : 0 };
+    const enter = (value: Collection, holders: Holding[]): void => {
+      const node: Distinct = { value, holders, count: value === root ? 1 : 0 };
       this.distinct.set(value, node);
       for (let index = 0; index < value.values.length; index++) {
         const inner = value.values[index]!;
         if (inner.bytes < MIN_DUPLICATE_BYTES || !isCollection(inner)) continue;
-        (this.distinct.get(inner) ?? enter(inner)).holders.push({
-          holder: node,
-          step: stepAt(value, index),
-        });
+        const holding = { holder: node, step: stepAt(value, index) };
+        // Most have one holder, and an array that is pushed to makes room for 16 more.
+        if (!this.distinct.get(inner)?.holders.push(holding)) enter(inner, [holding]);
       }
       holdersLast.push(node);
-      return node;
     };
-    enter(root);
+    enter(root, []);
     for (const node of holdersLast.toReversed()) for (const { holder } of node.holders) node.count += holder.count;
     const repeated = holdersLast.filter(({ holders }) => holders.length > 1);
     this.repeatedBytes = repeated.reduce((sum, { value, holders }) => sum + (holders.length - 1) * value.bytes, 0);

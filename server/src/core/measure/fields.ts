@@ -71,9 +71,10 @@ export function propertiesIn(schema: Mapping, minBytes: number): Property[] {
 
 export function fieldOf({ path, names, schema = EMPTY_MAPPING, version }: Field, { name, value }: Property): Field {
   return {
-    path: [...path, ...elementOf(schema).path, 'properties', name],
+    // A spread would grow each array several times, and leave it with spare room.
+    path: path.concat(elementOf(schema).path, 'properties', name),
     value,
-    names: [...names, name],
+    names: names.concat(name),
     schema: value.kind === 'mapping' ? value : undefined,
     version,
   };
@@ -108,15 +109,21 @@ export function fieldAt(object: Mapping, path: Path): Field {
   const root = schemaFields(object).find((candidate) => startsWith(path, candidate.path));
   if (!root)
     return { path, names: path, value: path.reduce((value: Value, step) => child(value, step) ?? value, object) };
-  for (let field = root; ; ) {
-    const element = elementOf(field.schema);
-    const holder = [...field.path, ...element.path, 'properties'];
-    const name = path[holder.length];
-    if (typeof name !== 'string' || !startsWith(path, holder)) return field;
-    const schema = getMapping(element.schema, 'properties', name);
-    if (!schema) return field;
-    field = { ...field, path: [...holder, name], value: schema, names: [...field.names, name], schema };
+  const names: string[] = [];
+  let { schema } = root;
+  let depth = root.path.length;
+  for (;;) {
+    const element = elementOf(schema);
+    const holder = element.path.concat('properties');
+    const name = path[depth + holder.length];
+    if (typeof name !== 'string' || holder.some((step, index) => step !== path[depth + index])) break;
+    const inner = getMapping(element.schema, 'properties', name);
+    if (!inner) break;
+    schema = inner;
+    names.push(name);
+    depth += holder.length + 1;
   }
+  return { ...root, path: path.slice(0, depth), value: schema, names, schema };
 }
 
 const HEAVIEST_COUNT = 8;

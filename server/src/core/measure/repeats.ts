@@ -8,7 +8,7 @@ import { startsWith, type Path } from '../model/path';
 import { propertiesOf, schemasOf, withoutDescriptions } from '../model/schema';
 import type { Mapping, Value } from '../model/value';
 import { MIN_DUPLICATE_BYTES, duplicatesOf, wastedBytes } from './duplicates';
-import { fieldAt, fieldOf, propertiesIn, topFields, type Field } from './fields';
+import { fieldAt, fieldOf, propertiesIn, topFields, type Field, type Property } from './fields';
 import { storedSchema } from './stored-schema';
 
 export interface Repeat {
@@ -37,7 +37,13 @@ interface Candidate {
 
 interface Occurrence {
   readonly schema: Mapping;
-  readonly field: () => Field;
+  /** Its field; until that is asked for, where it lies. */
+  place: Field | { readonly holder: Occurrence; readonly property: Property };
+}
+
+function fieldFor(occurrence: Occurrence): Field {
+  const { place } = occurrence;
+  return 'holder' in place ? (occurrence.place = fieldOf(fieldFor(place.holder), place.property)) : place;
 }
 
 /** A field's own description and list wrapper belong to the place where a type is used, not to the type. */
@@ -52,7 +58,7 @@ function candidateOf(occurrences: readonly Occurrence[]): Candidate {
   return {
     wastedBytes,
     spelledOut: () => ({
-      copies: occurrences.slice(0, MAX_COPIES).map(({ field }) => field()),
+      copies: occurrences.slice(0, MAX_COPIES).map(fieldFor),
       count: occurrences.length,
       bytes,
       wastedBytes,
@@ -64,18 +70,17 @@ function candidateOf(occurrences: readonly Occurrence[]): Candidate {
 function schemaRepeats(object: Mapping): Candidate[] {
   const minBytes = Math.max(MIN_DUPLICATE_BYTES, object.bytes * SMALLEST_SHARE);
   const byStructure = new Map<Value, Occurrence[]>();
-  const visit = (schema: Mapping, spell: () => Field): void => {
-    const structure = structureOf(schema);
+  const visit = (occurrence: Occurrence): void => {
+    const structure = structureOf(occurrence.schema);
     if (!structure) return;
-    let known: Field | undefined;
-    const field = (): Field => (known ??= spell());
-    if (!byStructure.get(structure)?.push({ schema, field })) byStructure.set(structure, [{ schema, field }]);
-    for (const property of heavyPropertiesIn(schema)) {
-      if (property.value.bytes < minBytes) break;
-      if (property.value.kind === 'mapping') visit(property.value, () => fieldOf(field(), property));
+    if (!byStructure.get(structure)?.push(occurrence)) byStructure.set(structure, [occurrence]);
+    for (const property of heavyPropertiesIn(occurrence.schema)) {
+      const { value } = property;
+      if (value.bytes < minBytes) break;
+      if (value.kind === 'mapping') visit({ schema: value, place: { holder: occurrence, property } });
     }
   };
-  for (const top of topFields(object, minBytes)) if (top.schema) visit(top.schema, () => top);
+  for (const top of topFields(object, minBytes)) if (top.schema) visit({ schema: top.schema, place: top });
   return [...byStructure.values()].filter((occurrences) => occurrences.length > 1).map(candidateOf);
 }
 
@@ -93,25 +98,37 @@ function plainRepeats(object: Mapping): Candidate[] {
   }));
 }
 
-/** Most wasted bytes first, without those that say little more than that a larger one repeats. */
-function firstRepeats(object: Mapping, most: number): Repeat[] {
-  const all = schemasOf(object).length > 0 ? schemaRepeats(object) : plainRepeats(object);
-  const kept: Repeat[] = [];
-  for (const candidate of all.sort((a, b) => b.wastedBytes - a.wastedBytes)) {
-    const repeat = candidate.spelledOut();
-    const isInside = (outer: Repeat): boolean =>
-      repeat.count <= outer.count &&
-      repeat.copies.every(({ path }) => outer.copies.some((copy) => startsWith(path, copy.path)));
-    if (!kept.some(isInside)) kept.push(repeat);
-    if (kept.length === most) break;
-  }
-  return kept;
+function isInside(inner: Repeat, outer: Repeat): boolean {
+  return (
+    inner.count <= outer.count &&
+    inner.copies.every(({ path }) => outer.copies.some((copy) => startsWith(path, copy.path)))
+  );
 }
 
-export const repeatsOf = memoizeRecent((object: Mapping) => firstRepeats(object, MAX_REPEATS));
+/**
+ * Most wasted bytes first, without those that say little more than that a larger one repeats. It goes only as far as
+ * it is asked, and on from there.
+ */
+const rankingOf = memoizeRecent((object: Mapping): ((most: number) => Repeat[]) => {
+  const all = schemasOf(object).length > 0 ? schemaRepeats(object) : plainRepeats(object);
+  const waiting = all.sort((a, b) => b.wastedBytes - a.wastedBytes).reverse();
+  const kept: Repeat[] = [];
+  return (most) => {
+    while (kept.length < most) {
+      const repeat = waiting.pop()?.spelledOut();
+      if (!repeat) break;
+      if (!kept.some((outer) => isInside(repeat, outer))) kept.push(repeat);
+    }
+    return kept.slice(0, most);
+  };
+});
+
+export function repeatsOf(object: Mapping): Repeat[] {
+  return rankingOf(object)(MAX_REPEATS);
+}
 
 /** The few that are worth a finding. Every object of a file is asked for them at each keystroke. */
-export const leadingRepeatsOf = memoize((object: Mapping) => firstRepeats(object, LEADING_REPEATS));
+export const leadingRepeatsOf = memoize((object: Mapping) => rankingOf(object)(LEADING_REPEATS));
 
 export interface NearVersions {
   readonly versions: readonly string[];

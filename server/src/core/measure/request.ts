@@ -1,6 +1,6 @@
 /** What kubectl sends for an object, and the last-applied annotation that comes of it. */
-import { getEntries, getMapping, getString, mapChildren, setIn } from '../model/access';
-import { mapping, stringValue } from '../model/build';
+import { getMapping, getString, mapChildren, setIn, withFields } from '../model/access';
+import { stringValue } from '../model/build';
 import { memoize } from '../model/memoize';
 import type { Mapping, Value } from '../model/value';
 import type { ApplyMode, Limits } from './limits';
@@ -25,6 +25,8 @@ export interface Submission {
   readonly requestBytes: number;
 }
 
+const EMPTY_TEXT = stringValue('');
+
 const dropNulls = memoize(
   (value: Value): Value =>
     mapChildren(value, (item, step) =>
@@ -36,12 +38,10 @@ function withoutNulls(value: Value): Value {
   return value.nulls === 0 ? value : dropNulls(value);
 }
 
-function withAnnotations(object: Mapping, lastApplied: Value | undefined): Mapping {
-  const others = getEntries(object, ...ANNOTATIONS).map(([key, value]): [string, Value] => [
-    key,
-    value.kind === 'null' ? stringValue('') : value,
-  ]);
-  return setIn(object, ANNOTATIONS, mapping([...others, [LAST_APPLIED, lastApplied]]));
+/** As kubectl writes them, without the last-applied one. */
+function otherAnnotationsOf(object: Mapping): Mapping {
+  const others = withFields(getMapping(object, ...ANNOTATIONS), { [LAST_APPLIED]: undefined });
+  return mapChildren(others, (value) => (value.kind === 'null' ? EMPTY_TEXT : value)) as Mapping;
 }
 
 function asWritten(object: Mapping): Submission {
@@ -53,9 +53,14 @@ function asWritten(object: Mapping): Submission {
 }
 
 function annotated(object: Mapping, prepare: (object: Mapping) => Value = (same) => same): Submission {
-  const copy = withAnnotations(object, undefined);
-  const lastApplied = { bytes: copy.bytes + '\n'.length, escapedBytes: copy.bytes + copy.escapes + '\\n'.length };
-  const sent = asWritten(prepare(withAnnotations(object, stringValue(''))) as Mapping);
+  const others = otherAnnotationsOf(object);
+  const all = withFields(others, { [LAST_APPLIED]: EMPTY_TEXT });
+  const marked = setIn(object, ANNOTATIONS, all);
+  // The annotation holds a copy of the object, which has only the others.
+  const bytes = marked.bytes - all.bytes + others.bytes;
+  const escapes = marked.escapes - all.escapes + others.escapes;
+  const lastApplied = { bytes: bytes + '\n'.length, escapedBytes: bytes + escapes + '\\n'.length };
+  const sent = asWritten(prepare(marked) as Mapping);
   return {
     object: sent.object,
     lastApplied,
@@ -84,6 +89,8 @@ export function submissionsOf(
   // fits, on apply.
   const refreshed = annotated(object);
   const kept =
-    refreshed.annotationBytes <= limits.annotations ? refreshed : asWritten(withAnnotations(object, undefined));
+    refreshed.annotationBytes <= limits.annotations
+      ? refreshed
+      : asWritten(setIn(object, ANNOTATIONS, otherAnnotationsOf(object)));
   return { 'client-side': clientSide, 'server-side': { ...kept, requestBytes: plain.requestBytes }, create: refreshed };
 }

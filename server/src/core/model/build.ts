@@ -130,6 +130,20 @@ function internedMapping(built: Mapping): Mapping {
   return findInterned(built.hash, built, isMapping) ?? intern(built);
 }
 
+/** A power of two. */
+const KEY_LISTS = 1024;
+const LONGEST_SHARED_LIST = 16;
+const recentKeyLists = new Array<readonly string[] | undefined>(KEY_LISTS).fill(undefined);
+
+/** Most mappings have the keys of an earlier one, and need no list of their own. */
+function sharedKeys(keys: readonly string[], hash: number): readonly string[] {
+  const slot = hash & (KEY_LISTS - 1);
+  const known = recentKeyLists[slot];
+  if (known && same(known, keys)) return known;
+  if (keys.length <= LONGEST_SHARED_LIST) recentKeyLists[slot] = keys;
+  return keys;
+}
+
 /** Takes over both arrays. `keys` must be sorted and distinct. */
 export function sortedMapping(keys: string[], values: readonly Value[]): Mapping {
   let bytes = Math.max(2, 2 * keys.length + 1);
@@ -148,7 +162,7 @@ export function sortedMapping(keys: string[], values: readonly Value[]): Mapping
     valuesHash = (valuesHash + hashAt(index, value)) | 0;
   }
   const hash = finish(keysHash + valuesHash);
-  return internedMapping({ kind: 'mapping', bytes, escapes, nulls, hash, keys, values });
+  return internedMapping({ kind: 'mapping', bytes, escapes, nulls, hash, keys: sharedKeys(keys, keysHash), values });
 }
 
 /** The keys of `base`, which the two then share, with these values. Takes over the array. */

@@ -29,7 +29,8 @@ export function labelOf(object: Value): string {
 
 export function isCrd(object: Value): boolean {
   return (
-    getString(object, 'kind') === 'CustomResourceDefinition' && identityOf(object).group === 'apiextensions.k8s.io'
+    getString(object, 'kind') === 'CustomResourceDefinition' &&
+    (getString(object, 'apiVersion') ?? '').startsWith('apiextensions.k8s.io/')
   );
 }
 
