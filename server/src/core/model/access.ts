@@ -6,14 +6,15 @@ import type { Collection, Mapping, Value } from './value';
 /** Up to here, comparing every key for equality is quicker than comparing a few for their order. */
 const FEW_KEYS = 64;
 
-/** Apart from `indexOfKey`, whose every call would otherwise allocate for the closure. */
-function searchKeys(keys: readonly string[], wanted: string): number {
-  const index = lastIndexIn(keys, (key) => key <= wanted);
-  return keys[index] === wanted ? index : -1;
+/** Apart from its callers, whose every call would otherwise allocate for the closure. */
+function lastKeyUpTo(keys: readonly string[], wanted: string): number {
+  return lastIndexIn(keys, (key) => key <= wanted);
 }
 
 function indexOfKey({ keys }: Mapping, wanted: string): number {
-  return keys.length <= FEW_KEYS ? keys.indexOf(wanted) : searchKeys(keys, wanted);
+  if (keys.length <= FEW_KEYS) return keys.indexOf(wanted);
+  const index = lastKeyUpTo(keys, wanted);
+  return keys[index] === wanted ? index : -1;
 }
 
 export function child(value: Value | undefined, step: PathStep): Value | undefined {
@@ -78,7 +79,7 @@ export function withFields(base: Mapping | undefined, fields: Readonly<Record<st
 function withEntries(base: Mapping, entries: readonly (readonly [string, Value | undefined])[]): Mapping {
   let { keys, values } = base;
   for (const [key, value] of entries) {
-    const index = lastIndexIn(keys, (other) => other <= key);
+    const index = lastKeyUpTo(keys, key);
     if (keys[index] === key) {
       if (value !== values[index]) values = value ? values.with(index, value) : values.toSpliced(index, 1);
       if (!value) keys = keys.toSpliced(index, 1);
@@ -91,6 +92,11 @@ function withEntries(base: Mapping, entries: readonly (readonly [string, Value |
   return keys === base.keys ? withValues(base, values) : sortedMapping(keys.slice(), values);
 }
 
+function withEntry(base: Mapping, key: string, value: Value | undefined): Mapping {
+  const index = indexOfKey(base, key);
+  return value && index >= 0 ? withValues(base, base.values.with(index, value)) : withEntries(base, [[key, value]]);
+}
+
 /** `root` with the value at `path` replaced, or removed for `undefined`. Missing mappings on the way are made. */
 export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapping {
   if (value === undefined && get(root, ...path) === undefined) return root;
@@ -98,7 +104,7 @@ export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapp
     const step = path[depth];
     if (step === undefined) return value;
     const next = replace(child(current, step), depth + 1);
-    if (typeof step === 'string') return withEntries(getMapping(current) ?? EMPTY_MAPPING, [[step, next]]);
+    if (typeof step === 'string') return withEntry(getMapping(current) ?? EMPTY_MAPPING, step, next);
     return sequence(getItems(current).toSpliced(step, 1, ...(next ? [next] : [])));
   };
   return getMapping(replace(root, 0)) ?? EMPTY_MAPPING;
