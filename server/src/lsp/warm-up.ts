@@ -18,6 +18,8 @@ async function untilIdle(): Promise<void> {
 
 /** Lets V8 optimise the code of an opening and a keystroke, in moments when the server has nothing else to do. */
 export async function warmUp(workspace: Workspace): Promise<void> {
+  // Every breakpoint would stop on the made-up CRD.
+  if (process.execArgv.some((option) => option.startsWith('--inspect'))) return;
   for (let round = 0; round < ROUNDS; round++) {
     await untilIdle();
     await workspace.rehearse({ round });
