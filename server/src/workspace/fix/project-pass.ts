@@ -1,6 +1,5 @@
 /** The features' fixes, at every site that a command covers. */
 import { labelOf } from '../../core/model/identity';
-import type { TextEdit } from '../../core/text/edit';
 import { startOfFile, type Location } from '../../core/text/location';
 import { RewriteError } from '../../core/yaml/write/rewrite';
 import { answers } from '../../fixes/fix';
@@ -17,8 +16,8 @@ import type { Project } from '../project';
 import type { Selection } from '../select';
 import type { Drafts } from './drafts';
 import { projectFixesOf } from './flags';
-import type { FileChange } from './offer';
 import type { Planned, ProjectFix, Site } from './project-fix';
+import { Round } from './round';
 import { siteOfObject } from './sites';
 
 export interface ProjectRequest {
@@ -34,34 +33,6 @@ export interface MadeFix extends Planned {
 }
 
 const placeOf = ({ report, file }: Site): Location => report?.object.origin.headline ?? startOfFile(file);
-
-const overlap = (a: TextEdit, b: TextEdit): boolean => a.start <= b.end && b.start <= a.end;
-
-/** The changes that were planned on one text of each file, and can be made together. */
-class Round {
-  private readonly changes = new Map<string, FileChange>();
-
-  /** False where it must be planned again, after the others. Only the objects of one file are known to stay apart. */
-  take({ changes }: Planned, ownFile: string): boolean {
-    const clashes = ({ file, edits }: FileChange): boolean => {
-      const earlier = this.changes.get(file);
-      return !!earlier && (file !== ownFile || earlier.edits.some((a) => edits.some((b) => overlap(a, b))));
-    };
-    if (changes.some(clashes)) return false;
-    for (const change of changes) {
-      const earlier = this.changes.get(change.file)?.edits ?? [];
-      this.changes.set(change.file, { ...change, edits: [...earlier, ...change.edits] });
-    }
-    return true;
-  }
-
-  /** Returns the files that it changed. */
-  applyTo(drafts: Drafts): string[] {
-    for (const change of this.changes.values()) drafts.apply(change);
-    if (this.changes.size > 0) drafts.show();
-    return [...this.changes.keys()];
-  }
-}
 
 export class ProjectPass {
   readonly made: MadeFix[] = [];
@@ -149,7 +120,7 @@ export class ProjectPass {
       const key = `${name} ${counts.get(name)}`;
       if (done.has(key)) continue;
       const planned = await this.plan(fix, { ...site, asked: this.request.fixes[fix.name] });
-      if (planned && !round.take(planned, site.file)) {
+      if (planned && !round.take(planned.changes, site.file)) {
         isUnfinished = true;
         continue;
       }
