@@ -7,24 +7,25 @@ import type { Mapping } from '../../core/model/value';
 import { formatList } from '../../core/text/format';
 import { serverSideChange } from '../../deployers/makefile/server-side';
 import type { Report } from '../../rules/judge';
-import { editConfig } from '../../settings/edit';
+import { configPathFor } from '../../settings/edit';
 import type { Project } from '../project';
 import { appliedObject } from './applied';
-import type { FileChange } from './offer';
 import { globFor } from './paths-entry';
-import type { Proposal, Site } from './project-fix';
+import type { Proposal, SettingsChange, Site } from './project-fix';
 
 /** In the entry that decides. A new top-level setting would outrank the Makefile for every other file too. */
-function settingsChange(project: Project, file: string, mode: ApplyMode, isForThisFile: boolean): FileChange {
+function settingsChange(project: Project, file: string, mode: ApplyMode, isForThisFile: boolean): SettingsChange {
   const entry = project.pathSettingsFor(file).apply;
   const apply = stringValue(mode);
-  return editConfig(project, file, (settings: Mapping) => {
+  const change = (settings: Mapping): Mapping => {
     const paths = getItems(settings, 'paths');
     const index = paths.findLastIndex((item) => getString(item, 'match') === entry?.match);
     if (entry) return setIn(settings, ['paths', index, 'apply'], apply);
     const own = record({ match: stringValue(globFor(project, file)), apply });
-    return withFields(settings, isForThisFile ? { paths: sequence([...paths, own]) } : { apply });
-  });
+    if (!isForThisFile) return withFields(settings, { apply });
+    return paths.includes(own) ? settings : withFields(settings, { paths: sequence([...paths, own]) });
+  };
+  return { file, change };
 }
 
 /** None where a tool deploys it: a setting would turn the error off, and the sync would still fail. */
@@ -39,7 +40,9 @@ export function modeProposals({ project }: Site, report: Report, mode: ApplyMode
   if (mode === 'server-side' && changes.length > 0) {
     const isStated = project.pathSettingsFor(file).apply ?? project.configs.configFor(file).settings.config.apply;
     const plan: Proposal['plan'] = () => ({
-      changes: [...changes, ...(isStated ? [settingsChange(project, file, mode, false)] : [])],
+      changes,
+      settings: isStated && settingsChange(project, file, mode, false),
+      isIndependent: true,
       summary: [`Changed ${targets} to run "${command}". Whoever installs it in another way needs that flag too.`],
     });
     return [
@@ -47,10 +50,13 @@ export function modeProposals({ project }: Site, report: Report, mode: ApplyMode
     ];
   }
   const installer = commands.length > 0 ? `the kubectl command of ${targets}` : 'the command that installs it';
-  const plan: Proposal['plan'] = () => {
-    const change = settingsChange(project, file, mode, commands.length > 0);
-    const summary = `Set the apply mode to ${mode} in ${basename(change.file)}. Now change ${installer} to "${command}".`;
-    return { changes: [change], summary: [summary] };
-  };
+  const plan: Proposal['plan'] = () => ({
+    changes: [],
+    settings: settingsChange(project, file, mode, commands.length > 0),
+    summary: [
+      `Set the apply mode to ${mode} in ${basename(configPathFor(project, file))}. ` +
+        `Now change ${installer} to "${command}".`,
+    ],
+  });
   return [{ ...common, title: `Set the apply mode to ${mode}`, cost: `install with ${command}`, plan }];
 }

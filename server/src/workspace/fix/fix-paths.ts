@@ -89,7 +89,7 @@ function objectOutcome({ object, value, summaries }: ObjectResult): ObjectOutcom
 
 function fileOutcome(draft: Draft, made: readonly MadeFix[], fix: FileFix | undefined): FileOutcome {
   const { path, before, after } = draft.stored.replacedBy(draft.text);
-  const told = made.filter(({ changes }) => changes[0]?.file === path).flatMap(({ summary }) => summary);
+  const told = made.filter(({ files }) => files[0] === path).flatMap(({ summary }) => summary);
   return {
     file: path,
     changed: isChanged(draft),

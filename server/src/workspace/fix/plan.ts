@@ -3,6 +3,7 @@ import { Declined } from '../../fixes/outcome';
 import { surroundingsOf } from '../surroundings';
 import type { Task } from '../../host/task';
 import { NOTHING } from '../../rules/analysis';
+import { editConfig } from '../../settings/edit';
 import { analysePaths, prepare } from '../analyse';
 import type { Project, ProjectCache } from '../project';
 import { select } from '../select';
@@ -51,9 +52,16 @@ async function planProjectFix(
     const proposal = (await fix.propose(site)).find((each) => each.variant === variant);
     if (!proposal) continue;
     if (proposal.disabled !== undefined) throw new Declined(proposal.disabled);
-    const planned = await proposal.plan(task);
-    const [{ cost, fits }, saving] = [proposal, planned.saving ?? proposal.saving];
-    return { ...planned, loss: cost, saving, fits, ...readingsOf(site, { ...proposal, saving }) };
+    const { changes, settings, summary, consequence, saving = proposal.saving } = await proposal.plan(task);
+    return {
+      changes: settings ? [...changes, editConfig(project, settings.file, settings.change)] : changes,
+      summary,
+      consequence,
+      loss: proposal.cost,
+      saving,
+      fits: proposal.fits,
+      ...readingsOf(site, { ...proposal, saving }),
+    };
   }
   throw new Declined('The files have changed since this fix was offered.');
 }

@@ -1,4 +1,5 @@
 /** How a feature declares a fix that may change any files. It is never recorded, and so never made unasked. */
+import type { Mapping } from '../../core/model/value';
 import type { Range } from '../../core/text/location';
 import type { FixDeclaration, Loss } from '../../fixes/fix';
 import type { Task } from '../../host/task';
@@ -29,8 +30,19 @@ export interface Site {
   readonly budget?: number;
 }
 
+/** From value to value, so that those of many sites become one edit. */
+export interface SettingsChange {
+  /** It changes the settings that speak for this file. */
+  readonly file: string;
+  /** Made twice, it does nothing more. */
+  change(settings: Mapping): Mapping;
+}
+
 export interface Planned {
   readonly changes: readonly FileChange[];
+  readonly settings?: SettingsChange;
+  /** Its edits hold beside any that they do not touch. Without this, only those in the site's own file are taken to. */
+  readonly isIndependent?: true;
   /** What happened, as sentences. */
   readonly summary: readonly string[];
   /** What the user must know before agreeing. */

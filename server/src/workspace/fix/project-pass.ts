@@ -17,7 +17,7 @@ import type { Selection } from '../select';
 import type { Drafts } from './drafts';
 import { projectFixesOf } from './flags';
 import type { Planned, ProjectFix, Site } from './project-fix';
-import { Round } from './round';
+import { Round, type TakenPlan } from './round';
 import { siteOfObject } from './sites';
 
 export interface ProjectRequest {
@@ -28,7 +28,7 @@ export interface ProjectRequest {
   readonly budget?: number;
 }
 
-export interface MadeFix extends Planned {
+export interface MadeFix extends TakenPlan {
   readonly fix: ProjectFix;
 }
 
@@ -110,7 +110,7 @@ export class ProjectPass {
 
   /** Whether some sites have to wait for another round. */
   private async round(fix: ProjectFix, done: Set<string>): Promise<boolean> {
-    const round = new Round();
+    const round = new Round(this.project);
     const counts = new Map<string, number>();
     let isUnfinished = false;
     for (const site of await this.sitesOf(fix)) {
@@ -119,37 +119,52 @@ export class ProjectPass {
       counts.set(name, (counts.get(name) ?? 0) + 1);
       const key = `${name} ${counts.get(name)}`;
       if (done.has(key)) continue;
-      const planned = await this.plan(fix, { ...site, asked: this.request.fixes[fix.name] });
-      if (planned && !round.take(planned.changes, site.file)) {
-        isUnfinished = true;
-        continue;
-      }
-      done.add(key);
-      if (planned) this.made.push({ ...planned, fix });
+      const planned = await this.reporting(fix, placeOf(site), () => this.plan(fix, site));
+      if (planned && !round.take(planned, site.file)) isUnfinished = true;
+      else done.add(key);
     }
-    const changed = round.applyTo(this.drafts);
-    if (changed.length > 0) {
-      this.analysis = undefined;
-      await prepare(this.project, { roots: [], files: changed }, this.task, this.problems);
-    }
+    const [first] = round.plans.flatMap(({ files }) => files);
+    if (first !== undefined) await this.reporting(fix, startOfFile(first), () => this.carryOut(fix, round));
     return isUnfinished;
   }
 
+  private async carryOut(fix: ProjectFix, round: Round): Promise<void> {
+    const changes = round.changes();
+    for (const change of changes) this.drafts.apply(change);
+    for (const plan of round.plans) this.made.push({ ...plan, fix });
+    this.drafts.show();
+    this.analysis = undefined;
+    await prepare(this.project, { roots: [], files: changes.map(({ file }) => file) }, this.task, this.problems);
+  }
+
   private async plan(fix: ProjectFix, site: Site): Promise<Planned | undefined> {
-    const decline = (message: string): void =>
-      void this.problems.push(finding(fix.failure ?? FIX_DECLINED, { message, location: placeOf(site) }));
+    const asked = this.request.fixes[fix.name];
+    const proposals = await fix.propose({ ...site, asked });
+    const proposal = proposals.find(({ variant = '' }) => !fix.flag?.value || asked?.includes(variant));
+    this.hasMetAny ||= proposal !== undefined || (site.report === undefined && site.only === undefined);
+    if (proposal?.disabled !== undefined) throw new Declined(proposal.disabled);
+    const planned = await proposal?.plan(this.task);
+    if (fix.filesAmong && proposal?.fits === false)
+      this.decline(fix, placeOf(site), 'After the fix it is still too large.');
+    return planned;
+  }
+
+  private decline({ failure = FIX_DECLINED }: ProjectFix, location: Location, message: string): void {
+    this.problems.push(finding(failure, { message, location }));
+  }
+
+  /** Undefined where `work` cannot be done, which becomes a problem at `location`. */
+  private async reporting<Result>(
+    fix: ProjectFix,
+    location: Location,
+    work: () => Promise<Result>,
+  ): Promise<Result | undefined> {
     try {
-      const proposals = await fix.propose(site);
-      const proposal = proposals.find(({ variant = '' }) => !fix.flag?.value || site.asked?.includes(variant));
-      this.hasMetAny ||= proposal !== undefined || (site.report === undefined && site.only === undefined);
-      if (proposal?.disabled !== undefined) throw new Declined(proposal.disabled);
-      const planned = await proposal?.plan(this.task);
-      if (fix.filesAmong && proposal?.fits === false) decline('After the fix it is still too large.');
-      return planned?.changes.length ? planned : undefined;
+      return await work();
     } catch (error) {
-      if (error instanceof Declined) decline(error.message);
+      if (error instanceof Declined) this.decline(fix, location, error.message);
       else if (error instanceof InputError || error instanceof RewriteError)
-        this.problems.push(unreadable({ location: placeOf(site), message: error.message }));
+        this.problems.push(unreadable({ location, message: error.message }));
       else throw error;
       return undefined;
     }

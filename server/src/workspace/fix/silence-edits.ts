@@ -3,16 +3,14 @@ import { basename } from 'node:path';
 import { getItems, getMapping, getString, setIn } from '../../core/model/access';
 import { sequence, stringValue } from '../../core/model/build';
 import { labelOf } from '../../core/model/identity';
-import { memoize } from '../../core/model/memoize';
 import type { SourceObject } from '../../core/model/source';
 import type { Mapping } from '../../core/model/value';
 import type { TextEdit } from '../../core/text/edit';
 import type { Location } from '../../core/text/location';
-import type { Analysis } from '../../rules/analysis';
 import type { Code } from '../../rules/code';
 import type { Finding } from '../../rules/finding';
 import type { Report } from '../../rules/judge';
-import { configPathFor, editConfig } from '../../settings/edit';
+import { configPathFor } from '../../settings/edit';
 import { isManifestObject } from '../../sources/manifests/read';
 import type { Project } from '../project';
 import { isGenerated } from './generated';
@@ -66,44 +64,12 @@ function commentIn(project: Project, file: string, object: SourceObject, code: C
   return object.origin.headline.file === file && !object.stale ? silencingComment(project, object, code) : undefined;
 }
 
-function planInSettings(project: Project, file: string, list: List, matches: readonly string[], code: Code): Planned {
-  const added: string[] = [];
-  const change = editConfig(project, file, (settings) =>
-    matches.reduce((before, match) => {
-      const after = withSilenced(before, list, match, code);
-      if (after !== before) added.push(match);
-      return after;
-    }, settings),
-  );
+function planInSettings(project: Project, file: string, list: List, match: string, code: Code): Planned {
   return {
-    changes: added.length > 0 ? [change] : [],
-    summary: added.map((match) => `Silenced ${code.name} for ${match} in ${basename(change.file)}. ${UNCHANGED}`),
+    changes: [],
+    settings: { file, change: (settings) => withSilenced(settings, list, match, code) },
+    summary: [`Silenced ${code.name} for ${match} in ${basename(configPathFor(project, file))}. ${UNCHANGED}`],
   };
-}
-
-const plannedTogether = memoize<Analysis, Map<string, Planned>>(() => new Map());
-
-/** A command silences all the objects of one settings file at once: each change of it costs another analysis. */
-function planForCommand({ project, file, analysis }: Site, owner: SourceObject, code: Code): Planned {
-  const settingsFile = configPathFor(project, file);
-  const key = `${code.name} ${settingsFile}`;
-  const known = plannedTogether(analysis).get(key);
-  if (known) return known;
-  const others = analysis.reports
-    .filter(({ findings }) => findings.some((each) => each.code === code))
-    .map(({ object }) => object)
-    .filter((object) => {
-      const own = object.origin.extent.file;
-      return (
-        isOnDisk(project, own) &&
-        configPathFor(project, own) === settingsFile &&
-        (isRemade(project, object) || !commentIn(project, own, object, code))
-      );
-    });
-  const labels = [owner, ...others].map(({ value }) => labelOf(value));
-  const planned = planInSettings(project, file, 'objects', labels, code);
-  plannedTogether(analysis).set(key, planned);
-  return planned;
 }
 
 export function silenceProposals(site: Site, finding: Finding): Proposal[] {
@@ -130,12 +96,10 @@ export function silenceProposals(site: Site, finding: Finding): Proposal[] {
     ...common,
     title: `Silence ${code.name} for this ${owner ? 'object' : 'file'} in .kubefit.yaml`,
     variant: comment ? `${code.name} in the settings` : code.name,
-    plan() {
-      if (!owner) return planInSettings(project, file, 'paths', [globFor(project, file)], code);
-      return site.range
-        ? planInSettings(project, file, 'objects', [labelOf(owner.value)], code)
-        : planForCommand(site, owner, code);
-    },
+    plan: () =>
+      owner
+        ? planInSettings(project, file, 'objects', labelOf(owner.value), code)
+        : planInSettings(project, file, 'paths', globFor(project, file), code),
   };
   if (!isOnDisk(project, file)) return inObject;
   return owner && isRemade(project, owner) ? [{ ...inSettings, variant: code.name }] : [...inObject, inSettings];

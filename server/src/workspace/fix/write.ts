@@ -57,7 +57,7 @@ export async function write(project: Project, work: Work): Promise<Written> {
     fixed.map(({ stored }) => stored.path),
     work.roots,
   );
-  const fitted = new Set(work.made.flatMap(({ fix, changes }) => (fix.isFit ? changes.map(({ file }) => file) : [])));
+  const fitted = new Set(work.made.flatMap(({ fix, files }) => (fix.isFit ? files : [])));
   const losing = fixed.filter((draft) => losesOwnText(draft, work, fitted));
   const originals = await originalsOf(
     project,

@@ -41,6 +41,7 @@ export function planServerSide(project: Project, owners: readonly ManifestObject
   }));
   return {
     changes,
+    isIndependent: true,
     summary: [`Added ${SERVER_SIDE} to ${namesOf(owners)}: Argo CD now applies all of it server-side.`],
   };
 }
