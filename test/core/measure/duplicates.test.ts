@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { duplicatesOf } from '../../../server/src/core/measure/duplicates';
 import { nameOf } from '../../../server/src/core/measure/fields';
-import { repeatsOf } from '../../../server/src/core/measure/repeats';
+import { leadingRepeatsOf, repeatsOf } from '../../../server/src/core/measure/repeats';
 import { fromPlain } from '../../../server/src/core/model/plain';
 
 /** A list of this many bytes of JSON. */
@@ -50,6 +50,18 @@ describe('repeats', () => {
     const outer = struct({ inner: leaf('a') });
     expect(namesIn({ a: outer, b: outer })).toEqual(['a,b']);
     expect(namesIn({ a: outer, b: outer, c: leaf('a') })).toEqual(['a.inner,b.inner,c', 'a,b']);
+  });
+
+  it.each([
+    [leadingRepeatsOf, repeatsOf],
+    [repeatsOf, leadingRepeatsOf],
+  ])('have one order, whichever are asked for first (%#)', (first, second) => {
+    const letter = first === repeatsOf ? 'p' : 'q';
+    const sizes = [1100, 1600, 1200, 1500, 1300, 1400];
+    const object = fromPlain(sizes.flatMap((bytes) => [part(bytes, letter), part(bytes, letter)]));
+    const found = new Map([first, second].map((ask) => [ask, ask(object).map(({ bytes }) => bytes)]));
+    expect(found.get(leadingRepeatsOf)).toEqual([1600, 1500, 1400, 1300]);
+    expect(found.get(repeatsOf)).toEqual([1600, 1500, 1400, 1300, 1200, 1100]);
   });
 
   it('are ten at most', () =>

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
 import { Files } from '../../../server/src/host/files';
@@ -41,6 +42,63 @@ describe('a file is read no more often for six objects than for two', () => {
     }
     expect(await readsFor(6)).toBe(await readsFor(2));
   });
+});
+
+describe('a file is read no more often beside five others that need the fix than beside one', () => {
+  const each = (names: string[], line: (name: string) => string) => names.map(line).join('');
+  const oneCommand = () => ({ Makefile: 'deploy:\n\tkubectl apply -R -f .\n' });
+  const ownCommands = (names: string[]) => ({
+    Makefile: `deploy:\n${each(names, (name) => `\tkubectl apply -f ${name}\n`)}`,
+  });
+  const ownEntries = (names: string[]) => ({
+    '.kubefit.yaml': `paths:\n${each(names, (name) => `- { match: ${name}, apply: client-side }\n`)}`,
+  });
+  const ownApplications = (names: string[]) => ({
+    '.git/config': `[remote "origin"]\n\turl = ${REPO}\n`,
+    'apps.yaml': documents(...names.map((name) => application(name, { path: name }))),
+  });
+
+  it.each([
+    ['new entries of the settings', { 'set-apply-mode': ['create'] }, oneCommand],
+    ['entries of the settings', { 'set-apply-mode': ['server-side'] }, ownEntries],
+    ['commands of a Makefile', { 'set-apply-mode': ['server-side'] }, ownCommands],
+    ['Applications of one file', { 'sync-server-side': [] }, ownApplications],
+  ])('where it changes %s', async (_, fixes, others) => {
+    async function readsFor(count: number) {
+      const names = times(count, (index) => `pier${index}`);
+      const objects = names.map((name) => [`${name}/objects.yaml`, configMap(name, 270_000)]);
+      const { fix, codes } = repository({ ...others(names), ...Object.fromEntries(objects) });
+      expect(new Set(await codes())).toEqual(new Set(['annotation-too-long']));
+      const read = vi.spyOn(Files.prototype, 'read');
+      const { files } = await fix(fixes);
+      const reads = read.mock.calls.filter(([path]) => path.endsWith(join('pier0', 'objects.yaml'))).length;
+      read.mockRestore();
+      expect(files.flatMap((file) => file.fixes)).toHaveLength(count);
+      expect(await codes()).toEqual([]);
+      return reads;
+    }
+    expect(await readsFor(6)).toBe(await readsFor(2));
+  });
+});
+
+it('--set-apply-mode gives a file one entry, and tells of it once', async () => {
+  const { fix, read } = repository({
+    Makefile: 'deploy:\n\tkubectl apply -f a.yaml\n',
+    'a.yaml': documents(sized('a', 270_000), sized('b', 270_000)),
+  });
+  const { files } = await fix({ 'set-apply-mode': ['create'] });
+  expect(parse(read('.kubefit.yaml')).paths).toEqual([{ match: 'a.yaml', apply: 'create' }]);
+  expect(files.flatMap((file) => file.fixes)).toHaveLength(1);
+});
+
+it.each(['', GENERATED])('--silence, given twice, silences both codes of one object: %j', async (header) => {
+  const { fix, codes } = repository({
+    '.kubefit.yaml': 'objects:\n- { match: ConfigMap/*, budget: 100 }\n',
+    'a.yaml': header + documents(sized('a')),
+  });
+  expect(await codes()).toEqual(['over-budget', 'near-limit']);
+  await fix({ silence: ['over-budget', 'near-limit'] });
+  expect(await codes()).toEqual([]);
 });
 
 it('--silence names each object once, in its own settings, and only where a comment will not do', async () => {

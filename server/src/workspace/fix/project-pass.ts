@@ -34,6 +34,12 @@ export interface MadeFix extends TakenPlan {
 
 const placeOf = ({ report, file }: Site): Location => report?.object.origin.headline ?? startOfFile(file);
 
+/** A site takes one proposal at a time, so each of a flag's values has a turn. */
+function turnsOf({ flag }: ProjectFix, values: readonly string[]): (readonly string[])[] {
+  if (!flag?.value) return [values];
+  return (flag.choices ?? values).filter((value) => values.includes(value)).map((value) => [value]);
+}
+
 export class ProjectPass {
   readonly made: MadeFix[] = [];
   readonly problems: Finding[] = [];
@@ -54,8 +60,10 @@ export class ProjectPass {
 
   async run(): Promise<void> {
     for (const fix of this.asked) {
-      const done = new Set<string>();
-      while (await this.project.files.keepingLast(() => this.round(fix, done)));
+      for (const asked of turnsOf(fix, this.request.fixes[fix.name] ?? [])) {
+        const done = new Set<string>();
+        while (await this.project.files.keepingLast(() => this.round(fix, asked, done)));
+      }
     }
   }
 
@@ -109,7 +117,7 @@ export class ProjectPass {
   }
 
   /** Whether some sites have to wait for another round. */
-  private async round(fix: ProjectFix, done: Set<string>): Promise<boolean> {
+  private async round(fix: ProjectFix, asked: readonly string[], done: Set<string>): Promise<boolean> {
     const round = new Round(this.project);
     const counts = new Map<string, number>();
     let isUnfinished = false;
@@ -119,7 +127,7 @@ export class ProjectPass {
       counts.set(name, (counts.get(name) ?? 0) + 1);
       const key = `${name} ${counts.get(name)}`;
       if (done.has(key)) continue;
-      const planned = await this.reporting(fix, placeOf(site), () => this.plan(fix, site));
+      const planned = await this.reporting(fix, placeOf(site), () => this.plan(fix, { ...site, asked }));
       if (planned && !round.take(planned, site.file)) isUnfinished = true;
       else done.add(key);
     }
@@ -138,9 +146,8 @@ export class ProjectPass {
   }
 
   private async plan(fix: ProjectFix, site: Site): Promise<Planned | undefined> {
-    const asked = this.request.fixes[fix.name];
-    const proposals = await fix.propose({ ...site, asked });
-    const proposal = proposals.find(({ variant = '' }) => !fix.flag?.value || asked?.includes(variant));
+    const proposals = await fix.propose(site);
+    const proposal = proposals.find(({ variant = '' }) => !fix.flag?.value || site.asked?.includes(variant));
     this.hasMetAny ||= proposal !== undefined || (site.report === undefined && site.only === undefined);
     if (proposal?.disabled !== undefined) throw new Declined(proposal.disabled);
     const planned = await proposal?.plan(this.task);
