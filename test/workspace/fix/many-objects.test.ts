@@ -70,7 +70,7 @@ describe('a file is read no more often beside five others that need the fix than
       const { fix, codes } = repository({ ...others(names), ...Object.fromEntries(objects) });
       expect(new Set(await codes())).toEqual(new Set(['annotation-too-long']));
       const read = vi.spyOn(Files.prototype, 'read');
-      const { files } = await fix(fixes);
+      const { files } = await fix(fixes, names);
       const reads = read.mock.calls.filter(([path]) => path.endsWith(join('pier0', 'objects.yaml'))).length;
       read.mockRestore();
       expect(files.flatMap((file) => file.fixes)).toHaveLength(count);
