@@ -37,7 +37,7 @@ const placeOf = ({ report, file }: Site): Location => report?.object.origin.head
 /** A site takes one proposal at a time, so each of a flag's values has a turn. */
 function turnsOf({ flag }: ProjectFix, values: readonly string[]): (readonly string[])[] {
   if (!flag?.value) return [values];
-  return (flag.choices ?? values).filter((value) => values.includes(value)).map((value) => [value]);
+  return [...new Set(flag.choices ?? values)].filter((value) => values.includes(value)).map((value) => [value]);
 }
 
 export class ProjectPass {
@@ -131,13 +131,14 @@ export class ProjectPass {
       if (planned && !round.take(planned, site.file)) isUnfinished = true;
       else done.add(key);
     }
-    const [first] = round.plans.flatMap(({ files }) => files);
-    if (first !== undefined) await this.reporting(fix, startOfFile(first), () => this.carryOut(fix, round));
+    await this.carryOut(fix, round);
     return isUnfinished;
   }
 
   private async carryOut(fix: ProjectFix, round: Round): Promise<void> {
-    const changes = round.changes();
+    const first = round.plans[0]?.files[0];
+    const changes = first && (await this.reporting(fix, startOfFile(first), () => round.changes()));
+    if (!changes) return;
     for (const change of changes) this.drafts.apply(change);
     for (const plan of round.plans) this.made.push({ ...plan, fix });
     this.drafts.show();
@@ -164,7 +165,7 @@ export class ProjectPass {
   private async reporting<Result>(
     fix: ProjectFix,
     location: Location,
-    work: () => Promise<Result>,
+    work: () => Promise<Result> | Result,
   ): Promise<Result | undefined> {
     try {
       return await work();
