@@ -27,6 +27,12 @@ export function peerServer() {
   return { args: [entry, '--stdio'], awaited: [DIAGNOSTICS] };
 }
 
+/** A server that fails answers sooner than one that works. */
+function refuseFailure({ diagnostics = [] }) {
+  const failure = diagnostics.find(({ code }) => code === 'internal-error');
+  if (failure) throw new Error(`The server has failed, so its times mean nothing: ${failure.message}`);
+}
+
 export async function opened(
   { args, awaited },
   file: string,
@@ -42,9 +48,8 @@ export async function opened(
   const send = (method: string, params: object) => {
     for (const answer of awaited) client.forget(answer, uri);
     const isCurrent = (answer) => (answer.version ?? version) === version;
-    return elapsed(() =>
-      Promise.all([client.notify(method, params), ...awaited.map((answer) => client.until(answer, uri, isCurrent))]),
-    );
+    const answered = (answer: string) => client.until(answer, uri, isCurrent).then(refuseFailure);
+    return elapsed(() => Promise.all([client.notify(method, params), ...awaited.map(answered)]));
   };
   const languageId = file.endsWith('.json') ? 'json' : 'yaml';
   const opening = await send('textDocument/didOpen', { textDocument: { uri, languageId, version, text } });

@@ -23,18 +23,19 @@ interface Choice {
 }
 
 /** The first of `candidates`, the first two, and so on, for as long as more than `leastBytes` are left. */
-function choicesAmong(bare: Mapping, candidates: readonly Field[], leastBytes: number): Choice[] {
-  const choices: Choice[] = [];
+function* choicesAmong(bare: Mapping, candidates: readonly Field[], leastBytes: number): Generator<Choice> {
+  let choice: Choice = { fields: [], reduced: bare };
   for (const { schema, names } of candidates) {
-    const { fields, reduced } = choices.at(-1) ?? { fields: [], reduced: bare };
-    if (fields.length === MAX_SUGGESTED_FIELDS || reduced.bytes <= leastBytes) break;
+    const { fields, reduced } = choice;
     const name = formatPath(names);
     if (!schema || names.length === 0 || fields.some((outer) => `${name}.`.startsWith(`${outer}.`))) continue;
     const paths = schemaPathsOf(reduced, name);
-    if (paths.every((path) => whyNotSchemaless(reduced, path) === undefined))
-      choices.push({ fields: [...fields, name], reduced: paths.reduce(withoutSchemaAt, reduced) });
+    if (paths.some((path) => whyNotSchemaless(reduced, path) !== undefined)) continue;
+    choice = { fields: [...fields, name], reduced: paths.reduce(withoutSchemaAt, reduced) };
+    if (choice.reduced.bytes <= leastBytes) return;
+    yield choice;
+    if (choice.fields.length === MAX_SUGGESTED_FIELDS) return;
   }
-  return choices.filter(({ reduced }) => reduced.bytes > leastBytes);
 }
 
 /** The fewest that are enough. The last is measured first, since it tells whether any is. */
@@ -58,15 +59,15 @@ function* levelsOf(bare: Mapping): Generator<Field[]> {
 function bestChoice(bare: Mapping, target: Target): Choice | undefined {
   let best: Choice | undefined;
   for (const candidates of [heaviestFields(bare), ...levelsOf(bare)])
-    best = enoughOf(choicesAmong(bare, candidates, best?.reduced.bytes ?? 0), target) ?? best;
+    best = enoughOf([...choicesAmong(bare, candidates, best?.reduced.bytes ?? 0)], target) ?? best;
   return best;
 }
 
 /** Whether any would do. Near the top that takes the fewest steps to tell. */
 function hasChoice(bare: Mapping, target: Target): boolean {
   const isEnough = (candidates: readonly Field[]): boolean => {
-    const most = choicesAmong(bare, candidates, 0).at(-1);
-    return most !== undefined && target.excess(most.reduced) <= 0;
+    for (const { reduced } of choicesAmong(bare, candidates, 0)) if (target.excess(reduced) <= 0) return true;
+    return false;
   };
   for (const level of levelsOf(bare)) if (isEnough(level)) return true;
   return isEnough(heaviestFields(bare));

@@ -1,29 +1,17 @@
-import { dirname } from 'node:path';
 import type { SourceObject } from '../../core/model/source';
 import type { Deployment } from '../../workspace/delivery';
 import type { Feature } from '../../workspace/feature';
-import type { Project, ProjectCache } from '../../workspace/project';
+import type { Project } from '../../workspace/project';
 import * as codes from './codes';
 import { deploymentByHelm, isRendered } from './deployment';
 import { CHART_FIXES } from './fixes';
 import { helmHooks } from './editor/hooks';
-import { chartFileOf, chartFinder, chartOf, isChartTemplate, isInstalledFrom, isPackaged } from './locate';
+import { knownChartOf } from './known-charts';
+import { chartFileOf, chartOf, isChartTemplate, isInstalledFrom, isPackaged } from './locate';
 import { isOwnFile } from './own-files';
 import { isLooseTemplate, saysTemplate } from './recognise';
 import { reviewCharts } from './review';
 import { HELM_SETTING, RELEASE_FLAG, VALUES_FLAG } from './settings';
-
-const CHARTS_ABOVE: ProjectCache<(folder: string) => readonly string[]> = { lifetime: 'analysis', create: chartFinder };
-const CHARTS_BY_FOLDER: ProjectCache<Map<string, string | undefined>> = {
-  lifetime: 'analysis',
-  create: () => new Map(),
-};
-
-function knownChartOf(project: Project, file: string): string | undefined {
-  const charts = project.cached(CHARTS_BY_FOLDER);
-  if (!charts.has(dirname(file))) charts.set(dirname(file), chartOf(file, project.cached(CHARTS_ABOVE)));
-  return charts.get(dirname(file));
-}
 
 function deploymentOf(project: Project, object: SourceObject): Deployment | undefined {
   if (object.source !== 'helm' && object.source !== 'manifest') return undefined;

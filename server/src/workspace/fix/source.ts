@@ -3,6 +3,7 @@ import { maskAtOnce, type MaskedFile } from '../../sources/helm/model/mask';
 import { applyEdits, type TextEdit } from '../../core/text/edit';
 import type { YamlFile } from '../../core/yaml/file';
 import { manifestOf, type Manifest } from '../../core/yaml/objects';
+import { knownChartOf } from '../../sources/helm/known-charts';
 import { isChartTemplate } from '../../sources/helm/locate';
 import { maskedFileOf } from '../../sources/helm/masked';
 import type { Project } from '../project';
@@ -20,7 +21,9 @@ export interface Source {
 
 export function sourceOf(project: Project, file: string, yaml: YamlFile): Source {
   const manifest = manifestOf(file, yaml);
-  const masked = manifest.isTemplate || isChartTemplate(file) ? maskedFileOf(project, file) : undefined;
+  const chart = knownChartOf(project, file);
+  const isTemplate = manifest.isTemplate || (chart !== undefined && isChartTemplate(file, chart));
+  const masked = isTemplate ? maskedFileOf(project, file) : undefined;
   return masked
     ? {
         file,

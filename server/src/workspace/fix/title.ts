@@ -6,9 +6,10 @@ const SHORTEST_NAME = 16;
 
 /** It loses its start, since the end of a path tells most. */
 function withLongestWordCut(title: string, excess: number): string {
+  if (excess <= 0) return title;
   const longest = title.split(' ').reduce((a, b) => (b.length > a.length ? b : a));
   const kept = Math.max(SHORTEST_NAME, longest.length - excess - 1);
-  return excess <= 0 || kept >= longest.length - 1 ? title : title.replace(longest, () => `…${longest.slice(-kept)}`);
+  return kept >= longest.length - 1 ? title : title.replace(longest, () => `…${longest.slice(-kept)}`);
 }
 
 /** "Compactify spec.template (saves 9,000 bytes; drops descriptions)". What does not fit is left to the comparison. */
