@@ -46,13 +46,13 @@ const RECENT_RESULTS = 4;
 export function memoizeRecent<Argument extends object, Result>(
   compute: (argument: Argument) => Result,
 ): (argument: Argument) => Result {
-  const results = new Map<Argument, Result>();
+  // Not a Map: in V8 each table that it outgrows leads to the next, so what is deleted survives all minor collections.
+  const recent: { readonly argument: Argument; readonly result: Result }[] = [];
   return (argument) => {
-    const result = results.get(argument) ?? compute(argument);
-    results.delete(argument);
-    results.set(argument, result);
-    for (const oldest of results.keys()) if (results.size > RECENT_RESULTS) results.delete(oldest);
-    return result;
+    const index = recent.findIndex((entry) => entry.argument === argument);
+    const [entry = { argument, result: compute(argument) }] = index < 0 ? [] : recent.splice(index, 1);
+    if (recent.unshift(entry) > RECENT_RESULTS) recent.pop();
+    return entry.result;
   };
 }
 
