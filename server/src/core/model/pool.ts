@@ -6,8 +6,7 @@ import type { Value } from './value';
 
 type Slot = Value | WeakRef<Value> | undefined;
 
-/** Under a megabyte. A keystroke that fills the table waits for its rebuilding, which a small one needs often. */
-const SMALLEST_CAPACITY = 1 << 16;
+const SMALLEST_CAPACITY = 1 << 14;
 /** In values; long strings and wide collections count for more. */
 const BATCH_WEIGHT = 10_000;
 const CHARACTERS_PER_WEIGHT = 128;
