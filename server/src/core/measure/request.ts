@@ -5,6 +5,7 @@ import { memoize } from '../model/memoize';
 import type { Mapping, Value } from '../model/value';
 import type { ApplyMode, Limits } from './limits';
 import { annotationBytesOf } from './payload';
+import { EMPTY_TEXT, text } from './typed';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const ANNOTATIONS = ['metadata', 'annotations'];
@@ -25,8 +26,6 @@ export interface Submission {
   readonly requestBytes: number;
 }
 
-const EMPTY_TEXT = stringValue('');
-
 const dropNulls = memoize(
   (value: Value): Value =>
     mapChildren(value, (item, step) =>
@@ -41,7 +40,7 @@ function withoutNulls(value: Value): Value {
 /** As kubectl writes them, without the last-applied one. */
 function otherAnnotationsOf(object: Mapping): Mapping {
   const others = withFields(getMapping(object, ...ANNOTATIONS), { [LAST_APPLIED]: undefined });
-  return mapChildren(others, (value) => (value.kind === 'null' ? EMPTY_TEXT : value)) as Mapping;
+  return mapChildren(others, text) as Mapping;
 }
 
 function asWritten(object: Mapping): Submission {

@@ -7,7 +7,7 @@ import type { Mapping, Value } from '../model/value';
 /** Undefined in is an absent field; undefined out is one that is omitted. */
 export type Typed = (value: Value | undefined) => Value | undefined;
 
-const EMPTY_TEXT = stringValue('');
+export const EMPTY_TEXT = stringValue('');
 
 export const pointer: Typed = (value) => (value === NULL ? undefined : value);
 export const optionalText: Typed = (value) => (value === EMPTY_TEXT ? undefined : pointer(value));

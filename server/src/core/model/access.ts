@@ -92,11 +92,6 @@ function withEntries(base: Mapping, entries: readonly (readonly [string, Value |
   return keys === base.keys ? withValues(base, values) : sortedMapping(keys.slice(), values);
 }
 
-function withEntry(base: Mapping, key: string, value: Value | undefined): Mapping {
-  const index = indexOfKey(base, key);
-  return value && index >= 0 ? withValues(base, base.values.with(index, value)) : withEntries(base, [[key, value]]);
-}
-
 /** `root` with the value at `path` replaced, or removed for `undefined`. Missing mappings on the way are made. */
 export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapping {
   if (value === undefined && get(root, ...path) === undefined) return root;
@@ -104,7 +99,7 @@ export function setIn(root: Mapping, path: Path, value: Value | undefined): Mapp
     const step = path[depth];
     if (step === undefined) return value;
     const next = replace(child(current, step), depth + 1);
-    if (typeof step === 'string') return withEntry(getMapping(current) ?? EMPTY_MAPPING, step, next);
+    if (typeof step === 'string') return withEntries(getMapping(current) ?? EMPTY_MAPPING, [[step, next]]);
     return sequence(getItems(current).toSpliced(step, 1, ...(next ? [next] : [])));
   };
   return getMapping(replace(root, 0)) ?? EMPTY_MAPPING;

@@ -50,8 +50,10 @@ export function memoizeRecent<Argument extends object, Result>(
   const recent: { readonly argument: Argument; readonly result: Result }[] = [];
   return (argument) => {
     const index = recent.findIndex((entry) => entry.argument === argument);
-    const [entry = { argument, result: compute(argument) }] = index < 0 ? [] : recent.splice(index, 1);
-    if (recent.unshift(entry) > RECENT_RESULTS) recent.pop();
+    const entry = recent[index] ?? { argument, result: compute(argument) };
+    if (index >= 0) recent.splice(index, 1);
+    recent.unshift(entry);
+    if (recent.length > RECENT_RESULTS) recent.pop();
     return entry.result;
   };
 }

@@ -21,8 +21,8 @@ function settingsChange(project: Project, file: string, mode: ApplyMode, isForTh
     const paths = getItems(settings, 'paths');
     const index = paths.findLastIndex((item) => getString(item, 'match') === entry?.match);
     if (entry) return setIn(settings, ['paths', index, 'apply'], apply);
-    const own = record({ match: stringValue(globFor(project, file)), apply });
     if (!isForThisFile) return withFields(settings, { apply });
+    const own = record({ match: stringValue(globFor(project, file)), apply });
     return paths.includes(own) ? settings : withFields(settings, { paths: sequence([...paths, own]) });
   };
   return { file, change };
