@@ -1,21 +1,16 @@
 /** The files of a folder that kubefit looks at. */
 import { dirname, join } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
 import type { SourceProblem } from '../core/model/source';
 import { startOfFile } from '../core/text/location';
-import { listFolder, readBytes, realPathOf, type Entry } from './disk';
+import { listFolder, realPathOf, type Entry } from './disk';
 import { reasonOf } from './errors';
-import { relativePosix, statOf } from './files';
+import { relativePosix } from './files';
+import { ignoreFileIn, isIgnored, within, type IgnoreFile } from './gitignore';
 import { foldersInRepository, gitTopOf } from './scope';
 import type { Task } from './task';
 import { TrackedFiles } from './tracked';
 
 const SKIPPED_FOLDERS = new Set(['.git', 'vendor', 'node_modules', 'testdata', 'bin']);
-
-interface IgnoreFile {
-  readonly folder: string;
-  readonly rules: Ignore;
-}
 
 /** What git makes of a folder. */
 interface Standing {
@@ -31,22 +26,6 @@ export interface Walk {
   readonly problems: readonly SourceProblem[];
 }
 
-function ignoreFileIn(folder: string): IgnoreFile[] {
-  const path = join(folder, '.gitignore');
-  return statOf(path)?.isFile()
-    ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(readBytes(path).toString()) }]
-    : [];
-}
-
-/** `ignoreFiles` are nearest first, and the nearest with an opinion decides. */
-function isIgnored(ignoreFiles: readonly IgnoreFile[], path: string, isFolder: boolean): boolean {
-  for (const { folder, rules } of ignoreFiles) {
-    const { ignored, unignored } = rules.test(relativePosix(folder, path) + (isFolder ? '/' : ''));
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}
-
 function standingOf(root: string): Standing {
   const top = gitTopOf(root);
   if (top === undefined) return { ignoreFiles: [] };
@@ -56,14 +35,6 @@ function standingOf(root: string): Standing {
     .flatMap(ignoreFileIn)
     .filter((file) => !isIgnored([file], root, true));
   return { ignoreFiles, tracked: new TrackedFiles(top) };
-}
-
-/** For a path that is not there: whether git would leave it out of a commit, as a file or as a folder. */
-export function isKeptOutOfGit(path: string): boolean {
-  const top = gitTopOf(dirname(path));
-  if (top === undefined || new TrackedFiles(top).has(path)) return false;
-  const ignoreFiles = foldersInRepository(dirname(path)).flatMap(ignoreFileIn);
-  return isIgnored(ignoreFiles, path, false) || isIgnored(ignoreFiles, path, true);
 }
 
 class Walker implements Walk {
@@ -90,7 +61,8 @@ class Walker implements Walk {
     const entries = this.entriesOf(folder, real);
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
     const tracked = has('.git') ? new TrackedFiles(folder) : inherited.tracked;
-    const ignoreFiles = [...(has('.gitignore') ? ignoreFileIn(folder) : []), ...inherited.ignoreFiles];
+    const outer = has('.git') ? [] : within(inherited.ignoreFiles, folder);
+    const ignoreFiles = [...(has('.gitignore') ? ignoreFileIn(folder) : []), ...outer];
     for (const { name, path, isFile, isFolder, isLink } of entries) {
       if (isFolder && SKIPPED_FOLDERS.has(name)) continue;
       const standing = {
