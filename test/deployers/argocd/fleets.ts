@@ -1,5 +1,6 @@
 /** Applications, what they deploy, and cluster Secrets. The benchmark uses these too. */
 import { stringify } from 'yaml';
+import { crdOf } from '../../support/manifests';
 
 export const REPO = 'https://git.example.com/ferries/deploy.git';
 export const LOCAL = 'https://kubernetes.default.svc';
@@ -93,6 +94,13 @@ export function exported(name: string, destination: object, resources: number) {
     ...application(name, {}, { destination }),
     status: { reconciledAt: '2025-01-01T00:00:00Z', resources: entries },
   };
+}
+
+export function crdWithTimestamp(plural: string) {
+  const crd = crdOf(plural, {});
+  const status = { type: 'object', properties: { refreshTime: { type: 'string', format: 'date-time' } } };
+  Object.assign(crd.spec.versions[0].schema.openAPIV3Schema.properties, { status });
+  return crd;
 }
 
 export function argocdConfig(data: Record<string, unknown>) {

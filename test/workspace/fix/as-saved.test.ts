@@ -3,21 +3,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { container, ferries, list, text, yamlOf } from '../../fixes/schemas';
-import { generated, repository } from './support';
+import { FORMS, generated, repository } from './support';
 
 const fields = (words: string) => ({ route: text(words), crew: list(container()), relief: list(container()) });
 const crd = generated(ferries(fields('Where it goes.'), fields('Where it sails.')));
 const FILES = {
   'a.yaml': `# Ours.\n${yamlOf({ ...crd, metadata: { ...crd.metadata, uid: 'u' } })}`,
   '.kubefit.yaml': '# Ours too.\nlimits:\n  annotations: 9000\n',
-};
-
-const FORMS: Record<string, (text: string) => Buffer> = {
-  CRLF: (clean) => Buffer.from(clean.replaceAll('\n', '\r\n')),
-  CR: (clean) => Buffer.from(clean.replaceAll('\n', '\r')),
-  'a byte order mark': (clean) => Buffer.from(`\ufeff${clean}`),
-  'UTF-16': (clean) => Buffer.from(`\ufeff${clean.replaceAll('\n', '\r\n')}`, 'utf16le'),
-  'UTF-16 with the high byte first': (clean) => Buffer.from(`\ufeff${clean}`, 'utf16le').swap16(),
 };
 
 it.each([

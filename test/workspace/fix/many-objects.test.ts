@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
 import { Files } from '../../../server/src/host/files';
 import { HOSTS, listOf, text, withRules } from '../../cel/support';
-import { REPO, application, documents, times } from '../../deployers/argocd/fleets';
+import { REPO, application, argocdConfig, crdWithTimestamp, documents, times } from '../../deployers/argocd/fleets';
 import { configMap, crdOf } from '../../support/manifests';
 import { repository } from './support';
 
@@ -80,6 +80,23 @@ describe('a file is read no more often beside five others that need the fix than
     expect(await readsFor(6)).toBe(await readsFor(2));
   });
 });
+
+it.each([{}, { 'cm.yaml': documents(argocdConfig({})) }])(
+  '--ignore-timestamps reads a file no more often for six CRDs than for two: %#',
+  async (others) => {
+    async function readsFor(count: number) {
+      const crds = times(count, (index) => [`${index}.yaml`, documents(crdWithTimestamp(`pier${index}s`))]);
+      const { fix } = repository({ ...others, ...Object.fromEntries(crds) });
+      const read = vi.spyOn(Files.prototype, 'read');
+      const { files } = await fix({ 'ignore-timestamps': [] });
+      const reads = read.mock.calls.filter(([path]) => /(0|cm)\.yaml$/.test(path)).length;
+      read.mockRestore();
+      expect(files.flatMap((file) => file.fixes)).toHaveLength(count);
+      return reads;
+    }
+    expect(await readsFor(6)).toBe(await readsFor(2));
+  },
+);
 
 it('--set-apply-mode gives a file one entry, and tells of it once', async () => {
   const { fix, read } = repository({

@@ -18,6 +18,15 @@ export const NAME = 'ferries.example.com';
 export const largeCrd = (count = 110) =>
   withContainers(Object.fromEntries(Array.from({ length: count }, (_, index) => [`crew${index}`, list(container())])));
 
+/** How people really save a file. */
+export const FORMS: Record<string, (text: string) => Buffer> = {
+  CRLF: (clean) => Buffer.from(clean.replaceAll('\n', '\r\n')),
+  CR: (clean) => Buffer.from(clean.replaceAll('\n', '\r')),
+  'a byte order mark': (clean) => Buffer.from(`\ufeff${clean}`),
+  'UTF-16': (clean) => Buffer.from(`\ufeff${clean.replaceAll('\n', '\r\n')}`, 'utf16le'),
+  'UTF-16 with the high byte first': (clean) => Buffer.from(`\ufeff${clean}`, 'utf16le').swap16(),
+};
+
 export function generated(crd) {
   return { ...crd, metadata: { ...crd.metadata, annotations: { 'controller-gen.kubebuilder.io/version': 'v0.21.0' } } };
 }

@@ -10,11 +10,12 @@ import type { Report } from '../../rules/judge';
 import { configPathFor } from '../../settings/edit';
 import type { Project } from '../project';
 import { appliedObject } from './applied';
+import { settingsChange } from './change';
 import { globFor } from './paths-entry';
-import type { Proposal, SettingsChange, Site } from './project-fix';
+import type { Proposal, SharedChange, Site } from './project-fix';
 
 /** In the entry that decides. A new top-level setting would outrank the Makefile for every other file too. */
-function settingsChange(project: Project, file: string, mode: ApplyMode, isForThisFile: boolean): SettingsChange {
+function modeSetting(project: Project, file: string, mode: ApplyMode, isForThisFile: boolean): SharedChange {
   const entry = project.pathSettingsFor(file).apply;
   const apply = stringValue(mode);
   const change = (settings: Mapping): Mapping => {
@@ -25,7 +26,7 @@ function settingsChange(project: Project, file: string, mode: ApplyMode, isForTh
     const own = record({ match: stringValue(globFor(project, file)), apply });
     return paths.includes(own) ? settings : withFields(settings, { paths: sequence([...paths, own]) });
   };
-  return { file, change };
+  return settingsChange(project, file, change);
 }
 
 /** None where a tool deploys it: a setting would turn the error off, and the sync would still fail. */
@@ -41,7 +42,7 @@ export function modeProposals({ project }: Site, report: Report, mode: ApplyMode
     const isStated = project.pathSettingsFor(file).apply ?? project.configs.configFor(file).settings.config.apply;
     const plan: Proposal['plan'] = () => ({
       changes,
-      settings: isStated && settingsChange(project, file, mode, false),
+      shared: isStated && modeSetting(project, file, mode, false),
       isIndependent: true,
       summary: [`Changed ${targets} to run "${command}". Whoever installs it in another way needs that flag too.`],
     });
@@ -52,7 +53,7 @@ export function modeProposals({ project }: Site, report: Report, mode: ApplyMode
   const installer = commands.length > 0 ? `the kubectl command of ${targets}` : 'the command that installs it';
   const plan: Proposal['plan'] = () => ({
     changes: [],
-    settings: settingsChange(project, file, mode, commands.length > 0),
+    shared: modeSetting(project, file, mode, commands.length > 0),
     summary: [
       `Set the apply mode to ${mode} in ${basename(configPathFor(project, file))}. ` +
         `Now change ${installer} to "${command}".`,

@@ -3,7 +3,6 @@ import { Declined } from '../../fixes/outcome';
 import { surroundingsOf } from '../surroundings';
 import type { Task } from '../../host/task';
 import { NOTHING } from '../../rules/analysis';
-import { editConfig } from '../../settings/edit';
 import { analysePaths, prepare } from '../analyse';
 import type { Project, ProjectCache } from '../project';
 import { select } from '../select';
@@ -52,9 +51,11 @@ async function planProjectFix(
     const proposal = (await fix.propose(site)).find((each) => each.variant === variant);
     if (!proposal) continue;
     if (proposal.disabled !== undefined) throw new Declined(proposal.disabled);
-    const { changes, settings, summary, consequence, saving = proposal.saving } = await proposal.plan(task);
+    const { changes, shared, summary, consequence, saving = proposal.saving } = await proposal.plan(task);
     return {
-      changes: settings ? [...changes, editConfig(project, settings.file, settings.change)] : changes,
+      changes: shared
+        ? [...changes, { file: shared.file, edits: shared.editsFor(shared.change(shared.read())) }]
+        : changes,
       summary,
       consequence,
       loss: proposal.cost,

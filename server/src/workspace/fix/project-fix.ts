@@ -1,5 +1,6 @@
 /** How a feature declares a fix that may change any files. It is never recorded, and so never made unasked. */
 import type { Mapping } from '../../core/model/value';
+import type { TextEdit } from '../../core/text/edit';
 import type { Range } from '../../core/text/location';
 import type { FixDeclaration, Loss } from '../../fixes/fix';
 import type { Task } from '../../host/task';
@@ -30,17 +31,20 @@ export interface Site {
   readonly budget?: number;
 }
 
-/** From value to value, so that those of many sites become one edit. */
-export interface SettingsChange {
-  /** It changes the settings that speak for this file. */
+/** From value to value, so that those of many sites become one edit. A fix changes one such value in a file. */
+export interface SharedChange {
   readonly file: string;
-  /** Made twice, it does nothing more. */
-  change(settings: Mapping): Mapping;
+  /** As the file has it now. */
+  read(): Mapping;
+  /** Made twice, it does nothing more. Throws `Declined`. */
+  change(value: Mapping): Mapping;
+  /** Those after which the file has `value`. Throws a `RewriteError`. */
+  editsFor(value: Mapping): readonly TextEdit[];
 }
 
 export interface Planned {
   readonly changes: readonly FileChange[];
-  readonly settings?: SettingsChange;
+  readonly shared?: SharedChange;
   /** Its edits hold beside any that they do not touch. Without this, only those in the site's own file are taken to. */
   readonly isIndependent?: true;
   /** What happened, as sentences. */

@@ -118,7 +118,7 @@ export class ProjectPass {
 
   /** Whether some sites have to wait for another round. */
   private async round(fix: ProjectFix, asked: readonly string[], done: Set<string>): Promise<boolean> {
-    const round = new Round(this.project);
+    const round = new Round();
     const counts = new Map<string, number>();
     let isUnfinished = false;
     for (const site of await this.sitesOf(fix)) {
@@ -127,8 +127,11 @@ export class ProjectPass {
       counts.set(name, (counts.get(name) ?? 0) + 1);
       const key = `${name} ${counts.get(name)}`;
       if (done.has(key)) continue;
-      const planned = await this.reporting(fix, placeOf(site), () => this.plan(fix, { ...site, asked }));
-      if (planned && !round.take(planned, site.file)) isUnfinished = true;
+      const mustWait = await this.reporting(fix, placeOf(site), async () => {
+        const planned = await this.plan(fix, { ...site, asked });
+        return planned && !round.take(planned, site.file);
+      });
+      if (mustWait) isUnfinished = true;
       else done.add(key);
     }
     await this.carryOut(fix, round);

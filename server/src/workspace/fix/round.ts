@@ -1,10 +1,8 @@
 /** The plans that were made on one text of each file, and can be carried out together. */
 import type { Mapping } from '../../core/model/value';
 import type { TextEdit } from '../../core/text/edit';
-import { configPathFor, configValueOf, editConfig } from '../../settings/edit';
-import type { Project } from '../project';
 import type { FileChange } from './offer';
-import type { Planned, SettingsChange } from './project-fix';
+import type { Planned, SharedChange } from './project-fix';
 
 export interface TakenPlan extends Pick<Planned, 'summary' | 'consequence'> {
   /** Those that it changes. Its summary is told with the first. */
@@ -25,28 +23,28 @@ export class Round {
   /** Without those that an earlier one has left nothing to do. */
   readonly plans: TakenPlan[] = [];
   private readonly edited = new Map<string, Edited>();
-  /** What each settings file is to say, and a file that it speaks for. */
-  private readonly settings = new Map<string, { readonly file: string; readonly value: Mapping }>();
+  /** What each is to say, by its file. */
+  private readonly shared = new Map<string, { readonly first: SharedChange; value: Mapping; isChanged: boolean }>();
 
-  constructor(private readonly project: Project) {}
-
-  /** False where it must be planned again, after the others. */
-  take({ changes, settings, isIndependent, summary, consequence }: Planned, ownFile: string): boolean {
+  /** False where it must be planned again, after the others. Throws `Declined`, and has then taken nothing. */
+  take({ changes, shared, isIndependent, summary, consequence }: Planned, ownFile: string): boolean {
     const clashes = ({ file, edits }: FileChange): boolean => {
       const earlier = this.edited.get(file);
       return !!earlier && ((file !== ownFile && !isIndependent) || edits.some((edit) => touches(earlier, edit)));
     };
     if (changes.some(clashes)) return false;
+    const files = [...changes.map(({ file }) => file), ...(shared && this.addShared(shared) ? [shared.file] : [])];
     for (const change of changes) this.addEdits(change);
-    const files = [...changes.map(({ file }) => file), ...(settings ? this.changeSettings(settings) : [])];
     if (files.length > 0) this.plans.push({ files, summary, consequence });
     return true;
   }
 
   /** One for each file. Throws a `RewriteError`. */
   changes(): FileChange[] {
-    const settings = [...this.settings.values()].map(({ file, value }) => editConfig(this.project, file, () => value));
-    return [...this.edited.values(), ...settings];
+    const shared = [...this.shared.values()]
+      .filter(({ isChanged }) => isChanged)
+      .map(({ first, value }) => ({ file: first.file, edits: first.editsFor(value) }));
+    return [...this.edited.values(), ...shared];
   }
 
   private addEdits(change: FileChange): void {
@@ -56,13 +54,14 @@ export class Round {
     this.edited.set(change.file, { ...change, edits, end: last });
   }
 
-  /** Gives the settings file, if this changes it. */
-  private changeSettings({ file, change }: SettingsChange): string[] {
-    const path = configPathFor(this.project, file);
-    const before = this.settings.get(path)?.value ?? configValueOf(this.project.files.readIfPresent(path) ?? '');
-    const value = change(before);
-    if (value === before) return [];
-    this.settings.set(path, { file, value });
-    return [path];
+  /** Whether it changes anything. */
+  private addShared(shared: SharedChange): boolean {
+    const entry = this.shared.get(shared.file) ?? { first: shared, value: shared.read(), isChanged: false };
+    this.shared.set(shared.file, entry);
+    const value = shared.change(entry.value);
+    if (value === entry.value) return false;
+    entry.value = value;
+    entry.isChanged = true;
+    return true;
   }
 }

@@ -13,6 +13,7 @@ import type { Report } from '../../rules/judge';
 import { configPathFor } from '../../settings/edit';
 import { isManifestObject } from '../../sources/manifests/read';
 import type { Project } from '../project';
+import { settingsChange } from './change';
 import { isGenerated } from './generated';
 import { globFor } from './paths-entry';
 import type { Planned, Proposal, Site } from './project-fix';
@@ -67,7 +68,7 @@ function commentIn(project: Project, file: string, object: SourceObject, code: C
 function planInSettings(project: Project, file: string, list: List, match: string, code: Code): Planned {
   return {
     changes: [],
-    settings: { file, change: (settings) => withSilenced(settings, list, match, code) },
+    shared: settingsChange(project, file, (settings) => withSilenced(settings, list, match, code)),
     summary: [`Silenced ${code.name} for ${match} in ${basename(configPathFor(project, file))}. ${UNCHANGED}`],
   };
 }

@@ -1,10 +1,13 @@
 /** `ignoreResourceUpdates` entries, as argocd-cm holds them. */
-import { getItems, getMapping, getString, setIn, withFields } from '../../../core/model/access';
-import { sequence, stringValue } from '../../../core/model/build';
+import { get, getItems, getString, setIn, withFields } from '../../../core/model/access';
+import { EMPTY_MAPPING, NULL, sequence, stringValue } from '../../../core/model/build';
 import { toPointer } from '../../../core/model/path';
 import type { Mapping, Value } from '../../../core/model/value';
+import { applyEdits } from '../../../core/text/edit';
 import { YamlError, readValues } from '../../../core/yaml/values';
+import { editYaml } from '../../../core/yaml/write/library';
 import { printYaml } from '../../../core/yaml/write/print';
+import { Declined } from '../../../fixes/outcome';
 
 export const RULE_PREFIX = 'resource.customizations.ignoreResourceUpdates.';
 export const ENABLED_KEY = 'resource.ignoreResourceUpdatesEnabled';
@@ -65,10 +68,22 @@ export function readSetting(text: string): Value | YamlError | undefined {
   }
 }
 
-/** `config` with the rule added to whatever it has for that kind. Throws a `YamlError` where that does not parse. */
+const isListOrNull = (value: Value = NULL): boolean => value === NULL || value.kind === 'sequence';
+
+function entryIn(text: string, rule: IgnoreRule): Mapping {
+  const entry = readSetting(text) ?? NULL;
+  if (entry === NULL) return EMPTY_MAPPING;
+  const isMapping = !(entry instanceof YamlError) && entry.kind === 'mapping';
+  if (isMapping && isListOrNull(get(entry, 'jsonPointers')) && isListOrNull(get(entry, 'jqPathExpressions')))
+    return entry;
+  throw new Declined(`Argo CD cannot load ${keyOf(rule)} in argocd-cm, so no rule was added to it. Mend it first.`);
+}
+
+/** `config` with the rule added to whatever it has for that kind, comments included. Throws `Declined`. */
 export function withRule(config: Mapping, rule: IgnoreRule): Mapping {
   const path = ['data', keyOf(rule)];
-  const present = getMapping(readValues(getString(config, ...path) ?? '')[0]);
+  const text = getString(config, ...path) ?? '';
+  const present = entryIn(text, rule);
   const merged = (list: 'jsonPointers' | 'jqPathExpressions'): Value | undefined => {
     const items = [...new Set([...getItems(present, list), ...rule[list].map(stringValue)])];
     return items.length > 0 ? sequence(items) : undefined;
@@ -77,9 +92,10 @@ export function withRule(config: Mapping, rule: IgnoreRule): Mapping {
     jsonPointers: merged('jsonPointers'),
     jqPathExpressions: merged('jqPathExpressions'),
   });
-  return entry === present
-    ? config
-    : setIn(config, path, stringValue(printYaml(entry, { leadingKeys: ['jsonPointers'] })));
+  if (entry === present) return config;
+  const options = { leadingKeys: ['jsonPointers'] };
+  const changed = text === '' ? printYaml(entry, options) : applyEdits(text, editYaml(text, entry, options));
+  return setIn(config, path, stringValue(changed));
 }
 
 export function printConfig(data: Value | undefined): string {

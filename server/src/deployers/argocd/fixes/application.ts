@@ -1,34 +1,31 @@
 /** The fixes on an Application, and on an ApplicationSet's template. */
-import { dirname, join } from 'node:path';
-import { Gap } from '../../gap';
 import { SERVER_SIDE, applyModeOf, syncOptionsOf } from '../sync';
 import type { Figures } from '../forecast/figures';
 import { HISTORY_LIMIT } from '../forecast/grown';
 import type { Outlook } from '../forecast/outlook';
-import { historyRemedy, valuesFileName, valuesRemedy } from '../forecast/remedies';
+import { historyRemedy, valuesRemedy } from '../forecast/remedies';
 import { split } from '../forecast/split';
 import { isApplicationSet } from '../kinds';
-import { hasSeveralSources, inlineValuesBytes, inlineValuesOf, sourcesOf, withValuesInFile } from '../source';
-import { getString, setIn } from '../../../core/model/access';
-import { numberValue, sequence } from '../../../core/model/build';
+import { hasSeveralSources } from '../source';
+import { setIn } from '../../../core/model/access';
+import { numberValue } from '../../../core/model/build';
 import { identityOf } from '../../../core/model/identity';
 import type { Path } from '../../../core/model/path';
-import { fromPlain } from '../../../core/model/plain';
 import type { Mapping } from '../../../core/model/value';
 import { measure } from '../../../core/measure/sizes';
 import { Declined } from '../../../fixes/outcome';
-import { formatList, formatPercent } from '../../../core/text/format';
+import { formatPercent } from '../../../core/text/format';
 import type { ManifestObject } from '../../../core/yaml/objects';
 import { lineBreakOf } from '../../../core/yaml/write/layout';
 import { printYaml } from '../../../core/yaml/write/print';
 import { outlooksByOrigin } from '../review';
 import { viewFrom } from '../view';
 import { relativePosix } from '../../../host/files';
-import { changeTo, writtenValue } from '../../../workspace/fix/change';
-import type { FileChange } from '../../../workspace/fix/offer';
+import { changeTo, documentTextOf, writtenValue } from '../../../workspace/fix/change';
 import type { Planned, Proposal, Site } from '../../../workspace/fix/project-fix';
 import { isOnDisk } from '../../../workspace/fix/sites';
 import type { ProjectCache } from '../../../workspace/project';
+import { planMovedValues } from './move-values';
 import { planServerSide } from './server-side';
 
 const LEADING_KEYS = ['apiVersion', 'kind', 'metadata', 'name', 'project', 'repoURL'];
@@ -121,7 +118,7 @@ export class ApplicationFixes {
         cost: 'nothing is lost',
         ...figures,
         effect: this.outlook.reason === undefined ? effect : undefined,
-        plan: () => this.withValuesMoved(),
+        plan: () => planMovedValues(this.site, this.object),
       },
     ];
   }
@@ -139,59 +136,6 @@ export class ApplicationFixes {
     return [{ title: 'Split into Applications that fit', cost: 'mind pruning', fits: true, disabled, plan }];
   }
 
-  /**
-   * Beside a chart in the workspace. For any other chart, beside the Application, with a second source that lends its
-   * repository.
-   */
-  private withValuesMoved(): Planned {
-    const { project, file } = this.site;
-    const view = viewFrom(project, file);
-    const created: FileChange[] = [];
-    const create = (folder: string, source: Mapping): string => {
-      const isTaken = (path: string): boolean =>
-        project.files.stamp(path) !== undefined || created.some((change) => change.file === path);
-      let path = join(folder, valuesFileName(this.written));
-      for (let count = 2; isTaken(path); count++)
-        path = join(folder, valuesFileName(this.written).replace(/\.yaml$/, `-${count}.yaml`));
-      created.push({
-        file: path,
-        edits: [{ start: 0, end: 0, text: (inlineValuesOf(source) ?? '').replace(/\n?$/, '\n') }],
-      });
-      return path;
-    };
-    const top = view.repositories.topOf(dirname(file)) ?? dirname(file);
-    const lenders: Mapping[] = [];
-    const sources = sourcesOf(this.written).map((source) => {
-      if (inlineValuesBytes(source) === 0) return source;
-      const located = view.locate(source);
-      if (!(located instanceof Gap))
-        return withValuesInFile(source, relativePosix(located.folder, create(located.folder, source)));
-      const [repoURL] = view.repositories.remotesOf(file);
-      if (repoURL === undefined)
-        throw new Declined(
-          'The chart is not in the workspace, and this folder has no git remote from which Argo CD could read a values file.',
-        );
-      const ref = sourcesOf(this.written).some((other) => getString(other, 'ref') === 'values')
-        ? 'moved-values'
-        : 'values';
-      lenders[0] = fromPlain({ repoURL, targetRevision: 'HEAD', ref }) as Mapping;
-      return withValuesInFile(source, `$${ref}/${relativePosix(top, create(join(dirname(file), 'values'), source))}`);
-    });
-    const isSingle = !hasSeveralSources(this.written) && lenders.length === 0;
-    const changed = isSingle
-      ? setIn(this.written, ['spec', 'source'], sources[0])
-      : setIn(
-          setIn(this.written, ['spec', 'source'], undefined),
-          ['spec', 'sources'],
-          sequence([...sources, ...lenders]),
-        );
-    const files = formatList(created.map((change) => relativePosix(dirname(file), change.file)));
-    return {
-      changes: [changeTo(project, this.object, changed), ...created],
-      summary: [`Moved the values to ${files}. Argo CD reads them from git, so push both changes together.`],
-    };
-  }
-
   private asParts({ folder, objects }: Outlook['deployed'][number]): Planned {
     const { project, file, analysis } = this.site;
     const filesOf = new Map<string, Mapping[]>();
@@ -207,12 +151,12 @@ export class ApplicationFixes {
       viewFrom(project, file).installation,
       isTaken,
     );
-    const { start, end } = this.object.document;
-    const original = project.files.buffer(file).slice(start, end);
+    const { end } = this.object.document;
+    const original = documentTextOf(project, this.object);
     const lineBreak = lineBreakOf(original);
     const heading = ['---', ...PRUNING.map((sentence) => `# ${sentence}`), ''].join(lineBreak);
     const added =
-      (original.endsWith('\n') ? '' : lineBreak) +
+      (/[\r\n]$/.test(original) ? '' : lineBreak) +
       others.map((part) => heading + printYaml(part, { lineBreak, leadingKeys: LEADING_KEYS })).join('');
     const changes = [
       { file, edits: [...changeTo(project, this.object, first).edits, { start: end, end, text: added }] },

@@ -10,65 +10,96 @@ import { ARGOCD_SETTING } from '../settings';
 import { get, setIn } from '../../../core/model/access';
 import { EMPTY_MAPPING, stringValue } from '../../../core/model/build';
 import type { SourceObject } from '../../../core/model/source';
+import type { Mapping } from '../../../core/model/value';
 import { Declined } from '../../../fixes/outcome';
 import { manifestOf, type ManifestObject } from '../../../core/yaml/objects';
 import { surroundingsOf } from '../../../workspace/surroundings';
 import { viewFrom } from '../view';
-import { isManifestPath, statOf } from '../../../host/files';
+import { FileCache, isManifestPath, statOf } from '../../../host/files';
 import type { Project, ProjectCache } from '../../../workspace/project';
 import { Task } from '../../../host/task';
 import { walkFolder } from '../../../host/walk';
-import { changeTo, writtenValue } from '../../../workspace/fix/change';
+import { changeTo, objectChange, writtenValue } from '../../../workspace/fix/change';
 import type { Planned, Proposal, Site } from '../../../workspace/fix/project-fix';
 import { isOnDisk } from '../../../workspace/fix/sites';
 
 /** A larger file is Argo CD's own install bundle, which users patch and do not edit. */
 const MAX_CONFIG_FILE_BYTES = 500_000;
+const PATCH = 'argocd-cm-patch.yaml';
 
-/** The files of a folder that name argocd-cm or define Applications. */
-const ARGOCD_FILES: ProjectCache<Map<string, Promise<string[]>>> = { lifetime: 'disk', create: () => new Map() };
+interface ArgocdFiles {
+  /** Those that name argocd-cm. */
+  readonly configs: readonly string[];
+  /** Whether any does, or defines Applications. */
+  readonly isUsed: boolean;
+}
 
-async function findArgocdFiles(project: Project, folder: string): Promise<string[]> {
+const ARGOCD_FILES: ProjectCache<Map<string, Promise<ArgocdFiles>>> = { lifetime: 'disk', create: () => new Map() };
+
+async function findArgocdFiles(project: Project, folder: string): Promise<ArgocdFiles> {
   const task = new Task();
-  const found: string[] = [];
+  const configs: string[] = [];
+  let hasApplications = false;
   for (const file of (await walkFolder(folder, task)).files.filter(isManifestPath)) {
     await task.pause();
     const text = (statOf(file)?.size ?? Infinity) > MAX_CONFIG_FILE_BYTES ? '' : project.files.read(file);
-    if (text.includes('argocd-cm') || mayDefineApplications(text)) found.push(file);
+    if (text.includes('argocd-cm')) configs.push(file);
+    hasApplications ||= mayDefineApplications(text);
   }
-  return found;
+  return { configs, isUsed: hasApplications || configs.length > 0 };
 }
 
-function argocdFilesIn(project: Project, folder: string): Promise<string[]> {
+function argocdFilesIn(project: Project, folder: string): Promise<ArgocdFiles> {
   const found = project.cached(ARGOCD_FILES).get(folder) ?? findArgocdFiles(project, folder);
   project.cached(ARGOCD_FILES).set(folder, found);
   return found;
 }
 
-function asPatch(project: Project, folder: string, rule: IgnoreRule): Planned {
-  let path = join(folder, 'argocd-cm-patch.yaml');
-  for (let count = 2; project.files.stamp(path) !== undefined; count++)
-    path = join(folder, `argocd-cm-patch-${count}.yaml`);
-  const command = `kubectl -n argocd patch configmap argocd-cm --patch-file ${basename(path)}`;
-  const text = `# Merge into argocd-cm: ${command}\n${printConfig(get(withRule(EMPTY_MAPPING, rule), 'data'))}`;
+const CONFIG_IN: ProjectCache<FileCache<ManifestObject | undefined>> = {
+  lifetime: 'disk',
+  create: ({ files }) =>
+    new FileCache(files, (file) =>
+      manifestOf(file, files.yaml(file)).objects.find(({ value }) => isArgocdConfig(value)),
+    ),
+};
+
+/** The patches that are in a folder, and the name for a new one. */
+function patchesIn(project: Project, folder: string): { present: string[]; free: string } {
+  const present: string[] = [];
+  let path = join(folder, PATCH);
+  while (project.files.stamp(path) !== undefined) {
+    present.push(path);
+    path = join(folder, PATCH.replace('.', `-${present.length + 1}.`));
+  }
+  return { present, free: path };
+}
+
+function asPatch(file: string, rule: IgnoreRule): Planned {
+  const command = `kubectl -n argocd patch configmap argocd-cm --patch-file ${basename(file)}`;
+  const textOf = (config: Mapping): string => `# Merge into argocd-cm: ${command}\n${printConfig(get(config, 'data'))}`;
   return {
-    changes: [{ file: path, edits: [{ start: 0, end: 0, text }] }],
-    summary: [`Wrote the rule to ${basename(path)}. Merge it with: ${command}`],
+    changes: [],
+    shared: {
+      file,
+      read: () => EMPTY_MAPPING,
+      change: (config) => withRule(config, rule),
+      editsFor: (config) => [{ start: 0, end: 0, text: textOf(config) }],
+    },
+    summary: [`Wrote the rule for ${rule.kind} to ${basename(file)}. Merge it with: ${command}`],
     consequence: 'The workspace has no argocd-cm, so the rule goes into a patch for it.',
   };
 }
 
-function addRule({ project, range }: Site, folder: string, files: readonly string[], rule: IgnoreRule): Planned {
-  const config = files
-    .flatMap((file) => manifestOf(file, project.files.yaml(file)).objects)
-    .find(({ value }) => isArgocdConfig(value));
-  if (!config) return asPatch(project, folder, rule);
-  const changed = withRule(config.value, rule);
-  if (changed === config.value && range)
+function addRule({ project, range }: Site, folder: string, configs: readonly string[], rule: IgnoreRule): Planned {
+  const patches = patchesIn(project, folder);
+  const config = [...configs, ...patches.present].map((file) => project.cached(CONFIG_IN).get(file)).find(Boolean);
+  if (!config) return asPatch(patches.free, rule);
+  if (range && withRule(config.value, rule) === config.value)
     throw new Declined(`${basename(config.origin.extent.file)} has this rule already.`);
   return {
-    changes: changed === config.value ? [] : [changeTo(project, config, changed)],
-    summary: ['Added an ignoreResourceUpdates rule to argocd-cm.'],
+    changes: [],
+    shared: objectChange(project, config, (value) => withRule(value, rule)),
+    summary: [`Added an ignoreResourceUpdates rule for ${rule.kind} to argocd-cm.`],
     consequence: 'Argo CD will no longer refresh when only these fields change.',
   };
 }
@@ -79,11 +110,11 @@ export async function timestampProposals(site: Site, { value }: SourceObject): P
   const rule = isOnDisk(project, file) ? timestampRule(value) : undefined;
   if (!rule) return [];
   const folder = surroundingsOf(project, file);
-  const files = folder === undefined ? [] : await argocdFilesIn(project, folder);
-  if (!site.asked && files.length === 0 && !project.setting(ARGOCD_SETTING, file)) return [];
+  const { configs = [], isUsed = false } = folder === undefined ? {} : await argocdFilesIn(project, folder);
+  if (!site.asked && !isUsed && !project.setting(ARGOCD_SETTING, file)) return [];
   const timestamps = counted(rule.jsonPointers.length + rule.jqPathExpressions.length, 'timestamp');
   const title = `Argo CD: add an ignoreResourceUpdates rule for the ${timestamps} in status`;
-  return [{ title, cost: '', plan: () => addRule(site, folder ?? dirname(file), files, rule) }];
+  return [{ title, cost: '', plan: () => addRule(site, folder ?? dirname(file), configs, rule) }];
 }
 
 export function enablingProposals({ project, file }: Site, object: ManifestObject): Proposal[] {
