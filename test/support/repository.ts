@@ -57,3 +57,13 @@ export function templated(crd: string) {
 export const tagsIn = (text: string) => text.match(/\{\{.*?\}\}/g);
 
 export const errorsOf = (result) => result.diagnostics.filter(({ severity }) => severity === 'error');
+
+/** Its repeats lie further apart than gzip looks back. */
+export function repetitiveCrd() {
+  const fields = Array.from({ length: 60 }, (_, index) => [
+    `field${index}`,
+    { type: 'string', description: `${noise(300, `${index}`).toString('hex')}. More.` },
+  ]);
+  const block = { type: 'object', properties: Object.fromEntries(fields) };
+  return yamlOf(crdOf('ferries', { a: block, b: block, c: block }));
+}

@@ -4,25 +4,14 @@ import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { check, folderWith, kubefit, writeTree } from '../../support/cli';
 import { startLanguageServer } from '../../support/lsp';
-import { crdOf } from '../../support/manifests';
 import { describeWith } from '../../support/tools';
-import { chart, crdText, envWith, noise, recorded, tagsIn, templated, yamlOf } from '../../support/repository';
+import { chart, crdText, envWith, noise, recorded, repetitiveCrd, tagsIn, templated } from '../../support/repository';
 
 const PAGE = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: page\ndata:\n  text: {{ repeat 100 "x" }}\n';
 const CAPABILITIES = {
   textDocument: { codeAction: { resolveSupport: { properties: ['edit'] }, dataSupport: true } },
   workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create', 'delete'] } },
 };
-
-/** Its repeats lie further apart than gzip looks back. */
-function repetitiveCrd() {
-  const fields = Array.from({ length: 60 }, (_, index) => [
-    `field${index}`,
-    { type: 'string', description: `${noise(300, `${index}`).toString('hex')}. More.` },
-  ]);
-  const block = { type: 'object', properties: Object.fromEntries(fields) };
-  return yamlOf(crdOf('ferries', { a: block, b: block, c: block }));
-}
 
 describeWith(['helm4'], 'a chart in an editor', () => {
   it('shows the release on Chart.yaml as the command line does, and runs Helm only after a save that changed the chart', async () => {

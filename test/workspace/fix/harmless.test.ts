@@ -84,3 +84,26 @@ describe.each(CASES)('--%s %s', (flag, _, object, others) => {
     }
   });
 });
+
+it('--add-step changes each Makefile once, and keeps its comments', async () => {
+  const generator = '# The CRDs.\nmanifests: # all\n\tcontroller-gen crd output:crd:dir=crds\n';
+  const project = (name: string) => ({
+    [`${name}/Makefile`]: generator,
+    [`${name}/crds/a.yaml`]: stringify(crdOf(`${name}boats`, {})),
+    [`${name}/crds/b.yaml`]: stringify(crdOf(`${name}piers`, {})),
+  });
+  const { fix, read, codes } = repository({
+    '.kubefit.yaml': 'objects:\n- { match: CustomResourceDefinition/*, fix: { fit: true } }\n',
+    ...project('north'),
+    ...project('south'),
+  });
+  expect(await codes()).toEqual(['fit-not-applied', 'fit-not-applied']);
+  await fix({ 'add-step': [] });
+  for (const name of ['north', 'south'])
+    expect(read(`${name}/Makefile`).match(/# The CRDs|# all|fix --write/g)).toEqual([
+      '# The CRDs',
+      '# all',
+      'fix --write',
+    ]);
+  expect([await codes(), (await fix({ 'add-step': [] })).files]).toEqual([[], []]);
+});
