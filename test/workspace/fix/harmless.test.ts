@@ -30,7 +30,7 @@ const large = parse(configMap('a', 270_000));
 const LARGE = { 'web/a.yaml': stringify(large) };
 const withOptions = { syncPolicy: { syncOptions: ['ServerSideApply=false', 'CreateNamespace=true'] } };
 const withValues = (helm: object, spec = {}) => application('web', { chart: 'web', helm }, spec);
-const ROUTES = Object.fromEntries(times(30, (index) => [`web/${index}.json`, typicalResources(20, index * 20)]));
+const ROUTES = Object.fromEntries(times(6, (index) => [`web/${index}.json`, typicalResources(15, index * 15)]));
 
 const CASES: [flag: string, what: string, object: object, others: object][] = [
   ['sync-server-side', 'without options', application('web'), LARGE],
@@ -43,7 +43,7 @@ const CASES: [flag: string, what: string, object: object, others: object][] = [
     'split',
     '',
     application('web', { directory: { recurse: true } }, { syncPolicy: { automated: { prune: true } } }),
-    { ...TIGHT, ...ROUTES },
+    { '.kubefit.yaml': 'limits: { etcd: 25000 }\n', ...ROUTES },
   ],
   [
     'ignore-timestamps',
