@@ -94,7 +94,7 @@ describe('--ignore-timestamps', () => {
     expect((await fix(ASKED)).files).toEqual([]);
   });
 
-  async function entryAfter(entry: string) {
+  async function entryAfter(entry: unknown) {
     const { fix, read } = repository({ ...CRDS, 'cm.yaml': documents(argocdConfig({ [keyOf('Boat')]: entry })) });
     const { findings } = await fix(ASKED);
     const { data } = parse(read('cm.yaml'));
@@ -109,8 +109,8 @@ describe('--ignore-timestamps', () => {
     ]);
   });
 
-  it.each(['jsonPointers: [', '- /a', 'jsonPointers: /a', 'jqPathExpressions: .a'])(
-    'declines an entry that Argo CD cannot load, and leaves it: %s',
+  it.each(['jsonPointers: [', '- /a', 'jsonPointers: /a', 'jqPathExpressions: .a', { jsonPointers: ['/a'] }])(
+    'declines an entry that Argo CD cannot load, and leaves it: %j',
     async (entry) => expect(await entryAfter(entry)).toEqual([entry, 1]),
   );
 });

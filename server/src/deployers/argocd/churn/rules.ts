@@ -70,11 +70,11 @@ export function readSetting(text: string): Value | YamlError | undefined {
 
 const isListOrNull = (value: Value = NULL): boolean => value === NULL || value.kind === 'sequence';
 
-function entryIn(text: string, rule: IgnoreRule): Mapping {
-  const entry = readSetting(text) ?? NULL;
+function entryIn(written: Value, rule: IgnoreRule): Mapping {
+  const entry = (written.kind === 'string' ? readSetting(written.value) : written) ?? NULL;
   if (entry === NULL) return EMPTY_MAPPING;
-  const isMapping = !(entry instanceof YamlError) && entry.kind === 'mapping';
-  if (isMapping && isListOrNull(get(entry, 'jsonPointers')) && isListOrNull(get(entry, 'jqPathExpressions')))
+  const isLoaded = written.kind === 'string' && !(entry instanceof YamlError) && entry.kind === 'mapping';
+  if (isLoaded && isListOrNull(get(entry, 'jsonPointers')) && isListOrNull(get(entry, 'jqPathExpressions')))
     return entry;
   throw new Declined(`Argo CD cannot load ${keyOf(rule)} in argocd-cm, so no rule was added to it. Mend it first.`);
 }
@@ -83,7 +83,7 @@ function entryIn(text: string, rule: IgnoreRule): Mapping {
 export function withRule(config: Mapping, rule: IgnoreRule): Mapping {
   const path = ['data', keyOf(rule)];
   const text = getString(config, ...path) ?? '';
-  const present = entryIn(text, rule);
+  const present = entryIn(get(config, ...path) ?? NULL, rule);
   const merged = (list: 'jsonPointers' | 'jqPathExpressions'): Value | undefined => {
     const items = [...new Set([...getItems(present, list), ...rule[list].map(stringValue)])];
     return items.length > 0 ? sequence(items) : undefined;
