@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { folderWith, kubefit, type Tree } from '../support/cli';
 import { startLanguageServer } from '../support/lsp';
+import { indented } from '../support/manifests';
 import { chart, envWith, under } from '../support/repository';
 import { describeWith } from '../support/tools';
 import { checked } from '../support/workspace';
@@ -14,7 +15,6 @@ const MARKER = 'Zq7Xw';
 const SHOWN = new RegExp([MARKER, btoa(MARKER).slice(0, 6), [...Buffer.from(MARKER)].join(' ')].join('|'), 'i');
 
 const secret = (value: string) => `apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\nstringData:\n  pin: ${value}\n`;
-const indented = (text: string, spaces: number) => text.replace(/^(?=.)/gm, ' '.repeat(spaces));
 const page = (tag: string) => chart({ 'values.yaml': 'note: plain\n', 'templates/a.yaml': secret(tag) });
 const UNQUOTED = page('{{ .Values.note }}');
 

@@ -23,3 +23,5 @@ export function crdOf(plural: string, ...propertiesByVersion: object[]) {
 }
 
 export const described = (bytes: number, letter = 'x') => ({ type: 'string', description: letter.repeat(bytes) });
+
+export const indented = (text: string, columns: number) => text.replace(/^(?=.)/gm, ' '.repeat(columns));

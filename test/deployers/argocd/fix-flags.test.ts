@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
+import { indented } from '../../support/manifests';
 import { repository } from '../../workspace/fix/support';
 import { REPO, application, argocdConfig, crdWithTimestamp, documents, times, typicalResources } from './fleets';
 
@@ -32,7 +33,6 @@ it('--move-values makes the file, and its folder', async () => {
 describe('--move-values keeps every comment, and the order of keys', () => {
   const NOTE = `note: ${'x'.repeat(8000)}`;
   const VALUES = `# head\n# first\nzone: a # why\n${NOTE}\n\nbanner: |\n  Ahoy\n   # text\n# last\n`;
-  const indented = (text: string, columns: number) => text.replace(/^(?=.)/gm, ' '.repeat(columns));
   const SOURCE = 'repoURL: https://charts.example.com # a mirror\n# pinned\ntargetRevision: 1.0.0\nchart: web\nhelm:\n';
   const inline = (values: string) => `${SOURCE}  valuesObject: ${indented(values, 4).trimStart()}`;
   const appWith = (spec: string) =>

@@ -6,6 +6,7 @@ import { headOf, trace, type Placed } from '../navigate';
 import { isBlockScalar } from '../syntax';
 import type { Layout } from './layout';
 import { lineStartAt, matchAt, withLineFeeds } from './lines';
+import { headEnd } from './replace';
 
 const DASH = '- ';
 
@@ -34,7 +35,7 @@ export function asOwnFile(written: string, block: Placed): string | undefined {
   const text = withLineFeeds(written, false);
   const end = endWithComments(text, block);
   const own = text
-    .slice(headOf(block).start + entry.headLength, end)
+    .slice(headEnd(block), end)
     .replace(new RegExp(`^ {1,${node.indent}}`, 'gm'), '')
     .trimStart()
     .concat(matchAt(/\r?\n/y, text, end));

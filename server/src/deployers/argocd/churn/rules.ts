@@ -93,9 +93,7 @@ export function withRule(config: Mapping, rule: IgnoreRule): Mapping {
     jqPathExpressions: merged('jqPathExpressions'),
   });
   if (entry === present) return config;
-  const options = { leadingKeys: ['jsonPointers'] };
-  const changed = text === '' ? printYaml(entry, options) : applyEdits(text, editYaml(text, entry, options));
-  return setIn(config, path, stringValue(changed));
+  return setIn(config, path, stringValue(applyEdits(text, editYaml(text, entry, { leadingKeys: ['jsonPointers'] }))));
 }
 
 export function printConfig(data: Value | undefined): string {

@@ -22,6 +22,7 @@ import { walkFolder } from '../../../host/walk';
 import { changeTo, objectChange, writtenValue } from '../../../workspace/fix/change';
 import type { Planned, Proposal, Site } from '../../../workspace/fix/project-fix';
 import { isOnDisk } from '../../../workspace/fix/sites';
+import { freeYamlName } from './free-name';
 
 /** A larger file is Argo CD's own install bundle, which users patch and do not edit. */
 const MAX_CONFIG_FILE_BYTES = 500_000;
@@ -63,17 +64,6 @@ const CONFIG_IN: ProjectCache<FileCache<ManifestObject | undefined>> = {
     ),
 };
 
-/** The patches that are in a folder, and the name for a new one. */
-function patchesIn(project: Project, folder: string): { present: string[]; free: string } {
-  const present: string[] = [];
-  let path = join(folder, PATCH);
-  while (project.files.stamp(path) !== undefined) {
-    present.push(path);
-    path = join(folder, PATCH.replace('.', `-${present.length + 1}.`));
-  }
-  return { present, free: path };
-}
-
 function asPatch(file: string, rule: IgnoreRule): Planned {
   const command = `kubectl -n argocd patch configmap argocd-cm --patch-file ${basename(file)}`;
   const textOf = (config: Mapping): string => `# Merge into argocd-cm: ${command}\n${printConfig(get(config, 'data'))}`;
@@ -91,8 +81,8 @@ function asPatch(file: string, rule: IgnoreRule): Planned {
 }
 
 function addRule({ project, range }: Site, folder: string, configs: readonly string[], rule: IgnoreRule): Planned {
-  const patches = patchesIn(project, folder);
-  const config = [...configs, ...patches.present].map((file) => project.cached(CONFIG_IN).get(file)).find(Boolean);
+  const patches = freeYamlName(join(folder, PATCH), (path) => project.files.stamp(path) !== undefined);
+  const config = [...configs, ...patches.taken].map((file) => project.cached(CONFIG_IN).get(file)).find(Boolean);
   if (!config) return asPatch(patches.free, rule);
   if (range && withRule(config.value, rule) === config.value)
     throw new Declined(`${basename(config.origin.extent.file)} has this rule already.`);

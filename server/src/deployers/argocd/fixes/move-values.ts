@@ -19,6 +19,7 @@ import { Gap } from '../../gap';
 import { valuesFileName } from '../forecast/remedies';
 import { hasSeveralSources, inlineValuesBytes, inlineValuesOf, sourcesOf, withValuesInFile } from '../source';
 import { viewFrom } from '../view';
+import { freeYamlName } from './free-name';
 
 const SOURCE: Path = ['spec', 'source'];
 const SOURCES: Path = ['spec', 'sources'];
@@ -27,10 +28,10 @@ function valuesTextOf(project: Project, object: ManifestObject, source: Mapping,
   const path = hasSeveralSources(writtenValue(object)) ? [...SOURCES, index] : SOURCE;
   const key = getMapping(source, 'helm', 'valuesObject') ? 'valuesObject' : 'values';
   const placed = movableAt(object.placed, [...path, 'helm', key]);
-  const plain = (inlineValuesOf(source) ?? '').replace(/\n?$/, '\n');
-  if (!placed || placed.node.value !== get(source, 'helm', key)) return plain;
+  const plain = (): string => (inlineValuesOf(source) ?? '').replace(/\n?$/, '\n');
+  if (!placed || placed.node.value !== get(source, 'helm', key)) return plain();
   const text = documentTextOf(project, object);
-  return asOwnFile(text, placed) ?? commentLineOf(text, placed) + plain;
+  return asOwnFile(text, placed) ?? commentLineOf(text, placed) + plain();
 }
 
 function changeOfSources(project: Project, object: ManifestObject, sources: readonly Mapping[]): FileChange {
@@ -55,9 +56,7 @@ export function planMovedValues({ project, file }: Site, object: ManifestObject)
   const create = (folder: string, text: string): string => {
     const isTaken = (path: string): boolean =>
       project.files.stamp(path) !== undefined || created.some((change) => change.file === path);
-    let path = join(folder, valuesFileName(written));
-    for (let count = 2; isTaken(path); count++)
-      path = join(folder, valuesFileName(written).replace(/\.yaml$/, `-${count}.yaml`));
+    const path = freeYamlName(join(folder, valuesFileName(written)), isTaken).free;
     created.push({ file: path, edits: [{ start: 0, end: 0, text }] });
     return path;
   };
